@@ -1,0 +1,34 @@
+"""Faults in a user's input."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+MOST_SHOWN = 20
+
+
+class InputError(ValueError):
+    """A fault in a user's input. Each line of the message gives a place, a cause and a way out."""
+
+
+class Faults(list[str]):
+    """Collects faults, so that a user can mend them all in one go."""
+
+    @contextmanager
+    def collect(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.append(str(error))
+
+    def raise_any(self) -> None:
+        faults = list(dict.fromkeys(self))
+        if len(faults) > MOST_SHOWN:
+            faults[MOST_SHOWN:] = [f"… and {len(faults) - MOST_SHOWN} more faults."]
+        if faults:
+            raise InputError("\n".join(faults))
+
+
+def some(items: Iterable[object], most: int = 8) -> str:
+    """The first few items, for a message."""
+    names = [str(item) for item in items]
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

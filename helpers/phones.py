@@ -1,0 +1,50 @@
+"""IPA symbols: their normal form, and the few things that the methods need to know about one."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+
+VOWELS = "iyɨʉɯuɪʏʊeøɘɵɤoəɛœɜɞʌɔæɐaɶɑɒɚɝᵻᵿ"
+STOPS = "pbtdʈɖcɟkɡqɢ"
+_NASALS = "mɱnɳɲŋɴ"
+_FRICATIVES = "ɸβfvθðszʃʒʂʐɕʑçʝxɣχʁɬɮ"
+_CLICKS = "ʘǀǃǂǁ"
+_CONSONANT = f"[{STOPS}{_NASALS}{_FRICATIVES}{_CLICKS}ʔʡħʕhɦʜʢɧʙrʀⱱɾɽɺʋɹɻjɰlɫɭʎʟwʍɥɓɗʄɠʛ]"
+# A vowel, diphthong or triphthong; or a consonant, which may be an affricate, prenasalised or doubly articulated.
+_ONE_PHONE = re.compile(
+    f"[{VOWELS}]{{1,3}}[jw]?|{_CONSONANT}|[{_NASALS}]?[{STOPS}][{_FRICATIVES}]?|kp|ɡb|ŋm|[kɡŋ][{_CLICKS}]"
+)
+_SPELLINGS = {"g": "ɡ", "ʧ": "tʃ", "ʤ": "dʒ", "ʦ": "ts", "ʣ": "dz", "ʨ": "tɕ", "ʥ": "dʑ", ":": "ː", "ǝ": "ə", "ε": "ɛ"}
+_DROPPED = re.compile("[ˈˌ\u0361\u035c\\d˥-˩ˀ]*[˥-˩]|[ˈˌ\u0361\u035c\\d]|^['\"/[]|[]/]$")  # stress, ties, tone, brackets
+
+
+def normal_form(symbol: str) -> str:
+    """One spelling per phone: composed accents, IPA ɡ and ː, no ligatures, tie bars, stress or tone marks."""
+    spelt = unicodedata.normalize("NFD", symbol.strip()).translate(str.maketrans(_SPELLINGS))
+    return unicodedata.normalize("NFC", _DROPPED.sub("", spelt))
+
+
+def letters(phone: str) -> str:
+    """The phone without its diacritics."""
+    parts = (char if char == "ç" else unicodedata.normalize("NFD", char) for char in phone)
+    return "".join(char for char in "".join(parts) if unicodedata.category(char) not in ("Mn", "Lm", "Sk"))
+
+
+def is_ipa(phone: str) -> bool:
+    return _ONE_PHONE.fullmatch(letters(phone)) is not None
+
+
+def is_vowel(phone: str) -> bool:
+    return letters(phone).startswith(tuple(VOWELS))
+
+
+def is_stop(phone: str) -> bool:
+    return letters(phone) in tuple(STOPS)
+
+
+def match(phone: str, inventory: Collection[str]) -> str | None:
+    """The inventory's name for a phone: itself, or else the same phone with or without a length mark."""
+    if phone in inventory:
+        return phone
+    short = phone.replace("ː", "")
+    return next((name for name in (short, short + "ː") if name in inventory), None)

@@ -1,0 +1,1 @@
+"""Readers: from the files that users bring to DataFrames labelled in IPA."""

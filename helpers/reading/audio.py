@@ -1,0 +1,48 @@
+"""Audio files, read in part and brought to one analysis rate."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import soundfile
+import soxr
+
+from helpers.errors import InputError
+
+RATE = 16_000
+
+
+@dataclass(frozen=True)
+class Audio:
+    path: Path
+    rate: int
+    channels: int
+    duration: float
+
+    @classmethod
+    def open(cls, path: Path) -> "Audio":
+        try:
+            with soundfile.SoundFile(path) as file:
+                return cls(path, file.samplerate, file.channels, file.frames / file.samplerate)
+        except soundfile.LibsndfileError as error:
+            raise _unreadable(path, error) from None
+
+    def read(self, start: int = 0, end: float = math.inf, channel: int = 0) -> np.ndarray:
+        """Samples at `RATE` from second `start` on. Channels count from 1, and 0 is their mean.
+
+        The start is a whole second so that every piece of a file is resampled onto the same grid.
+        """
+        stop = math.ceil(min(end, self.duration) * self.rate)
+        try:
+            samples, _ = soundfile.read(self.path, start=start * self.rate, stop=stop, dtype="float32", always_2d=True)
+        except soundfile.LibsndfileError as error:
+            raise _unreadable(self.path, error) from None
+        mono = samples[:, max(channel - 1, 0)] if channel or self.channels == 1 else samples.mean(axis=1)
+        if not np.isfinite(mono).all():
+            raise InputError(f"{self.path}: holds samples that are not numbers. Export the recording again.")
+        return np.ascontiguousarray(mono) if self.rate == RATE else soxr.resample(mono, self.rate, RATE)
+
+
+def _unreadable(path: Path, error: soundfile.LibsndfileError) -> InputError:
+    return InputError(f"{path}: cannot be read as audio ({error.error_string}) Convert it to plain WAV or FLAC.")

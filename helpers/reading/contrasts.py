@@ -1,0 +1,42 @@
+"""Tables of contrasts: ``contrast, first, second``, and optionally ``role``."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from helpers.analysis.minimal_pairs import with_references
+from helpers.errors import Faults
+from helpers.reading import alphabets
+from helpers.reading.tables import read_columns, unquote
+
+_COLUMNS = {"contrast": ("fname", "feature"), "first": ("x1",), "second": ("x2",)}
+
+
+def read_contrasts(path: str | Path, *, alphabet: str | Path | None = None) -> pd.DataFrame:
+    """Read pairs of phones, grouped into contrasts, as ``contrast, role, first, second`` in IPA.
+
+    A contrast without reference pairs of its own gets the other contrasts' pairs.
+
+    Args:
+        path: A CSV or TSV file.
+        alphabet: The alphabet to prefer, if the labels fit several.
+    """
+    path = Path(path).expanduser()
+    table = read_columns(path, _COLUMNS, ["role"], may_be_empty=["role"])
+    chosen = alphabets.choose([*table["first"], *table["second"]], path, likely=alphabets.load(alphabet or "ipa"))
+    table = table.reindex(columns=["contrast", "role", "first", "second"], fill_value="")
+    table["role"] = table.role.str.casefold().replace("", "minimal")
+    table["contrast"] = table.contrast.map(unquote)
+    table["contrast"] = table.groupby(table.contrast.str.casefold()).contrast.transform("first")
+    for side in ("first", "second"):
+        table[side] = [chosen.phone(label) or label for label in table[side]]
+    faults, roles = Faults(), dict[tuple[str, frozenset[str]], str]()
+    for line, contrast, role, first, second in table.itertuples():
+        if role not in ("minimal", "reference"):
+            faults.append(f'{path}, line {line}: the role "{role}" is unknown. Write minimal or reference.')
+        elif first == second:
+            faults.append(f"{path}, line {line}: both phones are [{first}]. A pair needs two different phones.")
+        elif roles.setdefault((contrast, frozenset((first, second))), role) != role:
+            faults.append(f"{path}, line {line}: {first}–{second} is both minimal and reference. Keep one role.")
+    faults.raise_any()
+    return with_references(table)

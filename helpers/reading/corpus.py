@@ -1,0 +1,225 @@
+"""A folder of audio and labels, read into one table of phone tokens. The manual's corpus page gives the rules."""
+
+import hashlib
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from helpers.errors import Faults, InputError, some
+from helpers.reading import alphabets, label_files, layout
+from helpers.reading.audio import RATE, Audio
+from helpers.reading.segments import ROUNDING, Skipped, Token, tokens
+from helpers.reading.textgrid import Interval
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus:
+    """Labelled speech, as `read_corpus` returns it.
+
+    Attributes:
+        segments: One row per phone token: ``recording``, ``speaker``, ``start`` and ``end`` (seconds),
+            ``label`` (as written), ``phone`` (IPA), ``release`` (when a stop's closure ends, if labelled),
+            ``text`` (which sentence was read, if known) and ``channel`` (0 is the mean of all).
+        skipped: Everything left out, as ``reason``, ``item`` and ``count``.
+    """
+
+    segments: pd.DataFrame
+    skipped: pd.DataFrame
+    audio: dict[str, Audio]
+    label_files: list[Path]
+    alphabet: alphabets.Alphabet
+
+    @cached_property
+    def checksums(self) -> dict[str, str]:
+        return {name: checksum(audio.path) for name, audio in self.audio.items()}
+
+    @property
+    def narrowband(self) -> list[str]:
+        """The recordings sampled below the analysis rate, whose highest bands are empty."""
+        return [name for name, audio in self.audio.items() if audio.rate < RATE]
+
+    def __repr__(self) -> str:
+        return f"<Corpus of {len(self.segments):,} segments in {len(self.audio):,} recordings>"
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+class _Track(NamedTuple):
+    """One speaker's intervals in one recording."""
+
+    recording: str
+    speaker: str
+    text: str
+    channel: int
+    source: Path
+    intervals: list[Interval]
+
+
+def _channels(speakers: list[str], audio: Audio, rule: str | None) -> list[int]:
+    """The channel of each speaker of a recording."""
+    if audio.channels == 1 or rule == "mix" or (rule is None and len(speakers) < 2):
+        return [0] * len(speakers)
+    if rule is None:
+        raise InputError(
+            f"{audio.path}: has {audio.channels} channels and the speakers {some(speakers)}. Say where each is: "
+            "-p channel tiers (the first speaker on channel 1, and so on), -p channel "
+            f'"{speakers[0]}=2,{speakers[1]}=1", or -p channel mix if all speak on every channel.'
+        )
+    named = {name.strip(): number.strip() for name, _, number in (part.rpartition("=") for part in rule.split(","))}
+    chosen = [str(i) if rule == "tiers" else named.get(name, named.get("", "")) for i, name in enumerate(speakers, 1)]
+    if not all(number.isdecimal() and 1 <= int(number) <= audio.channels for number in chosen):
+        raise InputError(
+            f'{audio.path}: channel "{rule}" does not give every speaker one of its {audio.channels} channels. '
+            "Use a number from 1, tiers, mix, or pairs such as Ann=1,Bob=2."
+        )
+    return [int(number) for number in chosen]
+
+
+def _pair(
+    labelled: dict[str, Path], audio_names: list[str], skipped: Skipped, faults: Faults
+) -> Iterator[tuple[str, str]]:
+    """Each set of labels that has audio, with its recording. `labelled` gives the file that holds each set."""
+    recordings = layout.Recordings(audio_names)
+    placed = {name: recordings.at_path(name) for name in labelled}
+    by_path, taken = set(placed.values()), dict[str, str]()
+    for name, source in labelled.items():
+        with faults.collect():
+            recording = placed[name] or recordings.named(name, source)
+            if recording is None or (not placed[name] and recording in by_path):
+                skipped["labels without audio", name] += 1
+            elif taken.setdefault(recording, name) != name:
+                raise InputError(f'{source}: "{name}" and "{taken[recording]}" both label {recording}. Remove one.')
+            else:
+                yield name, recording
+
+
+def _tracks(
+    folder: Path, labels: Path, tier: str | int | None, channel: str | None, skipped: Skipped, faults: Faults
+) -> tuple[list[_Track], dict[str, Audio]]:
+    audio_files = layout.find_files(folder, layout.AUDIO_SUFFIXES)
+    if not audio_files:
+        raise InputError(f"{folder}: holds no audio ({', '.join(layout.AUDIO_SUFFIXES)}). Unzip any archives in it.")
+    files = layout.find_files(labels, label_files.SUFFIXES) if labels.is_dir() else {}
+    rows = {}
+    if not labels.is_dir():
+        table = label_files.read_segment_table(labels)
+        names = {written: layout.recording_name(written) for written in table.recording.unique()}
+        rows = dict(list(table.groupby(table.recording.map(names))))
+    elif not files:
+        raise InputError(
+            f"{labels}: holds no label files ({', '.join(label_files.SUFFIXES)}). "
+            "Name their folder, or a segment table, with -p labels."
+        )
+    for paths in (*audio_files.values(), *files.values()):
+        skipped.update(("second file for a recording", path.name) for path in paths[1:])
+    sources = {name: paths[0] for name, paths in files.items()} | dict.fromkeys(rows, labels)
+    tracks, audio = [], {}
+    for name, recording in _pair(sources, list(audio_files), skipped, faults):
+        with faults.collect():
+            audio[recording] = sound = Audio.open(audio_files[recording][0])
+            text = layout.sentence_text(recording)
+            if name in rows:
+                part = rows[name].reindex(columns=["speaker", "text", "start", "end", "label"], fill_value="")
+                text = part.text.iloc[0] or text
+                spoken: dict[str, list[Interval]] = {}
+                for who, _, start, end, label in part.to_numpy().tolist():
+                    spoken.setdefault(who, []).append((start, end, label))
+            else:
+                spoken = label_files.read_label_file(sources[name], sound.rate, tier)
+            for (who, intervals), number in zip(spoken.items(), _channels(list(spoken), sound, channel), strict=True):
+                tracks.append(_Track(recording, who, text, number, sources[name], intervals))
+    skipped.update(("audio without labels", name) for name in audio_files if name not in audio)
+    if not tracks and not faults:
+        raise InputError(
+            f"{labels}: no labels ({some(sources, 3)}) are named like the audio ({some(audio_files, 3)}). "
+            "Give each recording's labels the name of its audio file."
+        )
+    return sorted(tracks, key=lambda track: track.recording), audio
+
+
+def _check_times(found: list[Token], audio: Audio, source: Path) -> None:
+    last = max(token.end for token in found)
+    if last > audio.duration + ROUNDING:
+        raise InputError(
+            f"{source}: the labels run to {last:.3f} s, but {audio.path.name} lasts {audio.duration:.3f} s. "
+            "Check that they belong together, and the unit of the times."
+        )
+    if len(found) > 1 and max(token.end - token.start for token in found) < 0.002:
+        raise InputError(f"{source}: no segment of {audio.path.name} lasts even 2 ms. Check the unit of the times.")
+
+
+def read_corpus(
+    path: str | Path,
+    labels: str | Path | None = None,
+    alphabet: str | Path | None = None,
+    tier: str | int | None = None,
+    speaker: str | int | None = None,
+    *,
+    channel: str | int | None = None,
+) -> Corpus:
+    """Read a folder of audio with TextGrid, TIMIT, Buckeye, xlabel, HTK or EmoDB labels, or a segment table.
+
+    The arguments are the build parameters of the same names. No samples are read yet.
+
+    Args:
+        path: The folder of audio.
+        labels: A parallel folder of label files, or a segment table. By default labels are sought in `path`.
+        alphabet: The name of an alphabet, or a table that maps labels to IPA. By default it is recognised.
+        tier: The name or number of the TextGrid tier that holds the phones.
+        speaker: A rule for finding the speaker in a recording's path.
+        channel: Which channel each speaker is on.
+
+    Raises:
+        InputError: With every fault that was found.
+    """
+    folder = Path(path).expanduser().absolute()
+    if not folder.is_dir():
+        raise InputError(f"{folder}: is not a folder. Give the folder that holds the audio as corpus.")
+    skipped, faults = Skipped(), Faults()
+    label_path = Path(labels).expanduser().absolute() if labels else folder
+    rule = None if channel is None else str(channel)
+    tracks, audio = _tracks(folder, label_path, tier, rule, skipped, faults)
+    speakers: dict[str, str] = {}
+    with faults.collect():
+        if speaker is not None:
+            speakers = layout.speakers_by_rule([track.recording for track in tracks], str(speaker))
+        else:
+            speakers = layout.speakers_by_layout([track.recording for track in tracks if not track.speaker], folder)
+    written = {label for track in tracks for _, _, label in track.intervals}
+    readings = None
+    if tracks:
+        with faults.collect():
+            usual = label_files.ALPHABETS.get(tracks[0].source.suffix.casefold())
+            chosen = alphabets.choose(written, label_path, alphabet, alphabets.load(usual) if usual else None)
+            readings = {label: chosen.read(label) for label in written}
+    rows = []
+    for track in tracks if readings else []:
+        if found := tokens(track.intervals, readings or {}, skipped):
+            with faults.collect():
+                _check_times(found, audio[track.recording], track.source)
+            who = speakers.get(track.recording, track.speaker)
+            rows += [
+                (track.recording, who, start, end, sys.intern(label), phone, release, track.text, track.channel)
+                for start, end, label, phone, release in found
+            ]
+    faults.raise_any()
+    if not rows:
+        raise InputError(f"{label_path}: no segment is left to measure. Check the times of the labels.")
+    segments = pd.DataFrame(rows, columns=["recording", "speaker", *Token._fields, "text", "channel"])
+    used = set(segments.recording)
+    skipped.update(("no phones in the labels", name) for name in audio if name not in used)
+    return Corpus(
+        segments,
+        skipped.table(),
+        {name: audio[name] for name in sorted(used)},
+        sorted({track.source for track in tracks}),
+        chosen,
+    )

@@ -1,0 +1,62 @@
+"""Feature tables: a phone column, then one column per feature."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from helpers.errors import Faults, InputError
+from helpers.reading import alphabets, tables
+
+_SPELLINGS = {
+    "+": ("+", "1", "+1", "1.0", "✓", "✔", "√", "x", "true", "yes"),
+    "-": ("-", "-1", "-1.0", "false", "no"),
+    "0": ("0", "0.0"),
+}
+_VALUES = {spelling: value for value, spellings in _SPELLINGS.items() for spelling in spellings}
+_DESCRIPTIONS = ("", "note", "notes", "comment", "comments", "description", "example", "name")
+
+
+def _values(column: pd.Series, table_has_minus: bool, path: Path) -> pd.Series:
+    """A column as ``+``, ``-``, ``0`` (unspecified) or named values."""
+    values = column.map(lambda cell: _VALUES.get(cell, cell))
+    named = ~values.isin(["+", "-", "0", ""]) & ~values.str.fullmatch(r"[-+0](,[-+0])+")  # contours such as +,-
+    if 0 < named.sum() < values.isin(["+", "-"]).sum() / 2 and not values[named].str.isdecimal().all():
+        raise InputError(
+            f'{path}, line {named.idxmax()}, column "{column.name}": "{values[named].iloc[0]}" stands among + and - '
+            "values. Write +, - or 0."
+        )
+    if named.any():
+        return column.replace("", "0")
+    if not (values == "-").any():  # privative, or a table of ones and zeros: whatever is not marked is off
+        return values.replace(["", "0"] if not table_has_minus else [""], "-")
+    return values.replace("", "0")
+
+
+def read_features(path: str | Path, *, alphabet: str | Path | None = None) -> pd.DataFrame:
+    """Read a feature table as one row per phone, indexed by IPA, with ``+``, ``-``, ``0`` or named values.
+
+    ``0`` means unspecified. In a column without any minus, such as one of check marks, an empty cell is ``-``.
+
+    Args:
+        path: A CSV or TSV file.
+        alphabet: The alphabet to prefer, if the labels fit several.
+    """
+    path = Path(path).expanduser()
+    cells = tables.with_header(tables.below_title(tables.read_cells(path)), path)
+    at = tables.label_column(list(cells.columns))
+    labels = cells.iloc[:, at]
+    if (labels == "").any():
+        raise InputError(f"{path}, line {(labels == '').idxmax()}: the phone cell is empty. Fill it in.")
+    cells = cells.iloc[:, [i for i, name in enumerate(cells.columns) if i > at and name.casefold() not in _DESCRIPTIONS]]
+    if cells.empty:
+        raise InputError(f"{path}: has no features. Expected a column of phones, then one column per feature.")
+    cells = cells.apply(lambda column: column.str.lstrip("'").str.translate(tables.MINUS_SIGNS).str.casefold())
+    table = cells.apply(_values, table_has_minus=cells.isin(_SPELLINGS["-"]).any(axis=None), path=path)
+    chosen = alphabets.choose(labels, path, likely=alphabets.load(alphabet or "ipa"))
+    phones = labels.map(lambda label: chosen.phone(label) or label)
+    conflicts = labels.duplicated() & ~pd.concat([labels, table], axis=1).duplicated()
+    Faults(
+        f'{path}, line {line}: "{label}" has other values above. Keep one row.'
+        for line, label in labels[conflicts].items()
+    ).raise_any()
+    return table.set_axis(pd.Index(phones, name="phone"))[~phones.duplicated().to_numpy()]

@@ -1,0 +1,87 @@
+"""Label files with one segment per line: TIMIT, HTK, Buckeye and xlabel, EmoDB, and segment tables."""
+
+import math
+import re
+from pathlib import Path
+
+import pandas as pd
+
+from helpers.errors import Faults, InputError
+from helpers.reading.tables import numbers, read_columns, read_text
+from helpers.reading.textgrid import Interval, phone_tiers, read_textgrid
+
+SUFFIXES = (".textgrid", ".phn", ".phones", ".lablaut", ".lab")  # where a recording has several, the first is read
+ALPHABETS = {".phn": "timit", ".phones": "buckeye", ".lablaut": "emodb"}
+_HTK_UNITS = 10_000_000
+Line = tuple[int, list[str]]
+
+
+def _time(word: str, line: int, path: Path) -> float:
+    try:
+        time = float(word.replace(",", "."))
+    except ValueError:
+        time = math.nan
+    if not math.isfinite(time):
+        raise InputError(
+            f'{path}, line {line}: "{word}" is not a time. Labels need times; '
+            "if they are in another folder, name it with -p labels."
+        )
+    return time
+
+
+def _start_and_end(lines: list[Line], units: float, path: Path) -> list[Interval]:
+    """``start end label``, in whole `units` per second, or in seconds if the times have decimals."""
+    intervals = []
+    for line, words in lines:
+        start, end = (_time(word, line, path) for word in (words * 2)[:2])
+        if len(words) < 2 or end < start:
+            raise InputError(f"{path}, line {line}: expected a start, a later end and a label. Correct the line.")
+        intervals.append((start, end, "".join(words[2:3])))
+    if not all(start.is_integer() and end.is_integer() for start, end, _ in intervals):
+        units = 1
+    return [(start / units, end / units, label) for start, end, label in intervals]
+
+
+def _marks(lines: list[Line], path: Path) -> list[tuple[float, str]]:
+    """xlabel's ``time colour label``."""
+    return [(_time(words[0], line, path), "".join(words[2:3])) for line, words in lines]
+
+
+def _ending_at(marks: list[tuple[float, str]]) -> list[Interval]:
+    intervals, start = [], 0.0
+    for end, label in marks:
+        intervals.append((start, end, label))
+        start = max(start, end)
+    return intervals
+
+
+def _starting_at(marks: list[tuple[float, str]], path: Path) -> list[Interval]:
+    marks = [(time, label) for time, label in marks if not re.match(r"[+-]|$", label)]  # these only switch diacritics
+    if marks and marks[-1][1] != ".":
+        raise InputError(f'{path}: the last phone has no end. Add a line with its end time and the label ".".')
+    return [(start, end, label) for (start, label), (end, _) in zip(marks, marks[1:], strict=False)]
+
+
+def read_label_file(path: Path, rate: int, tier: str | int | None = None) -> dict[str, list[Interval]]:
+    """Intervals in seconds, by speaker (empty unless the file names one). `rate` is the audio's, for TIMIT."""
+    suffix = path.suffix.casefold()
+    if suffix == ".textgrid":
+        return phone_tiers(read_textgrid(path), tier, path) if path.stat().st_size else {}
+    lines = [(n, words) for n, text in enumerate(read_text(path).split("\n"), 1) if (words := text.split())]
+    body = next((lines[i + 1 :] for i, (_, words) in enumerate(lines) if words == ["#"]), None)
+    if suffix == ".phn" or (suffix == ".lab" and body is None):
+        return {"": _start_and_end(lines, rate if suffix == ".phn" else _HTK_UNITS, path)}
+    marks = _marks(lines if body is None else body, path)
+    return {"": _starting_at(marks, path) if suffix == ".lablaut" else _ending_at(marks)}
+
+
+def read_segment_table(path: Path) -> pd.DataFrame:
+    """``recording, start, end, label``, and ``speaker`` and ``text`` if the table has them."""
+    required = {"recording": ("file", "filename"), "start": ("onset", "begin"), "end": ("offset",), "label": ("phone",)}
+    table = read_columns(path, required, ["speaker", "text"], may_be_empty=["label"])
+    table = table.assign(**numbers(table[["start", "end"]], path))
+    Faults(
+        f"{path}, line {line}: the segment ends before it starts. Check the start and end columns."
+        for line in table.index[table.end < table.start]
+    ).raise_any()
+    return table

@@ -1,0 +1,120 @@
+"""How a corpus folder is laid out: which labels belong to which audio, and who is speaking."""
+
+import os
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path, PurePosixPath
+
+from helpers.errors import InputError, some
+
+AUDIO_SUFFIXES = (".wav", ".flac", ".sph", ".aif", ".aiff", ".ogg", ".mp3")
+UNKNOWN = "unknown"
+# Corpora whose file names tell the speaker, and sometimes the sentence.
+_LAYOUTS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"(?:.*/)?(?P<speaker>[mf][a-z]{3}\d)/(?P<text>s[aix]\d+)",  # TIMIT
+        r"(?:.*/)?(?P<speaker>s\d\d)0\d[ab]",  # Buckeye
+        r"(?:.*/)?(?P<speaker>\d\d)(?P<text>[ab]\d\d)[WLEAFTN][a-z]",  # EmoDB
+        r"(?:.*/)?(?P<speaker>\d+)/(?P<chapter>\d+)/(?P=speaker)-(?P=chapter)-\d{4}",  # LibriSpeech
+    )
+]
+_NOT_SPEAKERS = re.compile(r"(train|dev|test|valid|eval)(ing|ation)?([-_].*)?", re.IGNORECASE)
+_RULES = "folder, folder:N, prefix, prefix:N, none, or a regular expression with one group"
+
+
+def find_files(folder: Path, suffixes: Sequence[str]) -> dict[str, list[Path]]:
+    """Files by their relative path without suffix, the earlier suffixes first. Hidden files are passed over."""
+    found, seen = defaultdict(list), set()
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        seen.add(Path(parent).resolve())
+        visible = (name for name in folders if not name.startswith((".", "__MACOSX")))
+        folders[:] = sorted(name for name in visible if Path(parent, name).resolve() not in seen)
+        for path in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
+            if (suffix := path.suffix.casefold()) in suffixes:
+                name = unicodedata.normalize("NFC", path.relative_to(folder).with_suffix("").as_posix())
+                found[name.removesuffix("xx") if suffix == ".lablaut" else name].append(path)
+    return {
+        name: sorted(paths, key=lambda path: (suffixes.index(path.suffix.casefold()), -len(path.name)))
+        for name, paths in sorted(found.items())
+    }
+
+
+class Recordings:
+    """Finds the recording that a label file or a table row means: by relative path, else by a unique name."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._by_path: dict[str, list[str]] = defaultdict(list)
+        self._by_ending: dict[str, list[str]] = defaultdict(list)
+        for name in names:
+            self._by_path[name.casefold()].append(name)
+            parts = name.casefold().split("/")
+            for i in range(len(parts)):
+                self._by_ending["/".join(parts[i:])].append(name)
+
+    def at_path(self, name: str) -> str | None:
+        same = self._by_path.get(name.casefold(), [])
+        return name if name in same else next(iter(same), None)
+
+    def named(self, name: str, place: object) -> str | None:
+        parts = name.casefold().split("/")
+        endings = (self._by_ending.get("/".join(parts[i:])) for i in range(len(parts)))
+        fits = next(filter(None, endings), [])
+        if len(fits) > 1:
+            raise InputError(f'{place}: "{name}" could belong to {some(fits)}. Give labels the same folders as audio.')
+        return next(iter(fits), None)
+
+
+def recording_name(written: str) -> str:
+    """A segment table's name for a recording, without an audio suffix."""
+    path = PurePosixPath(unicodedata.normalize("NFC", written).replace("\\", "/"))
+    return str(path.with_suffix("") if path.suffix.casefold() in AUDIO_SUFFIXES else path)
+
+
+def _known(name: str) -> dict[str, str]:
+    return next((found.groupdict() for layout in _LAYOUTS if (found := layout.fullmatch(name))), {})
+
+
+def sentence_text(name: str) -> str:
+    return _known(name).get("text", UNKNOWN)
+
+
+def speakers_by_rule(names: Sequence[str], rule: str) -> dict[str, str]:
+    """Each recording's speaker, by the rule that a user gave."""
+    kind, _, number = (f"prefix:{rule}" if rule.isdecimal() else rule.casefold()).partition(":")
+    if kind == "none":
+        return dict.fromkeys(names, UNKNOWN)
+    pattern = rule
+    if kind == "folder" and (number.isdecimal() or not number):
+        pattern = rf"^(?:[^/]+/){{{int(number) - 1}}}([^/]+)/" if number else r"([^/]+)/[^/]+$"
+    elif kind == "prefix" and (number.isdecimal() or not number):
+        pattern = rf"(?:^|/)([^/]{{{number}}})[^/]*$" if number else r"(?:^|/)([^/_ -]+)[_ -][^/]*$"
+    try:
+        compiled = re.compile(pattern)
+    except re.error:
+        compiled = re.compile("")
+    if compiled.groups != 1:
+        raise InputError(f'speaker: "{rule}" is not a rule. Use {_RULES}.')
+    found = {name: hit[1] for name in names if (hit := compiled.search(name)) and hit[1]}
+    if missed := [name for name in names if name not in found]:
+        raise InputError(f'speaker: the rule "{rule}" finds no speaker in {some(missed)}. Use {_RULES}.')
+    return found
+
+
+def speakers_by_layout(names: Sequence[str], folder: Path) -> dict[str, str]:
+    """Each recording's speaker, from a known corpus's names or a single level of folders. Never a wilder guess."""
+    if all(map(_known, names)):
+        return {name: _known(name)["speaker"] for name in names}
+    parents = [PurePosixPath(name).parent.parts for name in names]
+    shared = len(os.path.commonprefix(parents))
+    below = [parts[shared:] for parts in parents]
+    if not any(below):
+        return dict.fromkeys(names, UNKNOWN)
+    if all(len(parts) == 1 and not _NOT_SPEAKERS.fullmatch(parts[0]) for parts in below):
+        return {name: parts[0] for name, parts in zip(names, below, strict=True)}
+    raise InputError(
+        f"{folder}: cannot tell the speaker from paths such as {max(names, key=lambda name: name.count('/'))}. "
+        f"Give a rule with -p speaker: {_RULES}."
+    )

@@ -1,0 +1,61 @@
+"""From a recording's intervals to its phone tokens, with a count of all that is left out."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from math import isnan, nan
+from typing import NamedTuple
+
+import pandas as pd
+
+from helpers.reading.alphabets import PAUSE_ROLES, Reading
+from helpers.reading.textgrid import Interval
+
+TOUCHING = 0.002  # seconds: segments this close are neighbours, whatever rounding their times went through
+ROUNDING = 0.05  # seconds by which labels may overrun the audio
+_STOP_PARTS = {"closure": 1, "burst": 2, "aspiration": 3}
+
+
+class Skipped(Counter[tuple[str, str]]):
+    """Counts by reason and item."""
+
+    def table(self) -> pd.DataFrame:
+        rows = [(reason, item, count) for (reason, item), count in self.items()]
+        table = pd.DataFrame(rows, columns=["reason", "item", "count"]).astype({"count": int})
+        return table.sort_values(["reason", "count", "item"], ascending=[True, False, True], ignore_index=True)
+
+
+class Token(NamedTuple):
+    start: float
+    end: float
+    label: str
+    phone: str
+    release: float  # when a stop's closure ends, if the labels tell
+
+
+def tokens(intervals: Iterable[Interval], readings: Mapping[str, Reading | None], skipped: Skipped) -> list[Token]:
+    """The phones among the intervals. A stop's closure, burst and aspiration become one token."""
+    found: list[Token] = []
+    last_part, previous = 0, None
+    for interval in sorted(intervals):
+        start, end, label = interval
+        phone, role = readings[label] or ("", "unknown")
+        reasons = {
+            "pause": role in PAUSE_ROLES,
+            "no duration": end <= start,
+            "unknown label": role == "unknown",
+            "before the audio starts": start < -ROUNDING,
+            "repeated segment": interval == previous,
+        }
+        previous = interval
+        if reason := next((reason for reason, applies in reasons.items() if applies), None):
+            skipped[reason, label] += 1
+            continue
+        part = _STOP_PARTS.get(role, 0)
+        release = start if part > _STOP_PARTS["closure"] else nan
+        if 0 < last_part < part and phone.startswith(found[-1].phone) and start - found[-1].end < TOUCHING:
+            first = found.pop()
+            start, label = first.start, f"{first.label} {label}"
+            release = release if isnan(first.release) else first.release
+        found.append(Token(start, end, label, phone, release))
+        last_part = part
+    return found
