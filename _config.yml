@@ -1,0 +1,32 @@
+title: frepbook
+author: The frepbook authors
+copyright: "2026"
+only_build_toc_files: true
+exclude_patterns: [.venv, _build, data, helpers, tests]
+bibtex_bibfiles: [book/references.bib]
+execute:
+  execute_notebooks: force
+  timeout: 1800
+  stderr_output: remove
+parse:
+  myst_enable_extensions: [colon_fence, deflist, dollarmath]
+launch_buttons:
+  colab_url: ""
+  binderhub_url: ""
+sphinx:
+  recursive_update: true
+  extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon, sphinx-mathjax-offline]
+  config:
+    nb_custom_formats:
+      .py: [jupytext.reads, {fmt: py}]
+    nb_execution_raise_on_error: true
+    nb_render_markdown_format: myst
+    nb_mime_priority_overrides: [[html, text/markdown, 1]]
+    bibtex_reference_style: author_year
+    autodoc_typehints: none
+    default_role: code
+    smartquotes: false
+    html_static_path: [book/static]
+    html_css_files: [frepbook.css]
+    html_theme_options:
+      navbar_persistent: []

@@ -1,0 +1,58 @@
+format: jb-book
+root: notebooks/index
+parts:
+  - caption: Introduction
+    numbered: 1
+    chapters:
+      - file: book/introduction
+      - file: notebooks/data
+  - caption: Features as directions
+    numbered: 1
+    chapters:
+      - file: notebooks/representations
+      - file: notebooks/pca
+      - file: notebooks/freps
+      - file: notebooks/alignment
+      - file: notebooks/reproduction
+  - caption: Features as classes
+    numbered: 1
+    chapters:
+      - file: notebooks/measures
+      - file: notebooks/ranking
+      - file: notebooks/classification
+  - caption: How sure we are
+    numbered: 1
+    chapters:
+      - file: notebooks/uncertainty
+      - file: notebooks/controls
+      - file: notebooks/held_out
+  - caption: Extensions
+    numbered: 1
+    chapters:
+      - file: notebooks/layers
+      - file: notebooks/continuous
+      - file: notebooks/redundancy
+      - file: notebooks/decodable
+  - caption: Discussion
+    numbered: 1
+    chapters:
+      - file: notebooks/discussion
+  - caption: Manual
+    chapters:
+      - file: book/manual/running
+      - file: notebooks/parameters
+      - file: book/manual/corpus
+      - file: book/manual/vectors
+      - file: book/manual/transcripts
+      - file: book/manual/contrasts
+      - file: book/manual/features
+      - file: book/manual/labels
+      - file: book/manual/results
+      - file: book/manual/python
+      - file: book/manual/performance
+      - file: book/manual/checks
+  - caption: Reference
+    chapters:
+      - file: book/api
+      - file: book/glossary
+      - file: book/bibliography

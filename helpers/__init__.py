@@ -14,7 +14,6 @@ _HOMES = {
     "acoustic_features": "measuring.acoustic",
     "derive_contrasts": "analysis.minimal_pairs",
     "alignment": "analysis.scores",
-    "cross_validate": "analysis.classification",
     "C45Classifier": "analysis.c45",
     "LinearSVM": "analysis.svm",
 }

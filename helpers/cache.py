@@ -27,7 +27,9 @@ Result = TypeVar("Result")
 def _code() -> bytes:
     """Changes with the code and the libraries that compute, but not with those that only draw."""
     package = Path(__file__).parent
-    sources = [path.read_bytes() for path in sorted(package.rglob("*.py")) if path.parent.name not in ("site", "notebooks")]
+    sources = [
+        path.read_bytes() for path in sorted(package.rglob("*.py")) if path.parent.name not in ("site", "notebooks")
+    ]
     versions = [version(name).encode() for name in ("numpy", "scipy", "pandas", "scikit-learn", "soxr", "soundfile")]
     return hashlib.sha256(b"".join(sources + versions)).digest()
 

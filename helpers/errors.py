@@ -1,4 +1,4 @@
-"""Faults in a user's input."""
+"""Faults in a user's input, and failures of a build."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -8,6 +8,10 @@ MOST_SHOWN = 20
 
 class InputError(ValueError):
     """A fault in a user's input. Each line of the message gives a place, a cause and a way out."""
+
+
+class BuildError(RuntimeError):
+    """A chapter failed to run or to render. The message names it."""
 
 
 class Faults(list[str]):

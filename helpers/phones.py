@@ -15,7 +15,9 @@ _ONE_PHONE = re.compile(
     f"[{VOWELS}]{{1,3}}[jw]?|{_CONSONANT}|[{_NASALS}]?[{STOPS}][{_FRICATIVES}]?|kp|ɡb|ŋm|[kɡŋ][{_CLICKS}]"
 )
 _SPELLINGS = {"g": "ɡ", "ʧ": "tʃ", "ʤ": "dʒ", "ʦ": "ts", "ʣ": "dz", "ʨ": "tɕ", "ʥ": "dʑ", ":": "ː", "ǝ": "ə", "ε": "ɛ"}
-_DROPPED = re.compile("[ˈˌ\u0361\u035c\\d˥-˩ˀ]*[˥-˩]|[ˈˌ\u0361\u035c\\d]|^['\"/[]|[]/]$")  # stress, ties, tone, brackets
+_DROPPED = re.compile(
+    "[ˈˌ\u0361\u035c\\d˥-˩ˀ]*[˥-˩]|[ˈˌ\u0361\u035c\\d]|^['\"/[]|[]/]$"
+)  # stress, ties, tone, brackets
 
 
 def normal_form(symbol: str) -> str:

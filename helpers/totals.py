@@ -11,6 +11,7 @@ import pandas as pd
 from helpers.errors import InputError
 from helpers.phones import match
 
+UNKNOWN = "unknown"  # the speaker, or the sentence text, where nothing tells
 USUAL_MIN_TOKENS = 5
 MAX_PHONES = 500
 
@@ -49,3 +50,9 @@ def scaling_set(counts: pd.Series, min_tokens: int | None = None, phones: Collec
 
 def only(totals: pd.DataFrame, phones: Collection[str]) -> pd.DataFrame:
     return totals[totals.index.get_level_values("phone").isin(phones)]
+
+
+def count_known(table: pd.DataFrame | pd.Series, level: str = "speaker") -> int:
+    """How many speakers (or texts) a table has. 0 if any is unknown, since it could be one of the others."""
+    names = table.index.unique(level)
+    return 0 if UNKNOWN in names else len(names)

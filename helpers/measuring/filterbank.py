@@ -42,7 +42,9 @@ class Filterbank:
         if self.stop_anchor == "release":
             return (np.fmax(segments.start, segments.release) + segments.end) / 2
         fractions = {phone: self.stop_anchor if is_stop(phone) else 0.5 for phone in set(segments.phone)}
-        return segments.start + np.array([fractions[phone] for phone in segments.phone]) * (segments.end - segments.start)
+        return segments.start + np.array([fractions[phone] for phone in segments.phone]) * (
+            segments.end - segments.start
+        )
 
     def __call__(self, samples: np.ndarray, segments: Segments) -> np.ndarray:
         length = round(self.window * RATE / 1000)

@@ -46,7 +46,9 @@ def _measure(
         start, end, release, phones = segments
         values = measurement(samples, Segments(start - first, end - first, release - first, phones))
         if summed:
-            values = np.array([values[np.equal(phones, phone)].sum(axis=0, dtype=float) for phone in sorted(set(phones))])
+            values = np.array(
+                [values[np.equal(phones, phone)].sum(axis=0, dtype=float) for phone in sorted(set(phones))]
+            )
         return values.astype(np.float32)
 
     return cache.stored(entry, compute)

@@ -81,8 +81,16 @@ class SpeechModel:
         if config.model_type not in _KINDS:
             raise InputError(f'model: "{name}" is a {config.model_type} model. Use one of {", ".join(_KINDS)}.')
         files = [path for path in sorted(Path(name).glob("*")) if path.suffix in (".json", ".safetensors")]
-        revision = " ".join(map(checksum, files)) or Path(transformers.utils.cached_file(name, "config.json")).parent.name
+        revision = (
+            " ".join(map(checksum, files)) or Path(transformers.utils.cached_file(name, "config.json")).parent.name
+        )
         return cls(name, revision, config.num_hidden_layers + 1, config.hidden_size)
+
+    @property
+    def on_gpu(self) -> bool:
+        import torch
+
+        return torch.cuda.is_available()
 
     @property
     def columns(self) -> list[str]:

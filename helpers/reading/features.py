@@ -47,7 +47,9 @@ def read_features(path: str | Path, *, alphabet: str | Path | None = None) -> pd
     labels = cells.iloc[:, at]
     if (labels == "").any():
         raise InputError(f"{path}, line {(labels == '').idxmax()}: the phone cell is empty. Fill it in.")
-    cells = cells.iloc[:, [i for i, name in enumerate(cells.columns) if i > at and name.casefold() not in _DESCRIPTIONS]]
+    cells = cells.iloc[
+        :, [i for i, name in enumerate(cells.columns) if i > at and name.casefold() not in _DESCRIPTIONS]
+    ]
     if cells.empty:
         raise InputError(f"{path}: has no features. Expected a column of phones, then one column per feature.")
     cells = cells.apply(lambda column: column.str.lstrip("'").str.translate(tables.MINUS_SIGNS).str.casefold())

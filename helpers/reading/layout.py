@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePosixPath
 
 from helpers.errors import InputError, some
+from helpers.totals import UNKNOWN
 
 AUDIO_SUFFIXES = (".wav", ".flac", ".sph", ".aif", ".aiff", ".ogg", ".mp3")
-UNKNOWN = "unknown"
 # Corpora whose file names tell the speaker, and sometimes the sentence.
 _LAYOUTS = [
     re.compile(pattern, re.IGNORECASE)

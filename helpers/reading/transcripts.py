@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.reading import alphabets
-from helpers.reading.layout import UNKNOWN
+from helpers.totals import UNKNOWN
 from helpers.reading.segments import TOUCHING, Skipped
 from helpers.reading.tables import read_text
 

@@ -10,7 +10,7 @@ import pandas as pd
 from helpers import totals
 from helpers.errors import InputError, some
 from helpers.reading import alphabets, tables
-from helpers.reading.layout import UNKNOWN
+from helpers.totals import UNKNOWN
 from helpers.reading.segments import Skipped
 
 _BOOKKEEPING = ("", "speaker", "recording", "file", "id", "index", "token", "start", "end", "count", "tokens")

@@ -1,0 +1,101 @@
+"""Growing a C4.5 tree on numeric columns (Quinlan 1993, with the threshold correction of release 8).
+
+Each column is sorted once. A node owns one stretch of every sorted column, and a split partitions the stretches in
+place. There is no recursion. The tolerances are those of WEKA's J48, since near-ties decide the shape of a tree.
+"""
+
+import numpy as np
+
+from helpers.cache import compiled
+
+DISTINCT = 1e-5  # values closer than this cannot be separated
+TOLERANCE = 1e-6
+LEAF = -1
+
+
+@compiled()
+def _best_cut(
+    values: np.ndarray, rows: np.ndarray, y: np.ndarray, totals: np.ndarray, smallest: int, xlogx: np.ndarray
+) -> tuple[int, float]:
+    """For one sorted column: how many cases go left at the cut of highest gain, and that gain after correction."""
+    n = len(rows)
+    left = np.zeros(len(totals), np.int64)
+    for row in rows[: smallest - 1]:
+        left[y[row]] += 1
+    entropy = xlogx[n] - xlogx[totals].sum()  # in bits, times n, like every entropy here
+    to_beat, lowest, cut, candidates = entropy - TOLERANCE * n, entropy, 0, 0
+    ones, all_ones, binary = left[-1], totals[-1], len(totals) == 2
+    for size in range(smallest, n - smallest + 1):
+        if binary:  # the same sum as below, kept in registers
+            ones += y[rows[size - 1]]
+            classes = xlogx[ones] + xlogx[size - ones] + xlogx[all_ones - ones] + xlogx[n - size - all_ones + ones]
+        else:
+            left[y[rows[size - 1]]] += 1
+            classes = 0.0
+            for label in range(len(totals)):
+                classes += xlogx[left[label]] + xlogx[totals[label] - left[label]]
+        after = xlogx[size] + xlogx[n - size] - classes
+        separable = values[size - 1] + DISTINCT < values[size]
+        candidates += separable
+        if after < to_beat and separable:
+            to_beat, lowest, cut = after - TOLERANCE * n, after, size
+    return cut, (entropy - lowest - np.log2(max(candidates, 1))) / n
+
+
+@compiled()
+def _partition(
+    values: np.ndarray, rows: np.ndarray, goes_left: np.ndarray, spare: tuple[np.ndarray, np.ndarray]
+) -> None:
+    """Move the cases that go left to the front, keeping both parts sorted. Written to need no branch."""
+    spare_values, spare_rows = spare
+    n_left = n_right = 0
+    for i in range(len(rows)):
+        value, row = values[i], rows[i]
+        values[n_left], rows[n_left], spare_values[n_right], spare_rows[n_right] = value, row, value, row
+        n_left, n_right = n_left + goes_left[row], n_right + 1 - goes_left[row]
+    for i in range(n_right):
+        values[n_left + i], rows[n_left + i] = spare_values[i], spare_rows[i]
+
+
+@compiled()
+def grow(values: np.ndarray, rows: np.ndarray, y: np.ndarray, n_classes: int, min_cases: int) -> tuple[np.ndarray, ...]:
+    """The column, the cut's midpoint and the two children of each node. A child has a higher number than its parent.
+
+    `values` and `rows` are columns × cases: each column's sorted values and the cases that have them. Both are used up.
+    """
+    n_columns, n = values.shape
+    xlogx = np.arange(n + 1) * np.log2(np.maximum(np.arange(n + 1), 1))
+    column, midpoint, children = np.full(2 * n, LEAF), np.zeros(2 * n), np.full((2 * n, 2), LEAF)
+    goes_left, spare = np.zeros(n, np.uint8), (np.empty(n + 1), np.empty(n + 1, rows.dtype))
+    cuts, gains = np.zeros(n_columns, np.int64), np.zeros(n_columns)
+    waiting, n_nodes = [(0, 0, n)], 1
+    while waiting:
+        node, start, end = waiting.pop()
+        size, totals = end - start, np.zeros(n_classes, np.int64)
+        for row in rows[0, start:end]:
+            totals[y[row]] += 1
+        smallest = max(min_cases, min(25, int(np.ceil(0.1 * size / n_classes - TOLERANCE))))
+        if size < 2 * smallest or totals.max() == size:
+            continue
+        for j in range(n_columns):
+            cuts[j], gains[j] = _best_cut(values[j, start:end], rows[j, start:end], y, totals, smallest, xlogx)
+        useful = gains > TOLERANCE
+        if not useful.any():
+            continue
+        best_ratio, best, average = 0.0, LEAF, gains[useful].mean()
+        for j in np.flatnonzero(useful & (gains >= average - 1e-3)):
+            ratio = gains[j] * size / (xlogx[size] - xlogx[cuts[j]] - xlogx[size - cuts[j]])
+            if ratio > best_ratio + TOLERANCE:
+                best_ratio, best = ratio, j
+        if best == LEAF:
+            continue
+        middle = start + cuts[best]
+        column[node], midpoint[node] = best, (values[best, middle - 1] + values[best, middle]) / 2
+        for i in range(start, end):
+            goes_left[rows[best, i]] = i < middle
+        for j in range(n_columns):
+            _partition(values[j, start:end], rows[j, start:end], goes_left, spare)
+        children[node, 0], children[node, 1] = n_nodes, n_nodes + 1
+        waiting += [(n_nodes, start, middle), (n_nodes + 1, middle, end)]
+        n_nodes += 2
+    return column[:n_nodes], midpoint[:n_nodes], children[:n_nodes]

@@ -1,0 +1,88 @@
+"""C4.5's error-based pruning, with subtree raising (Quinlan 1993). There is no recursion.
+
+A tree is a tuple of arrays over its nodes: the column tested, its threshold, and the two children.
+"""
+
+import numpy as np
+
+from helpers.analysis.c45_growth import LEAF, TOLERANCE
+from helpers.cache import compiled
+
+Tree = tuple[np.ndarray, np.ndarray, np.ndarray]
+_SLACK = 0.1 + TOLERANCE  # the simpler tree wins unless it is expected to make this many more errors
+
+
+@compiled()
+def descend(tree: Tree, x: np.ndarray, rows: np.ndarray, top: int) -> np.ndarray:
+    """The leaf that each of the rows reaches from the node `top`."""
+    column, threshold, children = tree
+    leaves = np.empty(len(rows), np.int64)
+    for i, row in enumerate(rows):
+        node = top
+        while column[node] != LEAF:
+            node = children[node, int(x[row, column[node]] > threshold[node])]
+        leaves[i] = node
+    return leaves
+
+
+@compiled()
+def expected_errors(counts: np.ndarray, confidence: float, z: float) -> float:
+    """A leaf's cases times the upper confidence limit of its error rate. `z` is the normal deviate of `confidence`."""
+    n = counts.sum()
+    errors = n - counts.max()
+    if errors == 0:
+        return n * (1 - confidence ** (1 / n)) if n else 0.0
+    rate = (errors + 0.5) / n
+    return n * (rate + z**2 / (2 * n) + z * np.sqrt(rate * (1 - rate) / n + z**2 / (4 * n**2))) / (1 + z**2 / n)
+
+
+@compiled()
+def collapse(tree: Tree, counts: np.ndarray) -> None:
+    """Make a leaf of every subtree that gets no more training cases right than a leaf would."""
+    column, _, children = tree
+    right = np.zeros(len(column), np.int64)
+    for node in range(len(column) - 1, -1, -1):
+        right[node] = counts[node].max() if column[node] == LEAF else right[children[node]].sum()
+        if right[node] <= counts[node].max():
+            column[node] = LEAF
+
+
+@compiled()
+def prune(tree: Tree, x: np.ndarray, y: np.ndarray, n_classes: int, confidence: float, z: float) -> None:
+    """Bottom up, replace a subtree by a leaf or by its larger branch wherever no more errors are expected of that."""
+    column, threshold, children = tree
+    expected, rows = np.zeros(len(column)), np.arange(len(y))
+    tally = np.zeros((len(column), n_classes), np.int64)
+    waiting = [(0, 0, len(y), -1)]  # a node, its stretch of rows, and where its children divide them once visited
+    while waiting:
+        node, start, end, middle = waiting.pop()
+        own = rows[start:end]
+        if column[node] != LEAF and middle < 0:
+            left = x[own, column[node]] <= threshold[node]
+            own[:] = np.concatenate((own[left], own[~left]))
+            middle = start + left.sum()
+            waiting += [
+                (node, start, end, middle),
+                (children[node, 0], start, middle, -1),
+                (children[node, 1], middle, end, -1),
+            ]
+            continue
+        expected[node] = as_leaf = expected_errors(np.bincount(y[own], minlength=n_classes), confidence, z)
+        if column[node] == LEAF:
+            continue
+        as_tree, as_branch = expected[children[node]].sum(), 0.0
+        larger = children[node, int(end - middle >= middle - start)]
+        leaves = descend(tree, x, own, larger)
+        for i, leaf in enumerate(leaves):
+            tally[leaf, y[own[i]]] += 1
+        for leaf in leaves:
+            if tally[leaf].any():
+                as_branch += expected_errors(tally[leaf], confidence, z)
+                tally[leaf] = 0
+        if as_leaf < min(as_tree, as_branch) + _SLACK:
+            column[node] = LEAF
+        elif as_branch < as_tree + _SLACK:
+            column[node], threshold[node], children[node] = column[larger], threshold[larger], children[larger]
+            waiting.append((node, start, end, -1))
+        else:
+            expected[node] = as_tree

@@ -1,0 +1,170 @@
+"""Cross-validated classification of features from token measurements, after Kisler and Reichel (2013).
+
+*Tokens* are a table of measures, indexed by ``phone``, ``speaker`` and ``text``. Ranking, scaling and fitting see the
+training folds only. Explained in the chapter "Classification".
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations, islice, product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import GroupKFold, StratifiedKFold
+
+from helpers import parallel
+from helpers.analysis import ranking, significance
+from helpers.analysis.c45 import C45Classifier
+from helpers.analysis.feature_systems import Targets
+from helpers.analysis.svm import LinearSVM
+from helpers.totals import count_known
+
+CLASSIFIERS = {"c45": C45Classifier, "svm": LinearSVM}
+RESULTS = ["accuracy", "balanced_accuracy", "majority", "ci_low", "ci_high", "balanced_low", "balanced_high"]
+DIAGNOSTICS = ["train_accuracy", "leaves", "stability"]
+Fold = tuple[np.ndarray, np.ndarray]
+
+
+@dataclass(frozen=True)
+class Grid:
+    selectors: tuple[str, ...] = ("correlation", "oner")
+    sizes: tuple[int, ...] = (3, 15, 106)
+    classifiers: tuple[str, ...] = ("c45", "svm")
+
+    def cells(self) -> Iterator[tuple[str, int, str]]:
+        return product(self.selectors, self.sizes, self.classifiers)
+
+
+BEST_15 = Grid(("correlation",), (15,))
+
+
+@dataclass(frozen=True)
+class Fit:
+    columns: tuple[int, ...]
+    predicted: np.ndarray
+    train_accuracy: float
+    leaves: float
+
+
+def classes_of(tokens: pd.DataFrame, classes: Mapping[str, bool]) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of the tokens that take part in a feature's test, and their class."""
+    phones = tokens.index.get_level_values("phone")
+    rows = np.flatnonzero(phones.isin(list(classes)))
+    return rows, phones[rows].isin([phone for phone, has in classes.items() if has])
+
+
+def why_untestable(y: np.ndarray, folds: int) -> str:
+    if not len(y):
+        return "not testable: no token has a value for it"
+    if y.all() or not y.any():
+        return "not testable: all tokens are in one class"
+    if (fewest := min(y.sum(), (~y).sum())) < folds:
+        return f"not testable: one class has {fewest} tokens, fewer than the {folds} folds"
+    return ""
+
+
+def make_folds(index: pd.Index, y: np.ndarray, split: str, folds: int, seed: int) -> list[Fold]:
+    """Stratified folds, or folds that each hold out whole speakers or texts (one each, if there are few)."""
+    if split == "stratified":
+        return list(StratifiedKFold(folds, shuffle=True, random_state=seed).split(y, y))
+    groups, names = pd.factorize(index.get_level_values(split))
+    if len(names) < 2:
+        return []
+    return list(GroupKFold(min(folds, len(names)), shuffle=True, random_state=seed).split(y, y, groups))
+
+
+def principal_components(train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Both sets, on the principal axes of the z-scored training set."""
+    centre, spread = train.mean(axis=0), np.where(np.ptp(train, axis=0) > 0, train.std(axis=0), 1)
+    train, test = (train - centre) / spread, (test - centre) / spread
+    variances, axes = np.linalg.eigh(train.T @ train)
+    axes[:, variances < 1e-10 * variances[-1]] = 0
+    return train @ axes, test @ axes
+
+
+def fit_fold(x: np.ndarray, train: np.ndarray, y: np.ndarray, test: np.ndarray, grid: Grid) -> list[Fit]:
+    """Every cell of the grid, trained on the rows `train` of x, whose classes are y."""
+    fits = []
+    done: dict[tuple[Any, ...], Fit] = {}
+    for selector in grid.selectors:
+        seen, unseen = x[train].astype(float), x[test].astype(float)
+        if selector == "pca":
+            seen, unseen = principal_components(seen, unseen)
+        order = ranking.SELECTORS[selector](seen, y)[1]
+        for size, classifier in product(grid.sizes, grid.classifiers):
+            columns = tuple(sorted(order[:size].tolist()))
+            if (key := (selector == "pca", columns, classifier)) not in done:
+                model = CLASSIFIERS[classifier]().fit(chosen := seen[:, columns], y)
+                leaves = getattr(model, "n_leaves_", np.nan)
+                done[key] = Fit(columns, model.predict(unseen[:, columns]), (model.predict(chosen) == y).mean(), leaves)
+            fits.append(done[key])
+    return fits
+
+
+def accuracies(y: np.ndarray, predicted: np.ndarray, speakers: pd.Index, resamples: int, seed: int) -> dict[str, float]:
+    """Accuracy over all tokens and the mean of the two classes' recalls, with 95% intervals over speakers."""
+    table = pd.DataFrame({"right": predicted == y, "all": 1}).groupby([speakers, y]).sum().unstack(fill_value=0)
+    known, weights = count_known(table), np.ones((1, len(table)))
+    if known >= significance.MIN_SPEAKERS:
+        weights = np.vstack([weights, significance.speaker_weights(known, resamples, seed)])
+    right, total = weights @ table["right"].to_numpy(), weights @ table["all"].to_numpy()
+    both = np.column_stack(
+        [right.sum(axis=1) / total.sum(axis=1), (right / np.where(total, total, np.nan)).mean(axis=1)]
+    )
+    limits = significance.interval(both[1:]).T.ravel() if len(both) > 1 else np.full(4, np.nan)
+    return dict(zip(RESULTS, (*both[0], max(y.mean(), 1 - y.mean()), *limits), strict=True))
+
+
+def overlap(choices: Sequence[Sequence[Any]]) -> float:
+    """The mean share of members that two of the choices have in common."""
+    return float(np.mean([len({*a} & {*b}) / len(a) for a, b in combinations(choices, 2)]))
+
+
+def cross_validate(
+    tokens: pd.DataFrame,
+    targets: Targets,
+    grid: Grid,
+    *,
+    split: str = "stratified",
+    folds: int = 10,
+    resamples: int = 1000,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """One row per feature and cell of the grid. A feature that cannot be tested has a ``note`` and no values."""
+    x, plans = np.ascontiguousarray(tokens.to_numpy()), []
+    for classes in targets.values():
+        rows, y = classes_of(tokens, classes)
+        note = why_untestable(y, folds)
+        splits = [] if note else make_folds(tokens.index[rows], y, split, folds, seed)
+        if not note and (not splits or any(why_untestable(y[train], 1) for train, _ in splits)):
+            note, splits = f"not testable: a class has too few {split}s to hold any out", []
+        plans.append((rows, y, splits, note))
+    tasks = ((x, rows[train], y[train], rows[test], grid) for rows, y, splits, _ in plans for train, test in splits)
+    finished = parallel.run(fit_fold, tasks, sum(len(plan[2]) for plan in plans), f"Classifying ({split} folds)")
+    results = []
+    for (group, feature), (rows, y, splits, note) in zip(targets, plans, strict=True):
+        by_fold = list(islice(finished, len(splits)))
+        for i, (selector, size, classifier) in enumerate(grid.cells()):
+            values = dict.fromkeys(RESULTS + DIAGNOSTICS, np.nan)
+            if fits := [fold[i] for fold in by_fold]:
+                predicted = np.empty_like(y)
+                predicted[np.concatenate([test for _, test in splits])] = np.concatenate([f.predicted for f in fits])
+                values |= accuracies(y, predicted, tokens.index.get_level_values("speaker")[rows], resamples, seed)
+                values["train_accuracy"], values["leaves"] = np.mean([(f.train_accuracy, f.leaves) for f in fits], 0)
+                values["stability"] = np.nan if selector == "pca" else overlap([fit.columns for fit in fits])
+            cell = {"selector": selector, "n_features": min(size, x.shape[1]), "classifier": classifier, "split": split}
+            results.append({"group": group, "feature": feature, **cell, **values, "n_tokens": len(y), "note": note})
+    list(finished)  # lets the progress bar close
+    return pd.DataFrame(results)
+
+
+def rank_measures(tokens: pd.DataFrame, targets: Targets, folds: int = 10) -> pd.DataFrame:
+    """``group, feature, selector, rank, measure, score`` on all tokens. This describes; no classifier uses it."""
+    rankings = []
+    for (group, feature), classes in targets.items():
+        rows, y = classes_of(tokens, classes)
+        for selector in () if why_untestable(y, folds) else Grid.selectors:
+            scores, order = ranking.SELECTORS[selector](tokens.to_numpy()[rows].astype(float), y)
+            rankings += [(group, feature, selector, i, tokens.columns[j], scores[j]) for i, j in enumerate(order, 1)]
+    return pd.DataFrame(rankings, columns=["group", "feature", "selector", "rank", "measure", "score"])

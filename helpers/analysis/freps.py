@@ -1,0 +1,121 @@
+"""Freps and the alignment score of Dunbar et al. (2015). Explained in the chapter "Alignment".
+
+A frep is the difference between the vectors of two phones. *Within* similarities are |cos| for each two freps of a
+contrast, and *between* similarities for each of them against each reference frep. The score is the area under the
+ROC curve that separates the two. Similarities that agree to nine decimals tie, and a tie counts half.
+"""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import pdist, squareform
+
+from helpers.analysis.minimal_pairs import Pair, pairs_of
+from helpers.cache import compiled
+
+Scaling = Literal["zscore", "none", "whiten"]
+DECIMALS = 9
+
+
+def scale(values: np.ndarray, scaling: Scaling = "zscore") -> np.ndarray:
+    """Centre and scale the columns over all rows. Constant columns are dropped."""
+    values = values[:, np.ptp(values, axis=0) > 1e-12 * np.abs(values).max(axis=0)]
+    centred = values - values.mean(axis=0)
+    if scaling == "none" or not centred.size:
+        return centred
+    standard = centred / centred.std(axis=0)
+    if scaling == "zscore":
+        return standard
+    rotated, spread, _ = np.linalg.svd(standard, full_matrices=False)
+    return rotated[:, spread > 1e-9 * spread[0]]
+
+
+def scaled(vectors: pd.DataFrame, scaling: Scaling = "zscore") -> pd.DataFrame:
+    return pd.DataFrame(scale(vectors.to_numpy(float), scaling), vectors.index)
+
+
+def unit_freps(vectors: pd.DataFrame, pairs: Sequence[Pair]) -> pd.DataFrame:
+    """The freps, of length 1, of those pairs whose phones are present and differ."""
+    present = [pair for pair in pairs if set(pair) <= set(vectors.index)]
+    freps = vectors.loc[[a for a, _ in present]].to_numpy() - vectors.loc[[b for _, b in present]].to_numpy()
+    lengths = np.linalg.norm(freps, axis=1)
+    names = pd.Index([f"{a}–{b}" for a, b in present], name="pair")
+    return pd.DataFrame(freps[lengths > 0] / lengths[lengths > 0, None], names[lengths > 0])
+
+
+def similarities(vectors: pd.DataFrame, contrasts: pd.DataFrame, contrast: str) -> tuple[np.ndarray, np.ndarray]:
+    """The within and the between similarities of one contrast, in vectors that are already scaled."""
+    own, reference = (unit_freps(vectors, pairs_of(contrasts, contrast, role)) for role in ("minimal", "reference"))
+    within = (own @ own.T).to_numpy()[np.triu_indices(len(own), 1)]
+    return np.abs(within).round(DECIMALS), np.abs(own @ reference.T).to_numpy().ravel().round(DECIMALS)
+
+
+def distances(vectors: pd.DataFrame, phones: Sequence[str], scaling: Scaling = "zscore") -> np.ndarray:
+    """Squared distances between `phones`, after scaling over all rows. NaN for a phone that is absent."""
+    rows = vectors.index.get_indexer(phones)
+    values = scale(vectors.to_numpy(float), scaling)[rows]
+    squared = squareform(pdist(values, "sqeuclidean")) if values.size else np.zeros((len(rows), len(rows)))
+    squared[squared < 1e-20 * squared.max()] = 0
+    squared[rows < 0] = squared[:, rows < 0] = np.nan
+    return squared
+
+
+@compiled()
+def scores(squared: np.ndarray, orders: np.ndarray, minimal: np.ndarray, reference: np.ndarray) -> np.ndarray:
+    """One contrast's score under each relabelling of the phones. NaN where fewer than two pairs have a frep.
+
+    Pairs are rows of two phone numbers, and in row k of `orders` phone i takes the vector of phone orders[k, i].
+    Distances suffice, because 2 (a − b)·(c − d) = |a − d|² + |b − c|² − |a − c|² − |b − d|².
+    """
+    pairs = np.concatenate((minimal, reference))
+    first, second, inverse = np.empty(len(pairs), np.int64), np.empty(len(pairs), np.int64), np.empty(len(pairs))
+    within = np.empty(len(minimal) * len(minimal), np.int32)
+    between = np.empty(len(minimal) * len(reference), np.int32)
+    result = np.full(len(orders), np.nan)
+    for k, order in enumerate(orders):
+        n_own = n_all = n_within = n_between = 0
+        for i in range(len(pairs)):
+            a, b = order[pairs[i, 0]], order[pairs[i, 1]]
+            if squared[a, b] > 0:
+                first[n_all], second[n_all], inverse[n_all] = a, b, 1 / np.sqrt(squared[a, b])
+                n_own, n_all = n_own + (i < len(minimal)), n_all + 1
+        for i in range(n_own):
+            from_a, from_b = squared[first[i]], squared[second[i]]
+            for j in range(i + 1, n_all):
+                c, d = first[j], second[j]
+                cosine = abs(from_a[d] + from_b[c] - from_a[c] - from_b[d]) / 2 * inverse[i] * inverse[j]
+                if j < n_own:
+                    within[n_within], n_within = int(cosine * 10**DECIMALS + 0.5), n_within + 1
+                else:
+                    between[n_between], n_between = int(cosine * 10**DECIMALS + 0.5), n_between + 1
+        if n_within and n_between:
+            half_wins = 0
+            for value in within[:n_within]:
+                for j in range(n_between):
+                    half_wins += (value > between[j]) + (value >= between[j])
+            result[k] = half_wins / (2 * n_within * n_between)
+    return result
+
+
+class Design:
+    """Contrasts over an inventory, as phone numbers. Pairs with a phone outside the inventory are left out."""
+
+    def __init__(self, contrasts: pd.DataFrame, inventory: Sequence[str]) -> None:
+        present = contrasts[contrasts["first"].isin(inventory) & contrasts["second"].isin(inventory)]
+        self.names: list[str] = list(contrasts.contrast.unique())
+        self.phones: list[str] = sorted({*present["first"], *present["second"]})
+        number = {phone: i for i, phone in enumerate(self.phones)}
+        self.pairs = {
+            name: [
+                np.array([(number[a], number[b]) for a, b in pairs_of(present, name, role)], np.int64).reshape(-1, 2)
+                for role in ("minimal", "reference")
+            ]
+            for name in self.names
+        }
+
+    def observed(self, squared: np.ndarray) -> np.ndarray:
+        """The score of each contrast, with every phone keeping its own vector."""
+        identity = np.arange(len(self.phones))[None]
+        return np.array([scores(squared, identity, *self.pairs[name])[0] for name in self.names])

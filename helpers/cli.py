@@ -1,0 +1,73 @@
+"""The ``frepbook`` command."""
+
+import argparse
+import os
+import signal
+import sys
+import textwrap
+from pathlib import Path
+from typing import Any
+
+from helpers.errors import BuildError, Faults, InputError
+from helpers.parameters import describe, read_parameter_file, resolved, validate
+
+SOURCES = ("dunbar2015", "librispeech", "emodb", "ami")
+
+
+def _parser() -> argparse.ArgumentParser:
+    entries = (
+        textwrap.fill(
+            f"  {name:16}{text} ({kind}{default and '; default ' + default})", 100, subsequent_indent=" " * 18
+        )
+        for name, kind, default, text in describe()
+    )
+    layout: dict[str, Any] = {"formatter_class": argparse.RawDescriptionHelpFormatter}
+    layout["epilog"] = "\n".join(["parameters of build:", *entries])
+    parser = argparse.ArgumentParser("frepbook", description="Are phonological features found in speech?", **layout)
+    commands = parser.add_subparsers(dest="command", required=True)
+    build = commands.add_parser("build", help="run the chapters and render the book", **layout)
+    build.add_argument("-p", nargs=2, action="append", default=[], metavar=("NAME", "VALUE"), help="set a parameter")
+    build.add_argument("-f", type=Path, metavar="FILE", help="parameters in YAML, or a build's run.json; -p overrides")
+    build.add_argument("--out", type=Path, default=Path("_build"), metavar="DIR", help="the output folder (_build)")
+    download = commands.add_parser("download", help="fetch open data into FREPBOOK_DATA or the cache")
+    download.add_argument("sources", nargs="*", metavar="SOURCE", help=f"any of {', '.join(SOURCES)}; by default all")
+    return parser
+
+
+def _build(arguments: argparse.Namespace) -> None:
+    given = dict(arguments.p)
+    if vectors := [value for name, value in arguments.p if name == "vectors"]:
+        given["vectors"] = vectors
+    faults, values = Faults(), read_parameter_file(arguments.f) if arguments.f else {}
+    parameters = validate(values | resolved(given, Path.cwd()), faults)
+    # Parallel work is by process. This must be set before NumPy loads, and every child inherits it.
+    os.environ.update(dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"))
+    from helpers.site.build import build
+    from helpers.study import Study
+
+    print(f"The book is at {build(Study(parameters, faults), arguments.out.expanduser().absolute())}")
+
+
+def _download(sources: list[str]) -> None:
+    Faults(
+        f"{name}: no such source. Choose from {', '.join(SOURCES)}." for name in sources if name not in SOURCES
+    ).raise_any()
+    from helpers.download import fetch
+    from helpers.paths import download_folder
+
+    for source in sources or SOURCES:
+        print(f"{source}: {len(fetch(source))} files in {download_folder() / source}")
+
+
+def main(argv: list[str] | None = None) -> int:
+    arguments = _parser().parse_args(argv)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        _build(arguments) if arguments.command == "build" else _download(arguments.sources)
+    except (InputError, BuildError, OSError) as error:
+        print(error, file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    except KeyboardInterrupt:
+        print("Interrupted. Finished measurements are cached, and any earlier book is unchanged.", file=sys.stderr)
+        return 130
+    return 0

@@ -1,0 +1,97 @@
+"""The 106 acoustic measures of Kisler and Reichel (2013), in a 25 ms window at each segment's midpoint.
+
+The chapter "106 measures" gives every definition and unit. Spectral measures see pre-emphasised audio.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import scipy.fft
+
+from helpers.measuring import linear_prediction, spectra
+from helpers.measuring.pieces import Segments, per_token
+from helpers.measuring.pitch import periodicity
+from helpers.reading.audio import RATE
+from helpers.reading.corpus import Corpus
+
+LENGTH = RATE * 25 // 1000
+MEL_BANDS, CEPSTRA, LPC_ORDER = 26, 13, 8
+_SERIES = {"mfcc": CEPSTRA, "chroma": 12}
+NAMES = [
+    *("RMSenergy", "LOGenergy", "ZCR", "MCR", "Intensity", "F0", "HNR", "voiceProb"),
+    *(f"{name}{delta}{i}" for name, size in _SERIES.items() for delta in ("", "Δ", "ΔΔ") for i in range(size)),
+    *(
+        f"{name}{i}"
+        for name, size in {"lpcCoeff": LPC_ORDER, "FFLpc": 7, "lspFreq": LPC_ORDER}.items()
+        for i in range(size)
+    ),
+]
+_SLOPE = np.arange(-2, 3) / 10  # regression over ±2 frames
+# From nine frames to the middle one, its delta, and the delta of the deltas.
+_DYNAMICS = np.array([np.eye(9)[4], np.pad(_SLOPE, 2), np.convolve(_SLOPE, _SLOPE)], np.float32)
+_DCT = scipy.fft.dct(np.eye(MEL_BANDS, dtype=np.float32), norm="ortho")[:, :CEPSTRA]
+
+
+@cache
+def chroma_filters(size: int) -> np.ndarray:
+    """From FFT bins to the 12 pitch classes, C first.
+
+    A bin counts towards the classes near its pitch, over a spread as wide as the bin, and most around 880 Hz.
+    """
+    pitch = 12 * np.log2(np.arange(1, size // 2 + 2) * RATE / size / 440) + 9  # semitones above middle C
+    spread = np.maximum(np.diff(pitch), 1)[:, None] / 2
+    distance = (pitch[:-1, None] - np.arange(12) + 6) % 12 - 6
+    weights = np.exp(-0.5 * (distance / spread) ** 2)
+    weights /= np.linalg.norm(weights, axis=1, keepdims=True)
+    weights *= np.exp(-0.5 * ((pitch[:-1, None] - 21) / 24) ** 2)
+    return np.vstack([np.zeros(12), weights]).astype(np.float32)
+
+
+def _crossing_rate(above: np.ndarray) -> np.ndarray:
+    return (above[:, 1:] != above[:, :-1]).mean(axis=1)
+
+
+def measure(samples: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """The 106 measures at each time (seconds) of a recording at the analysis rate."""
+    frame = spectra.frames(samples, times, LENGTH)[:, 0]
+    squares, window = np.square(frame), spectra.hamming(LENGTH)
+    energy = squares.mean(axis=1)
+    intensity = 10 * np.log10(1 + squares @ window / window.sum() / 2e-5**2)
+    crossings = _crossing_rate(frame >= 0), _crossing_rate(frame >= frame.mean(axis=1, keepdims=True))
+
+    power = spectra.power_spectra(spectra.frames(spectra.pre_emphasise(samples), times, LENGTH, count=9))
+    cepstra = spectra.log_mel(power, MEL_BANDS) @ _DCT
+    chroma = power @ chroma_filters(spectra.fft_size(LENGTH)) + np.float32(1e-20)
+    chroma /= chroma.sum(axis=2, keepdims=True)
+
+    middle = power[:, 4].astype(float)
+    predictors = linear_prediction.predictors(middle, LPC_ORDER)
+    frequencies, bandwidths = linear_prediction.formants(middle)
+    return np.column_stack(
+        [
+            *(np.sqrt(energy), np.log(energy + 1e-10), *crossings, intensity, *periodicity(samples, times, LENGTH)),
+            *((_DYNAMICS @ series).reshape(len(times), -1) for series in (cepstra, chroma)),
+            *(predictors[:, 1:], frequencies[:, :4], bandwidths[:, :3]),
+            linear_prediction.line_spectral_frequencies(predictors),
+        ]
+    )
+
+
+@dataclass(frozen=True)
+class Acoustic:
+    @property
+    def columns(self) -> list[str]:
+        return NAMES
+
+    def __call__(self, samples: np.ndarray, segments: Segments) -> np.ndarray:
+        return measure(samples, (segments.start + segments.end) / 2)
+
+
+def acoustic_features(corpus: Corpus) -> pd.DataFrame:
+    """The 106 measures at each segment's midpoint: one row per row of ``corpus.segments``.
+
+    The chapter "106 measures" gives the definitions and units.
+    """
+    return per_token(corpus, Acoustic())

@@ -1,0 +1,126 @@
+"""Phone vectors from distribution alone: the neural and the SVD model of Dunbar et al. (2015).
+
+Both need only *windows*: how often each run of five phones occurs, by speaker. An empty string stands where a
+window reaches past its utterance. Explained in the chapter "Representations".
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+import scipy.sparse
+from scipy.optimize import minimize
+
+from helpers.reading.transcripts import WORD_BOUNDARY, Utterance
+
+NEIGHBOURS = ("left2", "left1", "right1", "right2")
+CONTEXTS = (("left1",), ("left2", "left1"), ("right1",), ("right1", "right2"), ("left1", "right1"), NEIGHBOURS)
+
+
+def count_windows(utterances: Iterable[Utterance], *, boundaries: bool = False) -> pd.Series:
+    """Counts indexed by ``speaker, left2, left1, phone, right1, right2``. Word boundaries are contexts, if kept."""
+    counts: Counter[tuple[str, ...]] = Counter()
+    for speaker, phones in utterances:
+        run = ["", "", *(phone for phone in phones if boundaries or phone != WORD_BOUNDARY), "", ""]
+        counts.update(zip([speaker] * len(run), *(run[i:] for i in range(5)), strict=False))
+    windows = pd.Series(counts, name="count").rename_axis(["speaker", "left2", "left1", "phone", "right1", "right2"])
+    return windows[windows.index.get_level_values("phone") != WORD_BOUNDARY].sort_index()
+
+
+def phone_counts(windows: pd.Series) -> pd.Series:
+    return windows.groupby("phone").sum()
+
+
+class Contexts:
+    """For each kind of context, a sparse table of phones × contexts. Speakers can be reweighted cheaply."""
+
+    def __init__(self, windows: pd.Series, phones: Sequence[str], kinds: Sequence[Sequence[str]] = CONTEXTS) -> None:
+        index = windows.index
+        codes = dict(zip(index.names, index.codes, strict=True))
+        levels = dict(zip(index.names, index.levels, strict=True))
+        rows = pd.Index(phones).get_indexer(levels["phone"])[codes["phone"]]
+        self.phones, self.speakers = pd.Index(phones, name="phone"), levels["speaker"]
+        self._tables = []
+        for kind in kinds:
+            whole = (rows >= 0) & np.all([(levels[name] != "")[codes[name]] for name in kind], axis=0)
+            context = np.ravel_multi_index([codes[name][whole] for name in kind], [len(levels[name]) for name in kind])
+            contexts, column = np.unique(context, return_inverse=True)
+            cells, cell = np.unique(rows[whole] * len(contexts) + column, return_inverse=True)
+            by_speaker = scipy.sparse.csr_array(
+                (windows.to_numpy(float)[whole], (cell, codes["speaker"][whole])), (len(cells), len(self.speakers))
+            )
+            self._tables.append((by_speaker, np.divmod(cells, max(len(contexts), 1)), (len(phones), len(contexts))))
+
+    def counts(self, weights: np.ndarray | None = None) -> list[scipy.sparse.coo_array]:
+        weights = np.ones(len(self.speakers)) if weights is None else weights
+        return [scipy.sparse.coo_array((table @ weights, cells), shape) for table, cells, shape in self._tables]
+
+    def svd(self, size: int = 30, *, ppmi: bool = False, weights: np.ndarray | None = None) -> pd.DataFrame:
+        """Relative frequencies (or positive pointwise mutual information), reduced to `size` dimensions."""
+        gram, seen = np.zeros((len(self.phones),) * 2), np.zeros(len(self.phones), bool)
+        for counts in self.counts(weights):
+            counts.eliminate_zeros()
+            per_phone = counts.sum(axis=1)
+            seen |= per_phone > 0
+            values = counts.data / per_phone[counts.row]
+            if ppmi:
+                values = np.log(values * counts.sum() / counts.sum(axis=0)[counts.col]).clip(0)
+            table = scipy.sparse.csr_array((values, counts.coords), counts.shape)
+            gram += (table @ table.T).toarray()
+        return reduce(pd.DataFrame(gram, self.phones).loc[seen, seen], size)
+
+
+def reduce(gram: pd.DataFrame, size: int) -> pd.DataFrame:
+    """U·S of a table's truncated SVD, from the products of its rows, which are far fewer than its columns."""
+    squares, directions = np.linalg.eigh(gram)
+    kept = np.flatnonzero(squares > 1e-10 * squares[-1])[::-1][:size]
+    return pd.DataFrame(directions[:, kept] * np.sqrt(squares[kept]), gram.index)
+
+
+def svd_vectors(windows: pd.Series, phones: Sequence[str], size: int = 30) -> pd.DataFrame:
+    return Contexts(windows, phones).svd(size)
+
+
+def train_embedding(counts: np.ndarray, size: int, seed: Sequence[int]) -> tuple[np.ndarray, float]:
+    """Embeddings that predict each neighbour through a softmax, and the loss in nats per neighbour.
+
+    `counts` is neighbours × phones × neighbouring phones. The loss over a corpus depends on nothing else.
+    """
+    places, n_phones, n_outputs = counts.shape
+    share = counts / counts.sum()
+    mass = share.sum(axis=2, keepdims=True)
+    ones = np.ones((n_phones, 1))
+
+    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        embedding = np.hstack([flat[: n_phones * size].reshape(n_phones, size), ones])  # the ones carry the biases
+        output = flat[n_phones * size :].reshape(places, size + 1, n_outputs)
+        logits = embedding @ output
+        logits -= logits.max(axis=2, keepdims=True)
+        odds = np.exp(logits)
+        total = odds.sum(axis=2, keepdims=True)
+        error = odds * (mass / total) - share
+        slopes = (error @ output.transpose(0, 2, 1)).sum(axis=0)[:, :size], embedding.T @ error
+        return np.vdot(mass, np.log(total)) - np.vdot(share, logits), np.concatenate([s.ravel() for s in slopes])
+
+    start = np.random.default_rng(seed).normal(0, 0.1, n_phones * size + places * (size + 1) * n_outputs)
+    fit = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 2000, "ftol": 1e-7, "gtol": 0})
+    return fit.x[: n_phones * size].reshape(n_phones, size), float(fit.fun)
+
+
+def neighbour_counts(windows: pd.Series, phones: Sequence[str]) -> np.ndarray:
+    """Neighbours × phones × neighbouring phones."""
+    tables = (windows.groupby(["phone", place]).sum().unstack(fill_value=0) for place in NEIGHBOURS)
+    return np.array([table.reindex(index=phones, columns=phones, fill_value=0) for table in tables], float)
+
+
+def neural_vectors(
+    windows: pd.Series, phones: Sequence[str], size: int = 10, seed: int = 0, runs: int = 20
+) -> list[pd.DataFrame]:
+    """One embedding per run, each from its own random start, with its loss in ``attrs["loss"]``."""
+    counts, embeddings = neighbour_counts(windows, phones), []
+    for run in range(runs):
+        values, loss = train_embedding(counts, size, (seed, run))
+        embeddings.append(pd.DataFrame(values, pd.Index(phones, name="phone")))
+        embeddings[-1].attrs["loss"] = loss
+    return embeddings

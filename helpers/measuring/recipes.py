@@ -1,0 +1,51 @@
+"""The tables that the chapters need from a corpus. The same recipes make the committed tables and a user's."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from helpers import totals
+from helpers.measuring.acoustic import Acoustic
+from helpers.measuring.filterbank import Filterbank
+from helpers.measuring.pieces import per_speaker, per_token
+from helpers.phones import is_stop, is_vowel
+from helpers.reading.corpus import Corpus
+
+ANCHORS = (0.2, 0.35, 0.5, 0.65, 0.8)
+PER_PHONE = 200
+
+
+def stops_by_anchor(corpus: Corpus, filterbank: Filterbank) -> pd.DataFrame | None:
+    """The mean vectors of the stops at each anchor, indexed by ``anchor, phone``. None if there are no stops."""
+    segments = corpus.segments[corpus.segments.phone.isin(list(filter(is_stop, corpus.segments.phone.unique())))]
+    if segments.empty:
+        return None
+    stops = replace(corpus, segments=segments)
+    means = {
+        anchor: totals.phone_means(per_speaker(stops, replace(filterbank, stop_anchor=anchor))) for anchor in ANCHORS
+    }
+    return pd.concat(means, names=["anchor"]).astype(np.float32)
+
+
+def token_sample(corpus: Corpus, filterbank: Filterbank, vowels: Collection[str] = ()) -> pd.DataFrame:
+    """The filterbank vectors of a fixed random sample of each consonant's tokens, and of the given vowels'."""
+    wanted = [phone for phone in corpus.segments.phone.unique() if not is_vowel(phone) or phone in vowels]
+    shuffled = corpus.segments.sample(frac=1, random_state=0)
+    sample = shuffled[shuffled.phone.isin(wanted)].groupby("phone").head(PER_PHONE).sort_index()
+    index = pd.MultiIndex.from_frame(sample[["speaker", "phone"]])
+    return per_token(corpus, filterbank, sample).astype(np.float16).set_axis(index)
+
+
+def capped(rows: pd.DataFrame, most: int, seed: int) -> pd.DataFrame:
+    """All rows, or a seeded sample of `most` in their order."""
+    if len(rows) <= most:
+        return rows
+    return rows.iloc[np.sort(np.random.default_rng(seed).choice(len(rows), most, replace=False))]
+
+
+def token_table(corpus: Corpus, segments: pd.DataFrame) -> pd.DataFrame:
+    """The 106 measures of the segments, indexed by ``phone, label, speaker, text``."""
+    index = pd.MultiIndex.from_frame(segments[["phone", "label", "speaker", "text"]])
+    return per_token(corpus, Acoustic(), segments).set_axis(index)

@@ -1,0 +1,130 @@
+"""What a chapter puts on its page: computed prose, numbered figures, and tables that come with their CSV.
+
+Each output carries MyST Markdown for the site and HTML for Jupyter. Whatever a user wrote goes through `plain`.
+"""
+
+import base64
+import html
+import io
+import json
+import os
+import re
+import textwrap
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from IPython.display import Markdown, display
+from matplotlib.figure import Figure
+
+from helpers.errors import Faults
+from helpers.parameters import Parameters, resolved, validate
+from helpers.paths import ROOT
+from helpers.site import style
+from helpers.site.results import to_csv
+from helpers.study import Study
+
+_NOTEBOOKS_OWN = ("In", "Out", "get_ipython", "exit", "quit", "open", "study")
+_CORPORA = {"librispeech": "LibriSpeech", "ami": "AMI", "emodb": "EmoDB", "dunbar2015": "the authors' tables"}
+
+
+def start(namespace: dict[str, Any]) -> Study:
+    """The study for the parameters that a notebook's first cell set, or that papermill injected."""
+    first_run = "study" not in namespace  # later the chapter's own variables are there too, so strays are no typos
+    values = {
+        name: value
+        for name, value in namespace.items()
+        if isinstance(value, str | int | float | Path | list)
+        and (name in Parameters.model_fields or (first_run and name[0] != "_" and name not in _NOTEBOOKS_OWN))
+    }
+    faults = Faults()
+    study = Study(validate(resolved(values, Path.cwd()), faults), faults)
+    plt.style.use(ROOT / "book" / "frepbook.mplstyle")
+    style.assign_colours(study.inputs.vectors)
+    pd.set_option("display.precision", 2, "display.max_columns", 10, "display.max_rows", 20)
+    return study
+
+
+def plain(text: object) -> str:
+    """Text that Markdown shows as it is."""
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
+
+
+def listing(items: Iterable[object], none: str = "none") -> str:
+    """``a, b and c``, as plain text."""
+    *others, last = [plain(item) for item in items] or [none]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def corpus_name(source: str) -> str:
+    return _CORPORA.get(source, "your data")
+
+
+def say(text: str) -> None:
+    display(Markdown(textwrap.dedent(text).strip()))
+
+
+def _uri(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def _show(markdown: str, markup: str, caption: str) -> None:
+    caption = html.escape(re.sub(r"\\(.)", r"\1", caption))
+    display({"text/markdown": markdown, "text/html": f"{markup}<p><em>{caption}</em></p>"}, raw=True)
+
+
+def figure(drawing: Figure, name: str, caption: str, alt: str) -> None:
+    """Show a numbered figure. A build also keeps it as ``figures/NAME.pdf``."""
+    image = io.BytesIO()
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # a user's script may not be in the font
+        drawing.savefig(image, format="png")
+        if stage := os.environ.get("FREPBOOK_STAGE"):
+            drawing.savefig(Path(stage, "figures", f"{name}.pdf"), metadata={"CreationDate": None})
+    plt.close(drawing)
+    uri, caption = _uri("image/png", image.getvalue()), " ".join(caption.split())
+    markdown = f"```{{figure}} {uri}\n:name: fig-{name}\n:alt: {json.dumps(alt, ensure_ascii=False)}\n\n{caption}\n```"
+    _show(markdown, f'<img src="{uri}" alt="{html.escape(alt)}" width="720">', caption)
+
+
+def p_text(p: float) -> str:
+    return "–" if np.isnan(p) else "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def percent(share: float) -> str:
+    return "–" if np.isnan(share) else f"{100 * share:.1f}"
+
+
+def span(low: float, high: float, form: str = ".2f") -> str:
+    return "–" if np.isnan(low) else f"{low:{form}}–{high:{form}}"
+
+
+def _cell(value: object) -> str:
+    if pd.isna(value) or value == "":
+        return "–"
+    return (
+        f"{value:,}"
+        if isinstance(value, int | np.integer)
+        else f"{value:.2f}"
+        if isinstance(value, float)
+        else str(value)
+    )
+
+
+def table(shown: pd.DataFrame, name: str, caption: str, data: pd.DataFrame | None = None) -> None:
+    """Show a numbered table, with a link to `data` (by default the table itself) as CSV."""
+    cells, caption = shown.astype(object).map(_cell), " ".join(caption.split())
+    rules = ["--:" if cells[column].str.fullmatch(r"[-−+–<\d.,%() ]+").all() else ":--" for column in cells]
+    rows = [list(map(plain, cells.columns)), rules, *([plain(cell) for cell in row] for row in cells.to_numpy())]
+    grid = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    uri = _uri("text/csv;charset=utf-8", to_csv(shown if data is None else data))
+    link = f'<p class="csv"><a download="{name}.csv" href="{uri}">Download as CSV</a></p>'
+    _show(
+        f"```{{table}} {caption}\n:name: tab-{name}\n\n{grid}\n```\n\n{link}",
+        cells.to_html(index=False) + link,
+        caption,
+    )

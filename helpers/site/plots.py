@@ -1,0 +1,133 @@
+"""Plots of vectors, freps and scores, and the panels and heat maps that every kind of plot shares."""
+
+import math
+import textwrap
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from sklearn.metrics import roc_curve
+
+from helpers.analysis.minimal_pairs import Pair
+from helpers.analysis.significance import ABOVE, BORDERLINE
+from helpers.site.style import BAND, GREY, INK, colour
+
+WIDTH = 7.6  # inches
+
+
+def wrap(text: object, width: int = 26) -> str:
+    return textwrap.fill(str(text), width, max_lines=3, placeholder="…")
+
+
+def panels(titles: Iterable[str], across: int = 3, height: float = 2.4, **shared: Any) -> tuple[Figure, list[Axes]]:
+    """One titled panel each, in rows of up to `across`."""
+    titles = list(titles)
+    across = max(1, min(across, len(titles)))
+    down = max(1, math.ceil(len(titles) / across))
+    figure, axes = plt.subplots(down, across, figsize=(WIDTH, height * down), squeeze=False, **shared)
+    for ax, title in zip(axes.flat, titles, strict=False):
+        ax.set_title(wrap(title, 84 // across))
+    for i in range(len(titles), axes.size):
+        axes.flat[i].remove()
+        axes.flat[i - across].tick_params(labelbottom=True)
+    return figure, list(axes.flat)[: len(titles)]
+
+
+def legend(figure: Figure, ax: Axes) -> None:
+    figure.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=4)
+
+
+def heat_map(ax: Axes, table: pd.DataFrame, label: str | None = None, numbers: bool = False, **limits: Any) -> None:
+    image = ax.imshow(table.to_numpy(float), aspect="auto", **limits)
+    ax.set_xticks(range(table.shape[1]), [wrap(name) for name in table.columns], rotation=90)
+    ax.set_yticks(range(table.shape[0]), [wrap(name, 36) for name in table.index])
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+    for (row, column), value in np.ndenumerate(table.to_numpy(float)) if numbers else ():
+        shade = INK if image.norm(value) > 0.55 else "white"
+        ax.text(column, row, "" if np.isnan(value) else f"{value:.2f}", ha="center", va="center", color=shade, size=8)
+    if label:
+        ax.figure.colorbar(image, ax=ax, label=label)
+
+
+def phone_map(ax: Axes, points: pd.DataFrame, highlighted: Collection[str], shade: str) -> None:
+    """Each phone's symbol, at its first two coordinates."""
+    points = points.set_axis(range(points.shape[1]), axis=1).reindex(columns=[0, 1], fill_value=0)
+    ax.scatter(points[0], points[1], s=0)
+    ax.margins(0.1)
+    for phone, (x, y) in points.iterrows():
+        font = {"color": shade, "weight": "bold"} if phone in highlighted else {"color": GREY}
+        ax.text(x, y, phone, ha="center", va="center", size=11, **font)
+
+
+def arrows(ax: Axes, points: pd.DataFrame, pairs: Sequence[Pair], shade: str) -> None:
+    """Freps, each from its second phone to its first."""
+    for first, second in pairs:
+        line = {"arrowstyle": "-|>", "color": shade, "shrinkA": 8, "shrinkB": 8, "linewidth": 1.4}
+        ax.annotate("", tuple(points.loc[first].iloc[:2]), tuple(points.loc[second].iloc[:2]), arrowprops=line)
+
+
+def similarity_strip(ax: Axes, within: np.ndarray, between: np.ndarray, shade: str) -> None:
+    for height, values, ink in ((1, within, shade), (0, between, GREY)):
+        jitter = np.random.default_rng(0).uniform(-0.22, 0.22, len(values))
+        ax.scatter(values, height + jitter, s=18 if height else 8, color=ink, alpha=0.8, linewidths=0)
+        ax.vlines(np.median(values), height - 0.35, height + 0.35, color=INK, linewidth=1.2)
+    ax.set(xlim=(-0.02, 1.02), ylim=(-0.5, 1.5), xlabel="similarity |cos|")
+    ax.set_yticks([0, 1], ["between", "within"])
+
+
+def roc(ax: Axes, curves: Mapping[str, tuple[np.ndarray, np.ndarray]]) -> None:
+    """One curve per representation, from its within and between similarities."""
+    ax.plot([0, 1], [0, 1], color=BAND)
+    for name, (within, between) in curves.items():
+        if len(within) and len(between):
+            is_within = np.arange(len(within) + len(between)) < len(within)
+            ax.plot(
+                *roc_curve(is_within, np.r_[within, between])[:2], color=colour(name), label=wrap(name), clip_on=False
+            )
+    ax.set(xlim=(0, 1), ylim=(0, 1), aspect="equal", xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
+
+
+def scores(table: pd.DataFrame, by: str = "representation", across: int = 4) -> Figure:
+    """Rows of ``alignment.csv``: a panel per value of `by`, with chance bands, speaker intervals and verdicts."""
+    contrasts, groups = list(table.contrast.unique()), table.groupby(by, sort=False)
+    height = 1.1 + len(contrasts) * (0.22 if max(map(len, contrasts)) <= 36 else 0.4)
+    figure, axes = panels(table[by].unique(), across, height, sharex=True, sharey=True)
+    for ax, (_, rows) in zip(axes, groups, strict=True):
+        rows, shade = (
+            rows.reindex(columns=rows.columns.union(["ci_low", "ci_high"])),
+            colour(rows.representation.iloc[0]),
+        )
+        y = np.array([contrasts.index(name) for name in rows.contrast])
+        ax.hlines(y, rows.null_low, rows.null_high, color=BAND, linewidth=10)
+        ax.hlines(y, rows.ci_low, rows.ci_high, color=shade, linewidth=1.5, clip_on=False)
+        for height, auc, verdict in zip(y, rows.auc, rows.verdict, strict=True):
+            ax.plot(auc, height, **_dot(verdict, shade), clip_on=False)
+        ax.set(xlim=(0, 1), ylim=(len(contrasts) - 0.4, -0.6))
+        ax.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
+        ax.set_yticks(range(len(contrasts)), [wrap(name, 36) for name in contrasts])
+    figure.supxlabel("alignment score")
+    if table.null_low.notna().any():
+        keys = [Line2D([], [], label=name, **_dot(name, INK)) for name in table.verdict.sort_values().unique() if name]
+        figure.legend(handles=[*keys, Patch(color=BAND, label="95% of shuffles")], loc="outside upper center", ncols=4)
+    return figure
+
+
+def _dot(verdict: str, shade: str) -> dict[str, Any]:
+    fill = {ABOVE: "full", BORDERLINE: "left"}.get(verdict, "full")
+    face = shade if verdict in (ABOVE, BORDERLINE) else "white"
+    return {
+        "marker": "o",
+        "linestyle": "",
+        "color": shade,
+        "fillstyle": fill,
+        "mfc": face,
+        "mfcalt": "white",
+        "mew": 1.4,
+    }

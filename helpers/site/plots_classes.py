@@ -1,0 +1,66 @@
+"""Plots of classifiers and their accuracy."""
+
+from collections.abc import Sequence
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from helpers.analysis.c45 import C45Classifier
+from helpers.analysis.c45_growth import LEAF
+from helpers.site.plots import WIDTH, legend, panels, wrap
+from helpers.site.style import BAND, CLASSIFIERS, GREY, INK
+
+
+def feature_names(table: pd.DataFrame) -> pd.Series:
+    """Each row's feature, with its group where two groups share the name."""
+    shared = table.groupby("feature").group.transform("nunique") > 1
+    return table.feature.where(~shared, table.feature + " (" + table.group + ")")
+
+
+def accuracies(table: pd.DataFrame, by: pd.Series) -> Figure:
+    """Rows of ``classification.csv``: a panel per value of `by`, with balanced accuracy and its speaker interval."""
+    names = feature_names(table)
+    order = {name: i for i, name in enumerate(names.unique())}
+    figure, axes = panels(by.unique(), 4, 1.2 + 0.26 * len(order), sharex=True, sharey=True)
+    for ax, (_, panel) in zip(axes, table.groupby(by, sort=False), strict=True):
+        ax.axvline(50, color=GREY, linewidth=1)
+        for shift, (classifier, (label, shade, marker)) in zip((-0.17, 0.17), CLASSIFIERS.items(), strict=True):
+            rows = panel[panel.classifier == classifier]
+            y = names[rows.index].map(order) + shift
+            ax.hlines(y, 100 * rows.balanced_low, 100 * rows.balanced_high, color=shade)
+            ax.plot(100 * rows.balanced_accuracy, y, marker, color=shade, markersize=4, label=label, clip_on=False)
+        ax.set_yticks(range(len(order)), [wrap(name, 30) for name in order])
+        ax.set(ylim=(len(order) - 0.4, -0.6), xlim=(min(45, 100 * table.balanced_accuracy.min() - 5), 100))
+        ax.grid(axis="y", color="#eeeeee")
+    legend(figure, axes[0])
+    figure.supxlabel("balanced accuracy (%)")
+    return figure
+
+
+def tree(model: C45Classifier, measures: Sequence[str], classes: Sequence[str]) -> Figure:
+    """A small tree. A case goes left if it answers yes."""
+    column, threshold, children = model.tree_
+    figure, ax = plt.subplots(figsize=(WIDTH, 3.6))
+    ax.set_axis_off()
+    places = iter(range(model.n_leaves_))
+
+    def draw(node: int, depth: int) -> float:
+        counts = model.counts_[node]
+        if column[node] == LEAF:
+            x, text = float(next(places)), f"{classes[counts.argmax()]}\n{counts.max():,} of {counts.sum():,}"
+        else:
+            below = [draw(child, depth + 1) for child in children[node]]
+            value = np.format_float_positional(threshold[node], 3, fractional=False, trim="-")
+            x, text = sum(below) / 2, f"{measures[column[node]]} ≤ {value}?"
+            for end, answer in zip(below, ("yes", "no"), strict=True):
+                ax.plot([x, end], [-depth, -depth - 1], color=GREY, linewidth=1)
+                ax.text((x + end) / 2, -depth - 0.5, answer, ha="center", va="center", size=8, backgroundcolor="white")
+        box = {"boxstyle": "round,pad=0.35", "facecolor": BAND if column[node] == LEAF else "white", "edgecolor": INK}
+        ax.text(x, -depth, text, ha="center", va="center", size=9, bbox=box)
+        return x
+
+    ax.plot(draw(0, 0), 0)
+    ax.margins(0.1, 0.12)
+    return figure
