@@ -1,14 +1,17 @@
 """The open data that the book does not carry. Every file is checked against its SHA-256 before it is used."""
 
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import pooch
 import requests
 from tqdm import tqdm
 
 from helpers.errors import InputError
 from helpers.paths import DATA, download_folder
+
+with warnings.catch_warnings(action="ignore"):  # in a notebook it asks for widgets, which we do not use
+    import pooch
 
 REGISTRY = DATA / "registry.txt"
 

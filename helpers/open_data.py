@@ -4,12 +4,14 @@ Each is an ``.npz`` file that loads without pickle: a matrix, its column names, 
 """
 
 import json
+import sys
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import joblib
 import numpy as np
 import pandas as pd
 
@@ -20,6 +22,7 @@ from helpers.measuring.filterbank import Filterbank
 from helpers.measuring.phonotactics import count_windows
 from helpers.measuring.pieces import per_speaker
 from helpers.measuring.speech_model import SpeechModel
+from helpers.parallel import workers
 from helpers.paths import DATA, download_folder
 from helpers.reading.corpus import Corpus, read_corpus
 from helpers.reading.transcripts import pronounce
@@ -96,3 +99,10 @@ class OpenData:
     def regenerate(self, name: str, folder: Path) -> None:
         settings, measure = self.recipes[name]
         save(folder / f"{name}.npz", measure(), settings)
+
+
+if __name__ == "__main__":  # python -m helpers.open_data [TABLE]... measures the committed tables again
+    with workers(joblib.cpu_count()):
+        for name in sys.argv[1:] or OpenData().recipes:
+            OpenData().regenerate(name, MEASURED)
+            print(MEASURED / f"{name}.npz")

@@ -90,6 +90,14 @@ class Study(Materials):
         """The representation on which the chapters work their examples."""
         return next((name for name in self.representations if self.scorable(name)), next(iter(self.representations)))
 
+    @cached_property
+    def example(self) -> str:
+        """The contrast on which they work them."""
+        scored = scores.Space(self.representations[self.main], self.contrasts, self.parameters.scaling).auc.dropna()
+        if scored.empty:
+            raise InputError(f"{self.main}: the phones of every contrast have equal vectors, so there are no freps.")
+        return "voice" if "voice" in scored else scored.index[0]
+
     def score(
         self, representations: Mapping[Any, list[pd.DataFrame]], contrasts: pd.DataFrame | None = None, **options: Any
     ) -> pd.DataFrame:

@@ -45,24 +45,11 @@ class C45Classifier(ClassifierMixin, BaseEstimator):
             below = np.searchsorted(columns[j], threshold[column == j], side="right") - 1
             threshold[column == j] = columns[j, below] + TOLERANCE
         self.tree_ = column, threshold, children
-        c45_pruning.collapse(self.tree_, self._count(x, labels))
+        c45_pruning.collapse(self.tree_, c45_pruning.count(self.tree_, x, labels, len(self.classes_)))
         c45_pruning.prune(self.tree_, x, labels, len(self.classes_), float(self.confidence), ndtri(1 - self.confidence))
-        self.counts_ = self._count(x, labels)
+        self.counts_ = c45_pruning.count(self.tree_, x, labels, len(self.classes_))
         self.n_leaves_ = int((self.counts_.any(axis=1) & (column == LEAF)).sum())
         return self
-
-    def _count(self, x: np.ndarray, labels: np.ndarray) -> np.ndarray:
-        """Nodes × classes: the training cases that pass through each node."""
-        column, _, children = self.tree_
-        counts = np.zeros((len(column), len(self.classes_)), np.int64)
-        np.add.at(counts, (c45_pruning.descend(self.tree_, x, np.arange(len(x)), 0), labels), 1)
-        reached = [0]
-        for node in reached:
-            reached += [] if column[node] == LEAF else children[node].tolist()
-        for node in reversed(reached):
-            if column[node] != LEAF:
-                counts[node] = counts[children[node, 0]] + counts[children[node, 1]]
-        return counts
 
     def predict_proba(self, X: Any) -> np.ndarray:
         check_is_fitted(self)

@@ -26,6 +26,23 @@ def descend(tree: Tree, x: np.ndarray, rows: np.ndarray, top: int) -> np.ndarray
 
 
 @compiled()
+def count(tree: Tree, x: np.ndarray, y: np.ndarray, n_classes: int) -> np.ndarray:
+    """Nodes × classes: the cases that pass through each node."""
+    column, _, children = tree
+    counts = np.zeros((len(column), n_classes), np.int64)
+    for row, leaf in enumerate(descend(tree, x, np.arange(len(y)), 0)):
+        counts[leaf, y[row]] += 1
+    reached = np.zeros(len(column), np.bool_)  # pruning leaves nodes behind that still point at their children
+    reached[0] = True
+    for node in range(len(column)):
+        if reached[node] and column[node] != LEAF:
+            reached[children[node]] = True
+    for node in np.flatnonzero(reached & (column != LEAF))[::-1]:
+        counts[node] = counts[children[node, 0]] + counts[children[node, 1]]
+    return counts
+
+
+@compiled()
 def expected_errors(counts: np.ndarray, confidence: float, z: float) -> float:
     """A leaf's cases times the upper confidence limit of its error rate. `z` is the normal deviate of `confidence`."""
     n = counts.sum()

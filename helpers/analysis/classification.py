@@ -87,17 +87,16 @@ def fit_fold(x: np.ndarray, train: np.ndarray, y: np.ndarray, test: np.ndarray, 
     """Every cell of the grid, trained on the rows `train` of x, whose classes are y."""
     fits = []
     done: dict[tuple[Any, ...], Fit] = {}
+    measured = x[train].astype(float), x[test].astype(float)
     for selector in grid.selectors:
-        seen, unseen = x[train].astype(float), x[test].astype(float)
-        if selector == "pca":
-            seen, unseen = principal_components(seen, unseen)
+        seen, unseen = principal_components(*measured) if selector == "pca" else measured
         order = ranking.SELECTORS[selector](seen, y)[1]
         for size, classifier in product(grid.sizes, grid.classifiers):
             columns = tuple(sorted(order[:size].tolist()))
             if (key := (selector == "pca", columns, classifier)) not in done:
                 model = CLASSIFIERS[classifier]().fit(chosen := seen[:, columns], y)
-                leaves = getattr(model, "n_leaves_", np.nan)
-                done[key] = Fit(columns, model.predict(unseen[:, columns]), (model.predict(chosen) == y).mean(), leaves)
+                again, new = np.split(model.predict(np.vstack([chosen, unseen[:, columns]])), [len(y)])
+                done[key] = Fit(columns, new, (again == y).mean(), getattr(model, "n_leaves_", np.nan))
             fits.append(done[key])
     return fits
 

@@ -113,7 +113,7 @@ def alignment(
         scaling: ``"zscore"``, ``"none"`` or ``"whiten"``.
 
     Returns:
-        One row per contrast: ``contrast``, ``auc``, ``null_mean``, ``p_value``, ``p_holm`` and the other columns of
+        One row per contrast, with ``auc``, ``null_mean``, ``p_value``, ``p_holm`` and the other test columns of
         ``alignment.csv``. A contrast with fewer than two pairs has no score, and its ``note`` says what it lost.
     """
     vectors = vectors.rename(index=lambda phone: normal_form(str(phone)) or str(phone))

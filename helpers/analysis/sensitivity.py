@@ -17,7 +17,7 @@ def vary_choices(
     stops: pd.DataFrame | None = None,
     scaling: Scaling = "zscore",
 ) -> pd.DataFrame:
-    """``choice, option, contrast, auc``, one choice at a time. `stops` are their vectors by ``anchor`` and ``phone``."""
+    """``choice, option, contrast, auc``, one choice at a time. `stops` has vectors by ``anchor`` and ``phone``."""
     whole = Space(runs, contrasts, scaling)
     contrasts, tested = whole.contrasts, whole.design.phones
     minimal = without_references(contrasts)

@@ -46,7 +46,8 @@ def training_rows(phone: np.ndarray, has: np.ndarray, held_out: int, rng: np.ran
     for side in (has, ~has):
         members = [member for member in np.flatnonzero(side) if member != held_out]
         for member, places in zip(members, np.array_split(np.arange(PER_CLASS), len(members)), strict=True):
-            drawn.append(np.resize(rng.permutation(np.flatnonzero(phone == member)), len(places)))
+            own = np.flatnonzero(phone == member)
+            drawn.append(np.resize(rng.choice(own, min(len(own), len(places)), replace=False), len(places)))
     return np.concatenate(drawn)
 
 

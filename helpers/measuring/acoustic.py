@@ -61,10 +61,10 @@ def measure(samples: np.ndarray, times: np.ndarray) -> np.ndarray:
     intensity = 10 * np.log10(1 + squares @ window / window.sum() / 2e-5**2)
     crossings = _crossing_rate(frame >= 0), _crossing_rate(frame >= frame.mean(axis=1, keepdims=True))
 
-    power = spectra.power_spectra(spectra.frames(spectra.pre_emphasise(samples), times, LENGTH, count=9))
+    power = spectra.power_spectra(samples, times, LENGTH, count=9)
     cepstra = spectra.log_mel(power, MEL_BANDS) @ _DCT
-    chroma = power @ chroma_filters(spectra.fft_size(LENGTH)) + np.float32(1e-20)
-    chroma /= chroma.sum(axis=2, keepdims=True)
+    chroma = power.reshape(-1, power.shape[2]) @ chroma_filters(spectra.fft_size(LENGTH)) + np.float32(1e-20)
+    chroma = (chroma / chroma.sum(axis=1, keepdims=True)).reshape(len(times), -1, 12)
 
     middle = power[:, 4].astype(float)
     predictors = linear_prediction.predictors(middle, LPC_ORDER)

@@ -48,8 +48,8 @@ class Filterbank:
 
     def __call__(self, samples: np.ndarray, segments: Segments) -> np.ndarray:
         length = round(self.window * RATE / 1000)
-        framed = spectra.frames(spectra.pre_emphasise(samples), self.centres(segments), length, self.frames)
-        return spectra.log_mel(spectra.power_spectra(framed), self.mel_bands).reshape(len(framed), -1)
+        power = spectra.power_spectra(samples, self.centres(segments), length, self.frames)
+        return spectra.log_mel(power, self.mel_bands).reshape(len(power), -1)
 
 
 def filterbank_vectors(

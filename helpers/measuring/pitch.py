@@ -16,20 +16,27 @@ _SHORTEST, _LONGEST = RATE // HIGHEST, RATE // LOWEST + 1
 
 
 @compiled(fastmath=True)
+def _dot(span: np.ndarray, early: int, late: int, length: int) -> np.float32:
+    """Unsigned indices need no test for negative ones, which lets the compiler vectorise the loop."""
+    total = np.float32(0)
+    for i in range(length):
+        total += span[np.uint64(early + i)] * span[np.uint64(late + i)]
+    return total
+
+
+@compiled(fastmath=True)
 def _best_peaks(spans: np.ndarray, length: int) -> tuple[np.ndarray, np.ndarray]:
     """The lag and height of each span's best correlation peak, refined by a parabola. Height 0 if there is none."""
     lags, heights = np.ones(len(spans)), np.zeros(len(spans))
     r, energy = np.zeros(_LONGEST + 2), np.zeros(spans.shape[1] + 1)
-    for row, span in enumerate(spans):
+    for row in range(len(spans)):
+        span = spans[row]
         for i in range(len(span)):
             energy[i + 1] = energy[i] + span[i] * span[i]
         for lag in range(_SHORTEST - 1, _LONGEST + 2):
             a = (len(span) - length - lag) // 2
-            early, late, product = span[a : a + length], span[a + lag : a + lag + length], np.float32(0)
-            for i in range(length):
-                product += early[i] * late[i]
             scale = (energy[a + length] - energy[a]) * (energy[a + lag + length] - energy[a + lag])
-            r[lag] = product / np.sqrt(scale + 1e-24)
+            r[lag] = _dot(span, a, a + lag, length) / np.sqrt(scale + 1e-24)
         best = -1.0
         for lag in range(_SHORTEST, _LONGEST + 1):
             if r[lag - 1] < r[lag] >= r[lag + 1] and r[lag] > 0:

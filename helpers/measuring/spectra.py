@@ -4,8 +4,8 @@ from functools import cache
 
 import numpy as np
 import scipy.fft
-from numpy.lib.stride_tricks import sliding_window_view
 
+from helpers.cache import compiled
 from helpers.reading.audio import RATE
 
 HOP = RATE // 100
@@ -13,20 +13,28 @@ PRE_EMPHASIS = 0.97
 FLOOR = 1e-9  # added to a band's power before the logarithm: about the level of 16-bit rounding noise
 
 
-def frames(samples: np.ndarray, times: np.ndarray, length: int, count: int = 1) -> np.ndarray:
-    """For each time in seconds, `count` frames 10 ms apart, with the middle one centred on it."""
+@compiled()
+def _cut(samples: np.ndarray, starts: np.ndarray, window: np.ndarray, width: int) -> np.ndarray:
+    framed = np.zeros((len(starts), width), np.float32)
+    for row, start in enumerate(starts):
+        for i in range(max(0, -start), min(len(window), len(samples) - start)):
+            framed[row, np.uint64(i)] = samples[np.uint64(start + i)] * window[np.uint64(i)]  # unsigned, to vectorise
+    return framed
+
+
+def _starts(times: np.ndarray, length: int, count: int) -> np.ndarray:
     offsets = np.arange(count) * HOP - (count - 1) * HOP // 2 - length // 2
-    # Rounding twice keeps a time that lies halfway between two samples from depending on floating-point error.
-    starts = np.floor(np.round(times * RATE, 3)).astype(int)[:, None] + offsets
-    before, after = max(0, -starts.min()), max(0, starts.max() + length - len(samples))
-    padded = np.pad(samples, (before, after)) if before or after else samples
-    return sliding_window_view(padded, length)[starts + before]
+    # The small shift keeps a time that falls on a sample from depending on floating-point error.
+    return (np.floor(times * RATE + 1e-3).astype(int)[:, None] + offsets).ravel()
+
+
+def frames(samples: np.ndarray, times: np.ndarray, length: int, count: int = 1) -> np.ndarray:
+    """Times × frames × samples: for each time in seconds, `count` frames 10 ms apart, centred on it."""
+    return _cut(samples, _starts(times, length, count), np.ones(length, np.float32), length).reshape(-1, count, length)
 
 
 def pre_emphasise(samples: np.ndarray) -> np.ndarray:
-    emphasised = samples.copy()
-    emphasised[1:] -= np.float32(PRE_EMPHASIS) * samples[:-1]
-    return emphasised
+    return np.convolve(samples, np.array([1, -PRE_EMPHASIS], np.float32))[:-1]
 
 
 @cache
@@ -38,13 +46,18 @@ def fft_size(length: int) -> int:
     return max(512, 1 << (length - 1).bit_length())
 
 
-def power_spectra(framed: np.ndarray) -> np.ndarray:
-    """Of Hamming-windowed frames, along the last axis."""
-    length = framed.shape[-1]
-    padded = np.zeros((*framed.shape[:-1], fft_size(length)), np.float32)
-    np.multiply(framed, hamming(length), out=padded[..., :length])
-    magnitude = np.abs(scipy.fft.rfft(padded))
-    return np.square(magnitude, out=magnitude)
+@compiled()
+def _squared_magnitude(spectra: np.ndarray) -> np.ndarray:
+    flat, power = spectra.ravel(), np.empty(spectra.size, np.float32)
+    for i in range(len(flat)):
+        power[i] = flat[i].real * flat[i].real + flat[i].imag * flat[i].imag
+    return power
+
+
+def power_spectra(samples: np.ndarray, times: np.ndarray, length: int, count: int = 1) -> np.ndarray:
+    """Times × frames × bins: the spectra of those `frames`, after pre-emphasis and a Hamming window."""
+    framed = _cut(pre_emphasise(samples), _starts(times, length, count), hamming(length), fft_size(length))
+    return _squared_magnitude(scipy.fft.rfft(framed)).reshape(len(times), count, -1)
 
 
 def mel_edges(bands: int) -> np.ndarray:

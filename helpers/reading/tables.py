@@ -57,7 +57,7 @@ def read_cells(path: Path) -> pd.DataFrame:
     text = read_text(path)
     try:
         reader = _split(text, _separator(text[:5_000_000]))
-        rows = {reader.line_num: [cell.strip() for cell in row] for row in reader}
+        rows = {reader.line_num: [cell.strip() for cell in row] for row in reader}  # noqa: B035
     except csv.Error as error:
         raise InputError(f"{path}: is not a table ({error}). Look for a quotation mark that is never closed.") from None
     cells = pd.DataFrame(list(rows.values()), index=list(rows), dtype=object).fillna("")

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from helpers.reading import alphabets
-from helpers.totals import UNKNOWN
 from helpers.reading.segments import TOUCHING, Skipped
 from helpers.reading.tables import read_text
+from helpers.totals import UNKNOWN
 
 WORD_BOUNDARY = "#"
 Utterance = tuple[str, list[str]]  # a speaker, and phones that follow one another without a break

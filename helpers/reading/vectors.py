@@ -10,8 +10,8 @@ import pandas as pd
 from helpers import totals
 from helpers.errors import InputError, some
 from helpers.reading import alphabets, tables
-from helpers.totals import UNKNOWN
 from helpers.reading.segments import Skipped
+from helpers.totals import UNKNOWN
 
 _BOOKKEEPING = ("", "speaker", "recording", "file", "id", "index", "token", "start", "end", "count", "tokens")
 

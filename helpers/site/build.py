@@ -24,6 +24,7 @@ from helpers.study import Study
 # The work over recordings and folds, by what needs it. It is spread over the workers here, and chapters find it cached.
 _SHARED_WORK = {
     "audio": ("sums", "stops"),
+    "contrasts": ("example",),
     "classes": ("tokens", "classification", "held_out", "redundancy"),
     "decoding": ("decoding",),
     "layers": ("layer_totals",),

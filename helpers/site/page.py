@@ -28,7 +28,6 @@ from helpers.site import style
 from helpers.site.results import to_csv
 from helpers.study import Study
 
-_NOTEBOOKS_OWN = ("In", "Out", "get_ipython", "exit", "quit", "open", "study")
 _CORPORA = {"librispeech": "LibriSpeech", "ami": "AMI", "emodb": "EmoDB", "dunbar2015": "the authors' tables"}
 
 
@@ -39,7 +38,7 @@ def start(namespace: dict[str, Any]) -> Study:
         name: value
         for name, value in namespace.items()
         if isinstance(value, str | int | float | Path | list)
-        and (name in Parameters.model_fields or (first_run and name[0] != "_" and name not in _NOTEBOOKS_OWN))
+        and (name in Parameters.model_fields or (first_run and re.match("[a-z]", name)))
     }
     faults = Faults()
     study = Study(validate(resolved(values, Path.cwd()), faults), faults)
@@ -58,6 +57,11 @@ def listing(items: Iterable[object], none: str = "none") -> str:
     """``a, b and c``, as plain text."""
     *others, last = [plain(item) for item in items] or [none]
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def interval_note(rows: pd.DataFrame) -> str:
+    """For a caption: what the lines around the dots are, if there are any."""
+    return "Lines are 95% intervals over speakers." if rows.ci_low.notna().any() else ""
 
 
 def corpus_name(source: str) -> str:
@@ -97,6 +101,11 @@ def p_text(p: float) -> str:
 
 def percent(share: float) -> str:
     return "–" if np.isnan(share) else f"{100 * share:.1f}"
+
+
+def accuracies(rows: pd.DataFrame) -> pd.Series:
+    """Each row's accuracy in per cent, with its balanced accuracy in brackets."""
+    return rows.accuracy.map(percent) + " (" + rows.balanced_accuracy.map(percent) + ")"
 
 
 def span(low: float, high: float, form: str = ".2f") -> str:

@@ -94,24 +94,26 @@ def roc(ax: Axes, curves: Mapping[str, tuple[np.ndarray, np.ndarray]]) -> None:
     ax.set(xlim=(0, 1), ylim=(0, 1), aspect="equal", xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
 
 
-def scores(table: pd.DataFrame, by: str = "representation", across: int = 4) -> Figure:
-    """Rows of ``alignment.csv``: a panel per value of `by`, with chance bands, speaker intervals and verdicts."""
-    contrasts, groups = list(table.contrast.unique()), table.groupby(by, sort=False)
+def score_rows(ax: Axes, rows: pd.DataFrame, contrasts: list[str]) -> None:
+    """One representation's scores, each on its chance band, with its speaker interval and filled if above chance."""
+    rows, shade = rows.reindex(columns=rows.columns.union(["ci_low", "ci_high"])), colour(rows.representation.iloc[0])
+    y = np.array([contrasts.index(name) for name in rows.contrast])
+    ax.hlines(y, rows.null_low, rows.null_high, color=BAND, linewidth=10)
+    ax.hlines(y, rows.ci_low, rows.ci_high, color=shade, linewidth=1.5)
+    for height, auc, verdict in zip(y, rows.auc, rows.verdict, strict=True):
+        ax.plot(auc, height, **_dot(verdict, shade))
+    ax.set(xlim=(-0.05, 1.05), ylim=(len(contrasts) - 0.4, -0.6))
+    ax.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
+    ax.set_yticks(range(len(contrasts)), [wrap(name, 36) for name in contrasts])
+
+
+def scores(table: pd.DataFrame, by: str = "representation") -> Figure:
+    """Rows of ``alignment.csv``, in one panel per value of `by`."""
+    contrasts = list(table.contrast.unique())
     height = 1.1 + len(contrasts) * (0.22 if max(map(len, contrasts)) <= 36 else 0.4)
-    figure, axes = panels(table[by].unique(), across, height, sharex=True, sharey=True)
-    for ax, (_, rows) in zip(axes, groups, strict=True):
-        rows, shade = (
-            rows.reindex(columns=rows.columns.union(["ci_low", "ci_high"])),
-            colour(rows.representation.iloc[0]),
-        )
-        y = np.array([contrasts.index(name) for name in rows.contrast])
-        ax.hlines(y, rows.null_low, rows.null_high, color=BAND, linewidth=10)
-        ax.hlines(y, rows.ci_low, rows.ci_high, color=shade, linewidth=1.5, clip_on=False)
-        for height, auc, verdict in zip(y, rows.auc, rows.verdict, strict=True):
-            ax.plot(auc, height, **_dot(verdict, shade), clip_on=False)
-        ax.set(xlim=(0, 1), ylim=(len(contrasts) - 0.4, -0.6))
-        ax.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
-        ax.set_yticks(range(len(contrasts)), [wrap(name, 36) for name in contrasts])
+    figure, axes = panels(table[by].unique(), 4, height, sharex=True, sharey=True)
+    for ax, (_, rows) in zip(axes, table.groupby(by, sort=False), strict=True):
+        score_rows(ax, rows, contrasts)
     figure.supxlabel("alignment score")
     if table.null_low.notna().any():
         keys = [Line2D([], [], label=name, **_dot(name, INK)) for name in table.verdict.sort_values().unique() if name]

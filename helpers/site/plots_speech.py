@@ -28,8 +28,8 @@ def excerpt(corpus: Corpus) -> tuple[np.ndarray, pd.DataFrame, float]:
 def spectrogram(ax: Axes, samples: np.ndarray, segments: pd.DataFrame) -> None:
     """Wide-band, with a 5 ms window and a range of 55 dB, under the phones and their boundaries."""
     duration = len(samples) / RATE
-    framed = spectra.frames(spectra.pre_emphasise(samples), np.arange(0, duration, 0.001), RATE // 200)
-    level = 10 * np.log10(spectra.power_spectra(framed)[:, 0].T + 1e-12)
+    power = spectra.power_spectra(samples, np.arange(0, duration, 0.001), RATE // 200)
+    level = 10 * np.log10(power[:, 0].T + 1e-12)
     ax.imshow(level, origin="lower", aspect="auto", extent=(0, duration, 0, 8), cmap="Greys", vmin=level.max() - 55)
     ax.vlines([*segments.start, *segments.end], 0, 8, color=colour("acoustic"), linewidth=0.6)
     top = ax.secondary_xaxis("top")

@@ -1,0 +1,182 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown] tags=["if-classes"]
+# (classification)=
+# # Classification
+#
+# If the best measures really carry a feature, a classifier should be able to recognise it in tokens that it has not
+# seen. {cite:t}`kisler2013` try two quite different classifiers, so that the answer does not hang on one of them.
+# Ours follow WEKA {cite:p}`hall2009`, which they used, and {ref}`checks` compares the two implementations.
+
+# %% [markdown] tags=["if-default"]
+# This chapter is a **replication on another corpus**. The paper used over 200,000 phones of spontaneous speech from
+# the Kiel Corpus. EmoDB is acted, far smaller, and has other proportions of phones.
+
+# %% tags=["parameters", "remove-cell"]
+# Set parameters here, as in: seed = 1
+
+# %% tags=["hide-input"]
+import numpy as np
+import pandas as pd
+from sklearn.feature_selection import SelectKBest, r_regression
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
+
+import helpers
+from helpers import published
+from helpers.analysis.classification import BEST_15, classes_of, cross_validate
+from helpers.site import claims, page, plots_classes
+
+study = page.start(globals())
+
+# %% [markdown]
+# ## What are the two classifiers?
+#
+# **C4.5** {cite:p}`quinlan1993` grows a tree of yes-or-no questions. At each step it takes the threshold with the
+# best *gain ratio*: the information gained about the class, divided by the information in the split itself. It then
+# prunes every branch that is not expected to pay for itself on new data. To get a tree small enough to read, we give
+# it three measures and demand large leaves.
+
+# %%
+results = study.classification.query("selector == 'correlation'")
+clearest = results.query("n_features == 3 and classifier == 'c45'").nlargest(1, "balanced_accuracy").iloc[0]
+rows, y = classes_of(study.tokens, study.targets[clearest.group, clearest.feature])
+tokens = study.tokens.iloc[rows].astype(float)
+
+best = claims.best_measures(study.ranking, 3)[clearest.group, clearest.feature]
+tree = helpers.C45Classifier(min_cases=max(2, len(y) // 25)).fit(tokens[best], y)
+
+# %% tags=["hide-input"]
+where = page.corpus_name(study.source("emodb"))
+page.figure(
+    plots_classes.tree(tree, best, ["without", "with"]),
+    "tree",
+    f"""A small tree for *{page.plain(clearest.feature)}* in {where}. A leaf gives its answer, and for how many of its
+    training tokens that answer is right.""",
+    alt="A decision tree with thresholds on acoustic measures at its branches and classes at its leaves.",
+)
+
+# %% [markdown]
+# The **linear support vector machine** (SVM) draws one flat boundary through the space of measures, as far as it can
+# from the tokens on both sides. Each measure is first scaled to its range. A token on the wrong side of the margin
+# costs in proportion to its distance, with a weight $C = 1$.
+#
+# ## How are they tested?
+#
+# The tokens are dealt into *stratified* folds, each with the same share of both classes. Every fold is predicted by a
+# classifier trained on the others. The ranking and the scaling are part of the training. If they saw the test tokens,
+# even pure noise would seem to predict the class.
+
+
+# %%
+def absolute_r(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    return np.abs(r_regression(x, y))
+
+
+pipeline = make_pipeline(SelectKBest(absolute_r, k=15), helpers.LinearSVM())
+folds = StratifiedKFold(study.parameters.folds, shuffle=True, random_state=study.parameters.seed)
+right = cross_val_predict(pipeline, tokens, y, cv=folds) == y
+
+print(f"accuracy {right.mean():.1%}, majority class {max(y.mean(), 1 - y.mean()):.1%}")
+print(f"balanced accuracy {(right[y].mean() + right[~y].mean()) / 2:.1%}")
+
+# %% [markdown]
+# An accuracy means little alone. If nine tokens in ten lack a feature, always answering "no" scores 90%. So every
+# accuracy stands beside that *majority baseline*, and beside the *balanced accuracy*: the mean of the two classes'
+# own accuracies, which is 50% for any constant answer.
+#
+# ## How well can each feature be recognised?
+
+# %% tags=["hide-input"]
+tested = results.dropna(subset="accuracy")
+page.figure(
+    plots_classes.accuracies(tested, "best " + tested.n_features.astype(str) + " measures"),
+    "classification",
+    f"Balanced accuracy in {where}. {page.interval_note(tested)}",
+    alt="Three panels of balanced accuracies for each feature, by number of measures and classifier.",
+)
+
+
+# %% tags=["remove-input"]
+def report(rows: pd.DataFrame, name: str, caption: str) -> None:
+    index = [rows.group, rows.feature, rows.n_features.rename("measures"), rows.majority.map(page.percent)]
+    cells = page.accuracies(rows)
+    shown = cells.groupby(index, sort=False).agg(["first", "last"]).set_axis(["C4.5", "SVM"], axis=1)
+    if "paper" in rows:
+        shown[["paper's C4.5", "paper's SVM"]] = (
+            rows.paper.map(page.percent).groupby(index, sort=False).agg(["first", "last"])
+        )
+        shown["paper's majority"] = rows.paper_majority.map(page.percent).groupby(index, sort=False).first()
+    shown = shown.reset_index("group", drop=rows.group.nunique() == 1).reset_index()
+    page.table(shown, name, f"{caption} Accuracy in %, with balanced accuracy in brackets.", rows)
+
+
+if "default" not in study.has:
+    report(tested, "classification", f"Classification of {where}.")
+untested = results[results.note != ""].drop_duplicates(["group", "feature"])
+if len(untested):
+    page.table(untested[["group", "feature", "note"]], "untestable", "Features that could not be tested.")
+svm = tested.query("n_features == 15 and classifier == 'svm'")
+idle = plots_classes.feature_names(svm)[svm.balanced_accuracy < 0.55]
+page.say(f"""
+With 15 measures, the SVM's balanced accuracy runs from {svm.balanced_accuracy.min():.0%} to
+{svm.balanced_accuracy.max():.0%}. It stays under 55% for
+{page.listing(idle, "no feature")}{", where it does little better than a constant answer" if len(idle) else ""}.
+""")
+
+# %% [markdown] tags=["if-default"]
+# ## How does that compare with the paper?
+#
+# The paper gives no baselines, but they follow from the ratios of its classes.
+
+# %% tags=["if-default", "remove-input"]
+paper = published.kisler_tables().rename(columns={"accuracy": "paper"})
+paper["paper_majority"] = np.maximum(paper.class_ratio, 1) / (1 + paper.class_ratio)
+both = tested.merge(paper)
+privative, vowels = both.feature.str.isupper(), both.group == "vowels"
+report(both[~privative & ~vowels], "table3", "The paper's Table 3, on EmoDB: binary features of consonants.")
+report(both[privative & ~vowels], "table4", "The paper's Table 4, on EmoDB: privative features of consonants.")
+report(both[vowels], "table5", "The paper's Table 5, on EmoDB: features of vowels.")
+tops = claims.best_measures(study.ranking, 3).map(" ".join).rename("top three in EmoDB").reset_index()
+tops = tops.merge(paper[["group", "feature", "top3"]].drop_duplicates()).rename(columns={"top3": "in the paper"})
+page.table(tops, "top-measures", "The best measures in those tables. The paper's MFCCs may be numbered one lower.")
+
+# %% [markdown] tags=["if-default"]
+# The classes are phonemic, but two of EmoDB's labels are not. `X` is an /r/ that is almost never periodic, and `H` is
+# an /h/ that usually is. Both sit on the wrong side of *voiced*, so we also test it without them.
+
+# %% tags=["if-default"]
+voiced = {("consonants", "voiced"): study.targets["consonants", "voiced"]}
+typical = study.tokens[~study.tokens.index.isin(["X", "H"], level="label")]
+without = cross_validate(typical, voiced, BEST_15, folds=study.parameters.folds, seed=study.parameters.seed)
+
+# %% tags=["if-default", "remove-input"]
+with_them = results.query("feature == 'voiced' and n_features == 15")
+report(
+    pd.concat([with_them, without.assign(feature="voiced, without X and H")], ignore_index=True), "voiced", "Voicing."
+)
+verdicts = claims.kisler_claims(study.classification, study.ranking)
+page.say("## Which of the paper's claims hold on EmoDB?")
+for verdict, rows in verdicts.groupby("verdict", sort=False):
+    if verdict != "not testable":
+        items = (f"- *{page.plain(row.claim)}.* {page.plain(row['our result'])}" for _, row in rows.iterrows())
+        page.say(f"**{verdict.capitalize()}**\n\n" + "\n".join(items))
+
+# %% [markdown]
+# ## Summary
+#
+# A tree and a flat boundary are trained on the best measures and tested on held-out tokens. Read each accuracy
+# against its baseline. These folds share speakers, words and phones between training and test, and {ref}`held-out`
+# takes each of those away.
+#
+# ## Exercises
+#
+# 1. Find the feature with the largest gap between accuracy and balanced accuracy. What does its classifier answer?
+# 2. Replace the measures by noise, choose the best 15 on all tokens, and cross-validate on 100 of them. What goes
+#    wrong?

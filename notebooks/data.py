@@ -1,0 +1,128 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# (data)=
+# # The data
+#
+# Both papers used corpora that cannot be passed on freely. This chapter introduces the open ones that take their
+# place, and says where the likeness ends. A result on these corpora is a *replication*: it asks whether a finding
+# holds elsewhere, and cannot show that a published number was wrong.
+
+# %% tags=["parameters", "remove-cell"]
+# Set parameters here, as in: seed = 1
+
+# %% tags=["hide-input"]
+import pandas as pd
+from IPython.display import Audio
+
+from helpers import totals
+from helpers.open_data import clip
+from helpers.site import page, plots_speech
+
+study = page.start(globals())
+
+# %% [markdown]
+# ## What does labelled speech look like?
+#
+# Every analysis starts from *segments*: stretches of a recording, each with the label of a phone. One spoken
+# occurrence of a phone is a *token*. Labels come in many alphabets, so they are first turned into IPA. Here is one
+# sentence, "He was not an ill-disposed young man".
+
+# %%
+sentence = clip()
+sentence.segments[["start", "end", "label", "phone"]].head()
+
+# %% tags=["hide-input"]
+samples, segments, _ = plots_speech.excerpt(sentence)
+page.figure(
+    plots_speech.labelled_spectrogram(samples, segments),
+    "spectrogram",
+    """A sentence from a public-domain LibriVox reading of *Sense and Sensibility*. Darker is louder. The boundaries
+    are model-labelled, by the PocketSphinx aligner.""",
+    alt="A spectrogram of three seconds of English, divided into phones that are labelled in IPA.",
+)
+Audio(samples, rate=16_000)
+
+# %% [markdown]
+# Listen while you look. The vowels are the dark stretches with horizontal bands, the formants. [s] and [z] are noise
+# high up, and the closure of [p] is nearly blank. A stop is one segment, although it is two events: a silence and a
+# release. That will matter when we choose where to measure it.
+#
+# ## Which corpora stand in for which?
+
+# %% tags=["remove-input"]
+english, german = study.counts["acoustic"], study.token_counts
+conversation = study.counts["phonotactic-svd"]
+sizes = [
+    ("LibriSpeech", "read English", "TIMIT", totals.count_known(study.sums["acoustic"]), english),
+    ("AMI", "English meetings", "Buckeye", "not identified", conversation),
+    ("EmoDB", "acted German", "Kiel Corpus", totals.count_known(study.tokens), german),
+]
+page.table(
+    pd.DataFrame(
+        [(*facts, len(counts), counts.sum()) for *facts, counts in sizes],
+        columns=["corpus", "speech", "stands in for", "speakers", "phones", "tokens"],
+    ),
+    "corpora",
+    "The open corpora, as used here.",
+)
+
+# %% [markdown]
+# **LibriSpeech** {cite:p}`panayotov2015` (CC BY 4.0) gives the sound of English. We use 439 utterances of its
+# *test-clean* part, 49 minutes in all. Its phone boundaries are model-labelled: they come from the Montreal Forced
+# Aligner 3.3.9, trained from scratch on 119 minutes of *test-clean* with CMUdict. On 160 hand-labelled TIMIT
+# sentences that it had not seen, that model puts 94.1% of consonant midpoints inside the hand-labelled segment, and
+# its median boundary error is 7.5 ms (scored on the 88% of consonants whose labels agree). The labels are dictionary
+# phonemes, so a flapped or unreleased /t/ is still *t*. Utterances with /ʒ/ were chosen first, so the phone
+# frequencies are not natural. 33 files hold digital silence, and 3.5% of the segments are shorter than 30 ms.
+#
+# **AMI** {cite:p}`carletta2005` (CC BY 4.0, as quoted by others; we have not seen its licence file) gives the
+# distribution of English phones. It consists of word transcripts of 171 meetings. Each word becomes its first CMUdict
+# pronunciation, and a sequence breaks at the end of a sentence or at a word that the dictionary lacks. Buckeye
+# records what was said, whereas these are dictionary forms, and many of the speakers are not native.
+#
+# **EmoDB** {cite:p}`burkhardt2005` gives German tokens, with the corpus's own phone labels. Actors read only ten
+# sentences, in several emotions, so the same words recur throughout. It has no /ø/, and does not separate /aː/ from
+# /a/ or /ɛː/ from /ɛ/. We found no key to its labels and inferred one, which leaves 467 tokens unknown. 533
+# recordings have usable labels. We follow the CC BY 4.0 licence that its first author gives; audEERING gives it as
+# CC0, and neither statement names the label files.
+#
+# **The authors' tables.** {cite:t}`dunbar2015` published the four tables of per-phone vectors behind their results,
+# made from TIMIT {cite:p}`garofolo1993`, Buckeye {cite:p}`pitt2005` and the articulatory measurements of
+# {cite:t}`mielke2012`. No licence is stated for them, so the book downloads them and never passes them on. They are
+# our only articulatory data.
+#
+# ## How many tokens does each phone have?
+
+# %% tags=["hide-input"]
+page.figure(
+    plots_speech.token_counts({"LibriSpeech": english, "AMI": conversation, "EmoDB": german}),
+    "tokens",
+    "Tokens per phone. The scale is logarithmic.",
+    alt="Three bar charts of phones from the most to the least frequent, one for each corpus.",
+)
+
+# %% tags=["remove-input"]
+page.say(f"""
+In LibriSpeech, [{english.idxmax()}] has {english.max():,} tokens and [{english.idxmin()}] has {english.min():,}.
+The first method gives each phone one mean vector, so a rare phone counts as much as a common one, with a noisier
+mean. The second method classifies tokens, so common phones dominate it: [{german.idxmax()}] alone is
+{german.max() / german.sum():.0%} of EmoDB.
+""")
+
+# %% [markdown]
+# ## Summary
+#
+# Three open corpora replace three closed ones. They differ from the originals in speaking style, in size and in how
+# they were labelled, so we expect patterns to carry over, and not digits.
+#
+# ## Exercises
+#
+# 1. Find the release of [p] in the spectrogram. How far through the segment does it lie?
+# 2. Which limit of EmoDB would flatter a classifier that is tested on randomly chosen tokens?

@@ -1,0 +1,151 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# (pca)=
+# # Scaling and maps
+#
+# The columns of a representation can have quite different units. Before any angle between vectors means something,
+# they must be put on one scale. {cite:t}`dunbar2015` say that they used principal component analysis (PCA) to
+# "rotate, center, and rescale". That can be read in two ways, and only one of them leaves anything to measure.
+
+# %% tags=["parameters", "remove-cell"]
+# Set parameters here, as in: seed = 1
+
+# %% tags=["hide-input"]
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import pdist
+from sklearn.decomposition import PCA
+
+import helpers
+from helpers.analysis import freps
+from helpers.analysis.minimal_pairs import in_inventory
+from helpers.site import page, plots, style
+
+study = page.start(globals())
+
+# %% [markdown]
+# ## What does PCA do?
+#
+# First *z-score* each column: subtract its mean over the phones, and divide by its standard deviation. Then rotate
+# the cloud of phones so that the first axis runs along its longest extent, the second along the longest that remains,
+# and so on. A rotation that keeps every axis changes no distance and no angle. It matters only for drawing.
+
+# %%
+vectors = study.representations[study.main][0]
+varying = vectors.loc[:, vectors.max() > vectors.min()]
+standard = (varying - varying.mean()) / varying.std(ddof=0)
+rotated = PCA().fit_transform(standard)
+
+bool(np.allclose(pdist(standard), pdist(rotated)))
+
+# %% tags=["hide-input"]
+spaces = {name: freps.scaled(runs[0], study.parameters.scaling) for name, runs in study.representations.items()}
+fits = {name: PCA().fit(space) for name, space in spaces.items()}
+figure, axes = plots.panels((f"{name} ({page.corpus_name(study.source_of(name))})" for name in spaces), 2, 3.4)
+for ax, (name, space) in zip(axes, spaces.items(), strict=True):
+    tested = freps.Design(in_inventory(study.contrasts, space.index), space.index).phones
+    plots.phone_map(ax, pd.DataFrame(fits[name].transform(space), space.index), tested, style.colour(name))
+    shares = np.r_[fits[name].explained_variance_ratio_, 0]
+    ax.set(xlabel=f"component 1 ({shares[0]:.0%})", ylabel=f"component 2 ({shares[1]:.0%})", xticks=[], yticks=[])
+page.figure(
+    figure,
+    "maps",
+    "The phones on the first two components. Those in colour belong to a tested pair. A neural map shows one seed.",
+    alt="For each representation, IPA symbols placed by their first two principal components.",
+)
+
+# %% [markdown]
+# ## How much does a map leave out?
+#
+# Maps like these were long the only evidence that a representation holds natural classes. They show two dimensions of
+# many, so a feature can be invisible on a map and still be there.
+
+# %% tags=["hide-input"]
+figure, [ax] = plots.panels([""], height=2.8)
+for name, fit in fits.items():
+    kept = 100 * fit.explained_variance_ratio_.cumsum()
+    ax.plot(np.arange(len(kept)) + 1, kept, ".-", color=style.colour(name), label=plots.wrap(name))
+ax.set(xlabel="components kept", ylabel="variance explained (%)", ylim=(0, 102))
+plots.legend(figure, ax)
+page.figure(
+    figure, "variance", "The variance that the first components explain.", alt="Rising curves, one per representation."
+)
+
+# %% tags=["remove-input"]
+on_map = {name: fit.explained_variance_ratio_[:2].sum() for name, fit in fits.items()}
+page.say(f"""
+The maps hold {page.listing(f"{share:.0%} of {name}" for name, share in on_map.items())}. A straight line here is a
+warning. It means that all directions are equally long, as they nearly are when the output of an SVD is z-scored.
+""")
+
+# %% [markdown]
+# ## Why not whiten?
+#
+# The other reading of "rescale" is *whitening*: rotate first, then stretch every component to the same length. It
+# blows up the faintest components, which are mostly noise, to the size of the strongest. With as many dimensions as
+# phones, it puts every phone equally far from every other, whatever the data were.
+
+# %%
+whitened = freps.scale(vectors.to_numpy(), "whiten")
+distances = {"z-scored": pdist(standard), "whitened": pdist(whitened)}
+pd.DataFrame({name: values / values.mean() for name, values in distances.items()}).agg(["min", "max"])
+
+# %% tags=["remove-input"]
+ratio = {name: values.max() / values[values > 0].min() for name, values in distances.items()}
+page.say(f"""
+These are the smallest and the largest distance between two phones in *{page.plain(study.main)}*, as multiples of
+the mean. After z-scoring, the farthest two are {ratio["z-scored"]:.1f} times as far apart as the nearest. After
+whitening, it is {ratio["whitened"]:.1f} times.
+""")
+
+# %% [markdown] tags=["if-contrasts"]
+# ## Why scale at all?
+#
+# Suppose that one column had been recorded in a unit a thousand times smaller. Nothing about the phones has changed,
+# so no result should. We borrow the alignment score from {ref}`alignment`, where 1 means that a contrast is perfectly
+# consistent.
+
+# %% tags=["if-contrasts"]
+other_unit = varying.copy()
+other_unit.iloc[:, 0] *= 1000
+
+trials = {
+    "z-scored": (varying, "zscore"),
+    "z-scored, other unit": (other_unit, "zscore"),
+    "unscaled": (varying, "none"),
+    "unscaled, other unit": (other_unit, "none"),
+    "whitened": (varying, "whiten"),
+}
+trials = {
+    name: helpers.alignment(table, study.contrasts, scaling=scaling).set_index("contrast").auc
+    for name, (table, scaling) in trials.items()
+}
+
+# %% tags=["if-contrasts", "remove-input"]
+page.table(pd.DataFrame(trials).reset_index(), "scalings", f"Scores of *{page.plain(study.main)}* under each scaling.")
+moved = {name: (trials[name] - trials[f"{name}, other unit"]).abs().max() for name in ("z-scored", "unscaled")}
+page.say(f"""
+The change of unit moves the unscaled scores by up to {moved["unscaled"]:.2f}, and the z-scored ones by
+{moved["z-scored"]:.2f}. Whitening moves them by up to {(trials["whitened"] - trials["z-scored"]).abs().max():.2f}.
+This build uses `scaling` = `{study.parameters.scaling}`.
+""")
+
+# %% [markdown]
+# ## Summary
+#
+# Z-scoring removes the arbitrary units and keeps the shape of the data. Whitening removes the shape too. The means
+# and deviations come from all phones in the table, the *scaling set*, so phones that are never tested still affect
+# the scores. That is why rare labels are dropped first (`min_tokens`), and why the set can be chosen (`phones`) and
+# is recorded.
+#
+# ## Exercises
+#
+# 1. Which natural class, if any, does the first component of each map pick out?
+# 2. Three phones in two dimensions are whitened. What triangle do they form?
