@@ -109,7 +109,7 @@ class Study(Materials):
     def intervals(self, sums: Mapping[str, pd.DataFrame], contrasts: pd.DataFrame | None = None) -> pd.DataFrame:
         """Speaker intervals for the representations that have enough speakers: totals, or the SVD's windows."""
         p, contrasts = self.parameters, self.contrasts if contrasts is None else contrasts
-        options = {"resamples": p.resamples, "seed": p.seed, "scaling": p.scaling}
+        options: dict[str, Any] = {"resamples": p.resamples, "seed": p.seed, "scaling": p.scaling}
         tables = [pd.DataFrame(columns=["representation", "contrast", "ci_low", "ci_high"])]
         for name, table in sums.items():
             if totals.count_known(table) >= significance.MIN_SPEAKERS:

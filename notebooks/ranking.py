@@ -114,7 +114,7 @@ for selector, title in {"correlation": "by correlation", "oner": "by OneR"}.item
 page.table(
     agreement.loc[shared.index].reset_index(),
     "selectors",
-    "Accuracy in % from the 15 best of each ranking, as the mean of both classifiers, with balanced accuracy in brackets.",
+    "Accuracy in % from the 15 best of each ranking, averaged over classifiers, with balanced accuracy in brackets.",
 )
 page.say(f"""
 The two top-15 lists share {shared.mean():.1f} measures on average. Over the best 3 and 15 measures and both

@@ -83,9 +83,9 @@ def grow(values: np.ndarray, rows: np.ndarray, y: np.ndarray, n_classes: int, mi
         if not useful.any():
             continue
         best_ratio, best, average = 0.0, LEAF, gains[useful].mean()
-        for j in np.flatnonzero(useful & (gains >= average - 1e-3)):
+        for j in range(n_columns):
             ratio = gains[j] * size / (xlogx[size] - xlogx[cuts[j]] - xlogx[size - cuts[j]])
-            if ratio > best_ratio + TOLERANCE:
+            if useful[j] and gains[j] >= average - 1e-3 and ratio > best_ratio + TOLERANCE:
                 best_ratio, best = ratio, j
         if best == LEAF:
             continue

@@ -69,7 +69,7 @@ def prune(tree: Tree, x: np.ndarray, y: np.ndarray, n_classes: int, confidence: 
     """Bottom up, replace a subtree by a leaf or by its larger branch wherever no more errors are expected of that."""
     column, threshold, children = tree
     expected, rows = np.zeros(len(column)), np.arange(len(y))
-    tally = np.zeros((len(column), n_classes), np.int64)
+    counts, added = np.zeros((2, len(column), n_classes), np.int64)
     waiting = [(0, 0, len(y), -1)]  # a node, its stretch of rows, and where its children divide them once visited
     while waiting:
         node, start, end, middle = waiting.pop()
@@ -84,18 +84,23 @@ def prune(tree: Tree, x: np.ndarray, y: np.ndarray, n_classes: int, confidence: 
                 (children[node, 1], middle, end, -1),
             ]
             continue
-        expected[node] = as_leaf = expected_errors(np.bincount(y[own], minlength=n_classes), confidence, z)
+        counts[node] = np.bincount(y[own], minlength=n_classes)
+        expected[node] = as_leaf = expected_errors(counts[node], confidence, z)
         if column[node] == LEAF:
             continue
-        as_tree, as_branch = expected[children[node]].sum(), 0.0
-        larger = children[node, int(end - middle >= middle - start)]
-        leaves = descend(tree, x, own, larger)
+        right_is_larger = end - middle >= middle - start
+        larger, moved = (
+            children[node, int(right_is_larger)],
+            rows[start:middle] if right_is_larger else rows[middle:end],
+        )
+        as_tree, as_branch = expected[children[node]].sum(), expected[larger]
+        leaves = descend(tree, x, moved, larger)  # if the larger branch is raised, it must take the other's cases too
         for i, leaf in enumerate(leaves):
-            tally[leaf, y[own[i]]] += 1
+            added[leaf, y[moved[i]]] += 1
         for leaf in leaves:
-            if tally[leaf].any():
-                as_branch += expected_errors(tally[leaf], confidence, z)
-                tally[leaf] = 0
+            if added[leaf].any():
+                as_branch += expected_errors(counts[leaf] + added[leaf], confidence, z) - expected[leaf]
+                added[leaf] = 0
         if as_leaf < min(as_tree, as_branch) + _SLACK:
             column[node] = LEAF
         elif as_branch < as_tree + _SLACK:

@@ -30,9 +30,7 @@ class Space:
         self.auc = self.per_run.mean(skipna=False)
 
     def null(self, contrast: str, orders: np.ndarray) -> np.ndarray:
-        return sum(freps.scores(squared, orders, *self.design.pairs[contrast]) for squared in self.squared) / len(
-            self.squared
-        )
+        return np.mean([freps.scores(squared, orders, *self.design.pairs[contrast]) for squared in self.squared], 0)
 
     def describe(self, contrast: str) -> dict[str, Any]:
         """The score, how many pairs it rests on, and which were lost."""

@@ -23,7 +23,7 @@ def vary_choices(
     minimal = without_references(contrasts)
     every_pair = [(name, "reference", *pair) for name in whole.design.names for pair in combinations(tested, 2)]
     consonants = [phone for phone in whole.inventory if phone in tested or not is_vowel(phone)]
-    options = {}
+    options: dict[tuple[str, str], tuple[Sequence[pd.DataFrame], pd.DataFrame]] = {}
     for anchor, moved in [] if stops is None else stops.groupby("anchor"):
         vectors = runs[0].copy()
         vectors.update(moved.droplevel("anchor").astype(float))

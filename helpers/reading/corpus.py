@@ -133,7 +133,7 @@ def _tracks(
                 for who, _, start, end, label in part.to_numpy().tolist():
                     spoken.setdefault(who, []).append((start, end, label))
             else:
-                spoken = label_files.read_label_file(sources[name], sound.rate, tier)
+                spoken = label_files.read_label_file(sources[name], sound.rate, tier, skipped)
             for (who, intervals), number in zip(spoken.items(), _channels(list(spoken), sound, channel), strict=True):
                 tracks.append(_Track(recording, who, text, number, sources[name], intervals))
     skipped.update(("audio without labels", name) for name in audio_files if name not in audio)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from helpers.errors import Faults, InputError
+from helpers.reading.segments import Skipped
 from helpers.reading.tables import numbers, read_columns, read_text
 from helpers.reading.textgrid import Interval, phone_tiers, read_textgrid
 
@@ -62,11 +63,14 @@ def _starting_at(marks: list[tuple[float, str]], path: Path) -> list[Interval]:
     return [(start, end, label) for (start, label), (end, _) in zip(marks, marks[1:], strict=False)]
 
 
-def read_label_file(path: Path, rate: int, tier: str | int | None = None) -> dict[str, list[Interval]]:
+def read_label_file(path: Path, rate: int, tier: str | int | None, skipped: Skipped) -> dict[str, list[Interval]]:
     """Intervals in seconds, by speaker (empty unless the file names one). `rate` is the audio's, for TIMIT."""
     suffix = path.suffix.casefold()
     if suffix == ".textgrid":
-        return phone_tiers(read_textgrid(path), tier, path) if path.stat().st_size else {}
+        tiers = phone_tiers(read_textgrid(path), tier, path) if path.stat().st_size else {}
+        if surplus := sum(found.surplus for found in tiers.values()):
+            skipped["beyond the declared size of its tier", path.name] += surplus
+        return {speaker: found.intervals for speaker, found in tiers.items()}
     lines = [(n, words) for n, text in enumerate(read_text(path).split("\n"), 1) if (words := text.split())]
     body = next((lines[i + 1 :] for i, (_, words) in enumerate(lines) if words == ["#"]), None)
     if suffix == ".phn" or (suffix == ".lab" and body is None):

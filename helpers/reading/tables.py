@@ -60,7 +60,8 @@ def read_cells(path: Path) -> pd.DataFrame:
         rows = {reader.line_num: [cell.strip() for cell in row] for row in reader}  # noqa: B035
     except csv.Error as error:
         raise InputError(f"{path}: is not a table ({error}). Look for a quotation mark that is never closed.") from None
-    cells = pd.DataFrame(list(rows.values()), index=list(rows), dtype=object).fillna("")
+    width = max(map(len, rows.values()), default=0)
+    cells = pd.DataFrame([row + [""] * (width - len(row)) for row in rows.values()], list(rows), dtype=object)
     filled = cells != ""
     cells = cells.loc[filled.any(axis=1), filled.any(axis=0)]
     if cells.shape[0] < 2 or cells.shape[1] < 2:

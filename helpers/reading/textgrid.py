@@ -17,6 +17,7 @@ class Tier(NamedTuple):
     number: int
     name: str
     intervals: list[Interval]
+    surplus: int = 0  # intervals that follow the last one declared. Praat passes over them, and so do we
 
 
 def _interval_tiers(text: str, path: Path) -> list[Tier]:
@@ -42,10 +43,11 @@ def _interval_tiers(text: str, path: Path) -> list[Tier]:
         kind, name, _, _ = take(str, str, float, float)
         fields.append((float, float, str) if kind == "IntervalTier" else (float, str))
         tiers.append(Tier(number, name, [] if chronological else [take(*fields[-1]) for _ in range(*take(int))]))
+    if tiers and not chronological:
+        tiers[-1] = tiers[-1]._replace(surplus=sum(token.lastindex == 1 for token in tokens))
     for token in tokens:
-        number = value(token, int)
-        if not chronological or not 1 <= number <= len(tiers):
-            raise InputError(f"{path}: holds more intervals than its tiers declare. Correct the tiers' sizes.")
+        if not 1 <= (number := value(token, int)) <= len(tiers):
+            raise InputError(f"{path}: refers to a tier {number} that it lacks. Save it again from Praat.")
         tiers[number - 1].intervals.append(take(*fields[number - 1]))
     return [tier for tier, kinds in zip(tiers, fields, strict=True) if len(kinds) == 3]
 
@@ -59,8 +61,8 @@ def read_textgrid(path: Path) -> list[Tier]:
     return _interval_tiers(text, path)
 
 
-def phone_tiers(tiers: list[Tier], wanted: str | int | None, path: Path) -> dict[str, list[Interval]]:
-    """The intervals of each speaker's phone tier. The speaker is empty unless named as in ``Ann - phones``."""
+def phone_tiers(tiers: list[Tier], wanted: str | int | None, path: Path) -> dict[str, Tier]:
+    """Each speaker's phone tier. The speaker is empty unless named as in ``Ann - phones``."""
     pattern = _PHONE_TIER
     if wanted is not None:
         pattern = re.compile(rf"(?:(.+?)\s*-\s*)?{re.escape(str(wanted))}", re.IGNORECASE)
@@ -69,7 +71,7 @@ def phone_tiers(tiers: list[Tier], wanted: str | int | None, path: Path) -> dict
         found = [(tier, (hit[1] or "") if (hit := _PHONE_TIER.fullmatch(tier.name)) else "") for tier in exact]
     speakers = [speaker for _, speaker in found]
     if found and len(set(speakers)) == len(found) and (all(speakers) or len(found) == 1):
-        return {speaker: tier.intervals for tier, speaker in found}
+        return {speaker: tier for tier, speaker in found}
     listed = ", ".join(f'{tier.number} "{tier.name}"' for tier in [tier for tier, _ in found] or tiers) or "none"
     if found:
         raise InputError(

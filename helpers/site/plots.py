@@ -50,7 +50,7 @@ def heat_map(ax: Axes, table: pd.DataFrame, label: str | None = None, numbers: b
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     for (row, column), value in np.ndenumerate(table.to_numpy(float)) if numbers else ():
-        shade = INK if image.norm(value) > 0.55 else "white"
+        shade = INK if np.asarray(image.norm(value)) > 0.55 else "white"
         ax.text(column, row, "" if np.isnan(value) else f"{value:.2f}", ha="center", va="center", color=shade, size=8)
     if label:
         ax.figure.colorbar(image, ax=ax, label=label)
@@ -62,7 +62,7 @@ def phone_map(ax: Axes, points: pd.DataFrame, highlighted: Collection[str], shad
     ax.scatter(points[0], points[1], s=0)
     ax.margins(0.1)
     for phone, (x, y) in points.iterrows():
-        font = {"color": shade, "weight": "bold"} if phone in highlighted else {"color": GREY}
+        font: dict[str, Any] = {"color": shade, "weight": "bold"} if phone in highlighted else {"color": GREY}
         ax.text(x, y, phone, ha="center", va="center", size=11, **font)
 
 

@@ -30,7 +30,7 @@ def to_csv(table: pd.DataFrame) -> bytes:
 
 
 def write_results(study: Study, folder: Path) -> None:
-    tables = {}
+    tables: dict[str, pd.DataFrame] = {}
     if "contrasts" in study.has:
         parts = [study.reproduction] if "default" in study.has and study.authors else []
         parts += [study.alignment, *([study.layer_alignment] if "layers" in study.has else [])]

@@ -1,0 +1,140 @@
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import ortho_group
+from sklearn.metrics import roc_auc_score
+
+import helpers
+from helpers import published
+from helpers.analysis import freps, scores
+from helpers.analysis.feature_systems import FeatureSystem, built_in, paper_contrasts, rows_for
+from helpers.analysis.minimal_pairs import continuous_contrasts, pairs_of
+from tests.synthetic import CONSONANTS
+
+PAIRS = paper_contrasts()
+
+
+def random_vectors(seed, size=8):
+    return pd.DataFrame(np.random.default_rng(seed).normal(size=(18, size)), [*CONSONANTS, *"iɑu"])
+
+
+def slow_score(vectors, contrasts, name):
+    z = (vectors - vectors.mean()) / vectors.std()
+    own, others = (
+        [z.loc[a] - z.loc[b] for a, b in pairs_of(contrasts, name, role)] for role in ("minimal", "reference")
+    )
+
+    def similarity(x, y):
+        return abs(x @ y) / np.linalg.norm(x) / np.linalg.norm(y)
+
+    within = [similarity(x, y) for x, y in combinations(own, 2)]
+    between = [similarity(x, y) for x in own for y in others]
+    return roc_auc_score([1] * len(within) + [0] * len(between), np.round(within + between, 9))
+
+
+def groups(contrasts):
+    return {frozenset(map(frozenset, pairs_of(contrasts, name))) for name in contrasts.contrast.unique()}
+
+
+def test_figure_4_is_reproduced(need):
+    need("dunbar2015")
+    tables = published.authors_tables(download=False)
+    assert [table.shape for table in tables.values()] == [(37, 440), (29, 319), (39, 10), (38, 30)]
+    ours = pd.concat([helpers.alignment(table) for table in tables.values()])
+    assert list(ours.contrast) == list(published.figure4().contrast)
+    assert np.abs(ours.auc.to_numpy() - published.figure4().auc).max() < 1e-6
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("ties", [False, True])
+def test_the_score_is_scikit_learns_auc(seed, ties):
+    vectors = (random_vectors(seed, 16) > 0).astype(float) if ties else random_vectors(seed)
+    table = helpers.alignment(vectors)
+    assert table.auc.tolist() == pytest.approx([slow_score(vectors, PAIRS, name) for name in table.contrast], abs=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_what_must_not_matter(seed):
+    rng, vectors = np.random.default_rng(seed), random_vectors(seed)
+    swapped, flip = PAIRS.copy(), rng.random(len(PAIRS)) < 0.5
+    swapped.loc[flip, ["first", "second"]] = PAIRS.loc[flip, ["second", "first"]].to_numpy()
+    variants = [
+        helpers.alignment(vectors.sample(frac=1, random_state=seed)),
+        helpers.alignment(vectors, swapped),
+        helpers.alignment(vectors * 10 ** rng.uniform(-6, 6, 8) + 1),
+        helpers.alignment(vectors.assign(constant=0.1)),
+        helpers.alignment(freps.scaled(vectors) @ ortho_group.rvs(8, random_state=seed), scaling="none"),
+    ]
+    for variant in variants:
+        assert variant.auc.tolist() == pytest.approx(helpers.alignment(vectors).auc.tolist())
+
+
+def test_a_feature_table_aligns_with_itself():
+    table = pd.get_dummies(built_in("english").loc[CONSONANTS]).astype(float)
+    assert helpers.alignment(table).auc.tolist() == [1] * 6
+
+
+def test_whitening_erases_the_data():
+    assert helpers.alignment(random_vectors(0, 40), scaling="whiten").auc.equals(
+        helpers.alignment(random_vectors(1, 40), scaling="whiten").auc
+    )
+
+
+def test_lost_pairs_are_named():
+    vectors = random_vectors(0).drop(["ŋ", "n"])
+    vectors.loc["z"] = vectors.loc["s"]
+    table = helpers.alignment(vectors, PAIRS, permutations=99).set_index("contrast")
+    assert table.loc["nasal", ["auc", "p_value", "p_holm"]].isna().all()
+    assert "fewer than two pairs; lost minimal n–d, ŋ–ɡ" in table.note["nasal"]
+    assert table.pairs["voice"] == 5 and "z–s: equal vectors have no frep" in table.note["voice"]
+
+
+@pytest.mark.parametrize(
+    "vectors", [pd.DataFrame(), random_vectors(0).mask(np.eye(18, 8) > 0), random_vectors(0).iloc[[0, 0]]]
+)
+def test_invalid_vectors(vectors):
+    with pytest.raises(helpers.InputError, match="vectors"):
+        helpers.alignment(vectors)
+
+
+def test_leaving_a_pair_out():
+    vectors = random_vectors(0)
+    row = scores.leave_one_out([vectors], PAIRS).set_index("without").loc["b–p"]
+    assert row.auc == pytest.approx(slow_score(vectors, PAIRS.query("not (first == 'b' and second == 'p')"), "voice"))
+
+
+@pytest.mark.parametrize("name", ["english", "panphon"])
+def test_a_feature_table_yields_table_1(name):
+    derived = helpers.derive_contrasts(rows_for(built_in(name), CONSONANTS))
+    assert groups(derived) == groups(PAIRS)
+    if name == "english":
+        assert all(set(pairs_of(derived, contrast)) == set(pairs_of(PAIRS, contrast)) for contrast in PAIRS.contrast)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_continuous_contrasts_reduce_to_the_ordinary_score(seed):
+    binary = (random_vectors(seed, 5) > 0).astype(int)
+    ordinary = helpers.derive_contrasts(binary.map(lambda on: "+" if on else "-"))
+    continuous = continuous_contrasts(binary * [1, 7, 0.1, 3, 2])
+    assert groups(continuous) == groups(ordinary) != set()
+    first, second = (helpers.alignment(random_vectors(9), pairs).auc for pairs in (continuous, ordinary))
+    assert sorted(first) == sorted(second)
+
+
+def test_a_continuous_dimension_is_found_where_it_is_kept():
+    space = random_vectors(0, 3).set_axis(["x", "y", "z"], axis=1)
+    kept = helpers.alignment(space @ ortho_group.rvs(3, random_state=0), continuous_contrasts(space))
+    assert kept.set_index("contrast").auc.filter(["x", "y", "z"]).min() > 0.85
+
+
+@pytest.mark.parametrize("inventory, name", [("p b θ æ", "english"), ("p b ç yː", "german"), ("p pʰ ɲ a", "panphon")])
+def test_the_feature_system_follows_the_inventory(inventory, name):
+    assert FeatureSystem.choose(inventory.split()).name == name
+
+
+def test_what_an_inventory_cannot_tell_apart():
+    table = pd.DataFrame({"a": list("++--"), "b": list("--++"), "c": list("++++"), "d": list("+-++")}, list("pbti"))
+    found = FeatureSystem.choose(["p", "b", "t", "i", "ʃ"], table).indistinct()
+    assert found.members.tolist() == ["c", "a, b", "t, i", "ʃ"]

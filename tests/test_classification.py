@@ -1,0 +1,147 @@
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import pearsonr
+from sklearn.feature_selection import SelectKBest
+from sklearn.metrics import balanced_accuracy_score
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
+
+import helpers
+from helpers.analysis import classification, decoding, ranking, unseen_phones
+from helpers.analysis.classification import BEST_15, Grid, cross_validate
+from helpers.analysis.feature_systems import FeatureSystem
+from helpers.analysis.minimal_pairs import with_references
+
+PHONES = list("pbtdkɡfv")
+VOICE = {("all", "voice"): {phone: phone in "bdɡv" for phone in PHONES}}
+
+
+def make_tokens(measures=30, shared=0.0, own=0.0, repeats=1):
+    """Noise, plus a cue that all voiced phones share, plus a cue of each phone's own."""
+    rows = list(product(PHONES, "ABCDEFGH", "xyz")) * repeats
+    index = pd.MultiIndex.from_tuples(rows, names=["phone", "speaker", "text"])
+    x, phones = np.random.default_rng(0).normal(size=(len(index), measures)), index.get_level_values("phone")
+    x[:, 0] += shared * phones.isin(list("bdɡv"))
+    x[:, 1:9] += own * (phones.to_numpy()[:, None] == PHONES)
+    return pd.DataFrame(x, index)
+
+
+def test_correlation_is_pearsons_and_constants_come_last():
+    x, y = make_tokens(shared=-2).to_numpy(copy=True), np.repeat([False, True] * 4, 24)
+    expected = np.abs(pearsonr(x, y[:, None]).statistic)
+    x[:, 1] = 0.1
+    for name in ("oner", "residual", "correlation"):
+        scores, order = ranking.SELECTORS[name](x, y)
+        assert (order[0], order[-1], sorted(order)) == (0, 1, list(range(30)))
+    assert scores[2:] == pytest.approx(expected[2:])
+
+
+def test_one_rule_by_hand():
+    y = np.array([0, 1, 0, 0, 0, 0, 0, 0, 1, 1, 0, 1, 1, 1, 1, 0, 0], np.uint8)
+    limits, answers = ranking.one_rule(np.arange(17.0), y)
+    assert (limits.tolist(), answers.tolist()) == ([7.5, 14.5, np.inf], [0, 1, 0])
+
+
+def test_oner_sees_what_correlation_misses():
+    x = np.random.default_rng(0).normal(size=(2000, 3))
+    y = np.abs(x[:, 2]) > 0.7
+    scores, _ = ranking.oner(x, y)
+    assert scores[2] > 0.98 and np.abs(scores[:2] - 0.5).max() < 0.05 and ranking.correlation(x, y)[0][2] < 0.1
+
+
+def test_the_residual_ranking_is_forward_regression():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(200, 6)) @ rng.normal(size=(6, 6))
+    y, chosen = x.sum(axis=1) + rng.normal(size=200) > 0, []
+    while len(chosen) < 6:
+        errors = {
+            j: np.linalg.lstsq(np.c_[np.ones(200), x[:, [*chosen, j]]], y)[1][0] for j in range(6) if j not in chosen
+        }
+        chosen.append(min(errors, key=errors.get))
+    assert ranking.residual(x, y)[1].tolist() == chosen
+
+
+def test_cross_validation_is_scikit_learns():
+    tokens, y = make_tokens(shared=1), np.repeat([False, True] * 4, 24)
+    for row in cross_validate(tokens, VOICE, BEST_15, seed=3).itertuples():
+        select = SelectKBest(lambda x, y: np.abs(pearsonr(x, y[:, None]).statistic), k=15)
+        model = make_pipeline(select, classification.CLASSIFIERS[row.classifier]())
+        predicted = cross_val_predict(model, tokens, y, cv=StratifiedKFold(10, shuffle=True, random_state=3))
+        assert [row.accuracy, row.balanced_accuracy] == pytest.approx(
+            [np.mean(predicted == y), balanced_accuracy_score(y, predicted)]
+        )
+        assert row.ci_low < row.accuracy < row.ci_high and row.majority == 0.5
+
+
+def test_pure_noise_shows_no_leak():
+    tokens, y = make_tokens(measures=1000), np.repeat([False, True] * 4, 24)
+    honest = cross_validate(tokens, VOICE, Grid(("correlation", "oner", "residual"), (15,)))
+    assert honest.accuracy.max() < 0.6
+    leaked = tokens.iloc[:, ranking.correlation(tokens.to_numpy(), y)[1][:15]]  # shows that this test could tell
+    assert cross_validate(leaked, VOICE, BEST_15).accuracy.max() > 0.68
+
+
+def test_components_are_fitted_on_the_training_set_alone():
+    x = make_tokens().to_numpy()
+    train, test = classification.principal_components(x[:100], x[:5] * 1)
+    assert np.allclose(train[:5], test) and np.allclose(np.corrcoef(train.T), np.eye(30))
+
+
+@pytest.mark.parametrize("split", ["speaker", "text"])
+def test_nothing_held_out_is_trained_on(split):
+    index = make_tokens().index
+    folds = classification.make_folds(index, np.arange(len(index)) % 2 == 0, split, 5, 0)
+    assert sorted(np.concatenate([test for _, test in folds])) == list(range(len(index)))
+    assert not any(set(index[train].unique(split)) & set(index[test].unique(split)) for train, test in folds)
+
+
+def test_a_held_out_phone_is_not_trained_on_and_the_classes_weigh_the_same():
+    phone, has = np.repeat(range(5), [900, 3, 50, 50, 700]), np.array([True, True, True, False, False])
+    for held_out in range(5):
+        trained = phone[unseen_phones.training_rows(phone, has, held_out, np.random.default_rng(0))]
+        assert held_out not in trained and has[trained].mean() == 0.5
+
+
+def test_a_feature_carries_over_to_new_phones_and_a_list_does_not():
+    feature, listed = make_tokens(shared=4), make_tokens(own=6)
+    assert cross_validate(listed, VOICE, BEST_15).accuracy.min() > 0.9
+    (found, recalls), (missed, _) = (unseen_phones.hold_out_phones(tokens, VOICE) for tokens in (feature, listed))
+    assert found.assignments.tolist() == [34, 34] and found.p_value.tolist() == [1 / 35] * 2
+    assert recalls.recall.min() > 0.7 and missed.p_value.min() > 0.1 and missed.majority.isna().all()
+
+
+def test_untestable_features_are_reported_and_the_others_run():
+    tokens = make_tokens(shared=3).iloc[20:]
+    targets = VOICE | {("all", "one"): dict.fromkeys(PHONES, True), ("all", "rare"): {"p": True, "b": False}}
+    table = cross_validate(tokens, targets, BEST_15).groupby("feature").first()
+    assert table.accuracy.notna().to_dict() == {"voice": True, "one": False, "rare": False}
+    assert "one class" in table.note["one"] and "4 tokens, fewer than the 10 folds" in table.note["rare"]
+    lone = unseen_phones.hold_out_phones(tokens, {("all", "b"): {phone: phone == "b" for phone in PHONES}})[0]
+    assert lone.note.tolist() == ["not testable: a class has one phone"] * 2
+
+
+def test_decodable_without_being_aligned():
+    tokens = make_tokens(shared=5, own=25, repeats=2)
+    pairs = with_references(
+        pd.DataFrame(
+            [("voice", "minimal", *pair) for pair in ("bp", "dt", "ɡk", "vf")],
+            columns=["contrast", "role", "first", "second"],
+        )
+    )
+    assert decoding.decode(tokens, pairs).set_index("split").accuracy["speaker"] > 0.95
+    assert helpers.alignment(tokens.groupby("phone").mean(), pairs, scaling="none").auc[0] < 0.5
+    phones = tokens.index.get_level_values("phone")
+    assert all(
+        not {*phones[train]} & {*phones[test]} for train, test in decoding.pair_folds(phones, [("b", "p"), ("d", "t")])
+    )
+
+
+def test_the_german_classes_are_the_papers():
+    system = FeatureSystem.choose(list("mnŋlrjhiɪyʏeɛøœæuʊoɔaɑ"))
+    have = {key: "".join(sorted(p for p in classes if classes[p])) for key, classes in system.targets().items()}
+    expected = ["mnŋlr", "mnŋlrj", "rjh", "mnŋ", "m", "nlrj", "uʊoɔaɑ", "iɪyʏuʊ", "æaɑ", "iyeøuo", "yʏøœuʊoɔ"]
+    assert list(have.values()) == ["".join(sorted(phones)) for phones in expected]
+    assert [len(classes) for classes in system.targets().values()] == [7] * 6 + [15] * 5

@@ -1,0 +1,60 @@
+import pytest
+
+from helpers import InputError
+from helpers.phones import match, normal_form
+from helpers.reading import alphabets
+from helpers.reading.transcripts import read_transcripts
+
+
+def read(labels, **options):
+    alphabet = alphabets.choose(labels.split(), "here", **options)
+    return [alphabet.phone(label) for label in labels.split()]
+
+
+def test_normal_form():
+    assert {normal_form(symbol) for symbol in ("tʃ", "t͡ʃ", "ʧ")} == {"tʃ"}
+    assert [normal_form(symbol) for symbol in ("g", "a\u0303", "ˈa:", "a˧˥", "/c\u0327/")] == ["ɡ", "ã", "aː", "a", "ç"]
+
+
+def test_length_is_ignored_only_where_the_table_has_one_form():
+    assert (match("iː", ["i"]), match("iː", ["i", "iː"]), match("i", ["iː"]), match("e", ["i"])) == (
+        "i",
+        "iː",
+        "iː",
+        None,
+    )
+
+
+@pytest.mark.parametrize(
+    "labels, phones",
+    [
+        ("AH0 AH1 IY2 sh Y", ["ə", "ʌ", "i", "ʃ", "j"]),
+        ('Q s S "a: y 2:', ["ʔ", "s", "ʃ", "aː", "y", "øː"]),
+        ("ʃ g kʷ aɪ ç NA nan null", ["ʃ", "ɡ", "kʷ", "aɪ", "ç", None, None, None]),
+    ],
+)
+def test_the_alphabet_is_recognised(labels, phones):
+    assert read(labels) == phones
+
+
+def test_alphabets_that_disagree_need_a_choice():
+    with pytest.raises(InputError, match=r'"y" is .*\[j\] in arpabet.*\[y\] in sampa.*-p alphabet'):
+        read("p t y")
+    assert read("p t y", given="ARPAbet") == ["p", "t", "j"]
+
+
+def test_words_are_not_phones():
+    with pytest.raises(InputError, match="cat, dog, the are not in any alphabet"):
+        read("the cat dog a")
+
+
+def test_a_users_alphabet(tmp_path):
+    (path := tmp_path / "mine.csv").write_text("Label;IPA\nNA;ŋ\nny;ɲ\nbreath;\n", encoding="utf-8")
+    assert read("NA ny breath zz", given=path) == ["ŋ", "ɲ", None, None]
+
+
+def test_transcripts_break_at_pauses_and_unknown_labels(tmp_path):
+    (path := tmp_path / "t.txt").write_text("DH AH0 # K  AE1 T\r\n\r\nS sil AE1 ?? T", encoding="utf-16")
+    utterances, skipped, _ = read_transcripts(path)
+    assert ["".join(phones) for _, phones in utterances] == ["ðə#kæt", "s", "æ", "t"]
+    assert skipped == {("pause", "sil"): 1, ("unknown label", "??"): 1}

@@ -1,0 +1,102 @@
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+import soundfile
+
+import helpers
+from helpers import open_data, totals
+from helpers.measuring import speech_model
+from helpers.measuring.pieces import per_token
+from helpers.measuring.speech_model import SpeechModel, frame_geometry, pooling_weights
+from tests.synthetic import write_corpus
+
+with_torch = pytest.mark.skipif(not find_spec("transformers"), reason='needs pip install ".[model]"')
+
+
+def test_the_usual_geometry():
+    assert frame_geometry([10, 3, 3, 3, 3, 2, 2], [5, 2, 2, 2, 2, 2, 2]) == (320, 400)
+
+
+def test_which_frames_belong_to_a_segment():
+    """Frames are centred at 12.5, 32.5, 52.5 and 72.5 ms. The last two segments hold no centre."""
+    weights = pooling_weights(np.array([0, 0.04, 0.055, 0.09]), np.array([0.04, 0.055, 0.06, 0.1]), 4, 320, 400)
+    assert weights.tolist() == [[0.5, 0.5, 0, 0], [0, 0, 1, 0], [0, 0, 1, 0], [0, 0, 0, 1]]
+
+
+def test_without_torch_the_message_says_how_to_install_it(monkeypatch):
+    monkeypatch.setattr(speech_model, "find_spec", lambda _: None)
+    with pytest.raises(helpers.InputError, match=r'pip install ".\[model\]"'):
+        SpeechModel.open("anything")
+
+
+def save_tiny_model(folder, kind="Wav2Vec2"):
+    import torch
+    import transformers
+
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 16}
+    convolutions = {
+        "conv_dim": [8] * 3,
+        "conv_kernel": [10, 8, 5],
+        "conv_stride": [8, 5, 4],
+        "feat_extract_norm": "layer",
+    }
+    network = getattr(transformers, f"{kind}Model")(getattr(transformers, f"{kind}Config")(**sizes, **convolutions))
+    network.save_pretrained(folder)
+    transformers.Wav2Vec2FeatureExtractor(do_normalize=False).save_pretrained(folder)
+    return network.eval()
+
+
+@with_torch
+@pytest.mark.parametrize("kind", ["Wav2Vec2", "Hubert", "WavLM"])
+def test_frames_are_where_the_network_has_them(tmp_path, kind):
+    import torch
+
+    network = save_tiny_model(tmp_path / "model", kind)
+    hop, field = frame_geometry(network.config.conv_kernel, network.config.conv_stride)
+    sound = torch.randn(1, 8000, requires_grad=True)
+    network.feature_extractor(sound)[0, 0, 7].backward()
+    heard = np.flatnonzero(sound.grad[0])
+    assert (heard[0], heard[-1] + 1) == (7 * hop, 7 * hop + field)
+
+    write_corpus(
+        tmp_path / "corpus",
+        {"a": (sound.detach().numpy()[0] / 9, [(0, 0.1, "ʃ"), (0.1, 0.497, "a"), (0.497, 0.5, "t")])},
+    )
+    ours = per_token(helpers.read_corpus(tmp_path / "corpus"), SpeechModel.open(str(tmp_path / "model")))
+    samples = torch.from_numpy(soundfile.read(tmp_path / "corpus" / "a.wav", dtype="float32")[0])
+    frames = network(samples[None]).last_hidden_state[0].detach().numpy()
+    expected = [frames[:10].mean(axis=0), frames[10:].mean(axis=0), frames[-1]]
+    assert np.allclose(speech_model.split_layers(ours)["layer02"], expected, atol=1e-4)
+
+
+@with_torch
+def test_a_long_recording_goes_through_in_short_pieces(tmp_path):
+    save_tiny_model(tmp_path / "model")
+    write_corpus(tmp_path / "corpus", {"a": (np.zeros(90 * 16_000), [(i, i + 1, "ʃa"[i % 2]) for i in range(90)])})
+    model, lengths = SpeechModel.open(str(tmp_path / "model")), []
+    speech_model._load(model.name, model.revision)[0].register_forward_pre_hook(
+        lambda _, x: lengths.append(x[0].shape[1])
+    )
+    assert per_token(helpers.read_corpus(tmp_path / "corpus"), model).shape == (90, 48)
+    assert len(lengths) == 5 and max(lengths) == 24 * 16_000
+
+
+@with_torch
+def test_the_real_model_on_a_few_recordings_resembles_the_committed_means(need):
+    from huggingface_hub import try_to_load_from_cache
+
+    need("librispeech")
+    if not isinstance(weights := try_to_load_from_cache(open_data.MODEL, "model.safetensors"), str):
+        pytest.skip(f"needs the model: hf download {open_data.MODEL}")
+    data = open_data.OpenData(download=False)
+    corpus = data.librispeech
+    segments = corpus.segments[corpus.segments.recording.isin(list(corpus.audio)[::60])]
+    tokens = per_token(corpus, SpeechModel.open(weights.removesuffix("model.safetensors")), segments)
+    common = segments.phone.value_counts().index[:15]
+    ours, committed = tokens.groupby(segments.phone).mean(), totals.phone_means(data.table("librispeech-layers"))
+    for layer, table in speech_model.split_layers(ours.loc[common]).items():
+        theirs = speech_model.split_layers(committed.loc[common])[layer]
+        r = np.corrcoef(table - table.mean(), theirs - theirs.mean())[:15, 15:]
+        assert (r.argmax(axis=1) == range(15)).mean() > 0.8, layer
