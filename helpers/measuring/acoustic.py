@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 import scipy.fft
 
+from helpers.cache import compiled
 from helpers.measuring import linear_prediction, spectra
 from helpers.measuring.pieces import Segments, per_token
-from helpers.measuring.pitch import periodicity
+from helpers.measuring.pitch import LENGTH, periodicity
 from helpers.reading.audio import RATE
 from helpers.reading.corpus import Corpus
 
-LENGTH = RATE * 25 // 1000
 MEL_BANDS, CEPSTRA, LPC_ORDER = 26, 13, 8
 _SERIES = {"mfcc": CEPSTRA, "chroma": 12}
 NAMES = [
@@ -49,18 +49,28 @@ def chroma_filters(size: int) -> np.ndarray:
     return np.vstack([np.zeros(12), weights]).astype(np.float32)
 
 
-def _crossing_rate(above: np.ndarray) -> np.ndarray:
-    return (above[:, 1:] != above[:, :-1]).mean(axis=1)
+@compiled(fastmath=True)
+def _levels(frames: np.ndarray, window: np.ndarray) -> np.ndarray:
+    """RMSenergy, LOGenergy, ZCR, MCR and Intensity."""
+    levels = np.empty((len(frames), 5))
+    for row in range(len(frames)):
+        frame, mean = frames[row], frames[row].mean()
+        energy = weighted = 0.0
+        zero_crossings = mean_crossings = 0
+        for i in range(LENGTH):
+            energy, weighted = energy + frame[i] ** 2 / LENGTH, weighted + frame[i] ** 2 * window[i]
+        for i in range(LENGTH - 1):
+            zero_crossings += (frame[i] >= 0) != (frame[i + 1] >= 0)
+            mean_crossings += (frame[i] >= mean) != (frame[i + 1] >= mean)
+        levels[row, :2] = np.sqrt(energy), np.log(energy + 1e-10)
+        levels[row, 2:4] = zero_crossings / (LENGTH - 1), mean_crossings / (LENGTH - 1)
+        levels[row, 4] = 10 * np.log10(1 + weighted / window.sum() / 2e-5**2)
+    return levels
 
 
 def measure(samples: np.ndarray, times: np.ndarray) -> np.ndarray:
     """The 106 measures at each time (seconds) of a recording at the analysis rate."""
-    frame = spectra.frames(samples, times, LENGTH)[:, 0]
-    squares, window = np.square(frame), spectra.hamming(LENGTH)
-    energy = squares.mean(axis=1)
-    intensity = 10 * np.log10(1 + squares @ window / window.sum() / 2e-5**2)
-    crossings = _crossing_rate(frame >= 0), _crossing_rate(frame >= frame.mean(axis=1, keepdims=True))
-
+    levels = _levels(spectra.frames(samples, times, LENGTH)[:, 0], spectra.hamming(LENGTH))
     power = spectra.power_spectra(samples, times, LENGTH, count=9)
     cepstra = spectra.log_mel(power, MEL_BANDS) @ _DCT
     chroma = power.reshape(-1, power.shape[2]) @ chroma_filters(spectra.fft_size(LENGTH)) + np.float32(1e-20)
@@ -71,7 +81,7 @@ def measure(samples: np.ndarray, times: np.ndarray) -> np.ndarray:
     frequencies, bandwidths = linear_prediction.formants(middle)
     return np.column_stack(
         [
-            *(np.sqrt(energy), np.log(energy + 1e-10), *crossings, intensity, *periodicity(samples, times, LENGTH)),
+            *(levels, *periodicity(samples, times)),
             *((_DYNAMICS @ series).reshape(len(times), -1) for series in (cepstra, chroma)),
             *(predictors[:, 1:], frequencies[:, :4], bandwidths[:, :3]),
             linear_prediction.line_spectral_frequencies(predictors),

@@ -68,7 +68,7 @@ def _measure_all(
             key = cache.fingerprint(
                 measurement, corpus.checksums[recording], int(channel), times[:, rows], " ".join(part.phone), summed
             )
-            yield measurement, corpus.audio[recording], int(channel), part, summed, folder / key[:2] / key[2:]
+            yield measurement, corpus.audio[recording], int(channel), part, summed, folder / key[0] / key[1:]
 
     results = parallel.run(_measure, tasks(), len(pieces), f"Measuring ({type(measurement).__name__})")
     return ((pieces[i][1], values) for i, values in enumerate(results))

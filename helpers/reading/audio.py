@@ -35,9 +35,13 @@ class Audio:
         """
         stop = math.ceil(min(end, self.duration) * self.rate)
         try:
-            samples, _ = soundfile.read(self.path, start=start * self.rate, stop=stop, dtype="float32", always_2d=True)
+            with soundfile.SoundFile(self.path) as file:
+                file.seek(first := min(start * self.rate, file.frames))
+                short = file.subtype == "PCM_16"  # NumPy converts these to the same floats, in half the time
+                samples = file.read(min(stop, file.frames) - first, "int16" if short else "float32", always_2d=True)
         except soundfile.LibsndfileError as error:
             raise _unreadable(self.path, error) from None
+        samples = samples * np.float32(2**-15) if short else samples
         mono = samples[:, max(channel - 1, 0)] if channel or self.channels == 1 else samples.mean(axis=1)
         if not np.isfinite(mono).all():
             raise InputError(f"{self.path}: holds samples that are not numbers. Export the recording again.")

@@ -62,7 +62,8 @@ def measures():
     def ours():  # a new Corpus each time, so that the audio is checksummed again for the cache
         helpers.acoustic_features(replace(corpus))
 
-    return cpu_time(ours), cpu_time(theirs, 1)
+    before, peer, after = cpu_time(ours), cpu_time(theirs, 1), cpu_time(ours)  # the machine may drift
+    return (before + after) / 2, peer
 
 
 def c45():
