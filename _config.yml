@@ -24,7 +24,6 @@ sphinx:
     nb_mime_priority_overrides: [[html, text/markdown, 1]]
     bibtex_reference_style: author_year
     autodoc_typehints: none
-    nitpick_ignore: [["py:class", pandas.DataFrame]]
     default_role: code
     smartquotes: false
     html_static_path: [book/static]

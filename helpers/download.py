@@ -18,9 +18,10 @@ REGISTRY = DATA / "registry.txt"
 
 def fetch(source: str, *, download: bool = True) -> list[Path]:
     """The files of one source, after downloading any that are absent or damaged."""
-    store = pooch.create(download_folder(), "")
-    store.load_registry(REGISTRY)
-    names = [name for name in store.registry if name.startswith(f"{source}/")]
+    entries = [line.split() for line in REGISTRY.read_text().splitlines() if line.startswith(f"{source}/")]
+    names, hashes, urls = zip(*entries, strict=True)
+    registry = dict(zip(names, hashes, strict=True))
+    store = pooch.create(download_folder(), "", registry=registry, urls=dict(zip(names, urls, strict=True)))
     paths = [store.abspath / name for name in names]
     wanting = [
         name

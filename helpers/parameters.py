@@ -67,7 +67,7 @@ class Parameters(BaseModel):
     permutations: int = _whole(9999, 0, 99_999, "Shuffles per test against chance. 0 turns the tests off.")
     resamples: int = _whole(1000, 0, 100_000, "Resamples of speakers per interval. 0 turns the intervals off.")
     folds: int = _whole(10, 2, 100, "Folds of cross-validation.")
-    assignments: int = _whole(99, 0, 9999, "Arbitrary classes of phones, as the baseline for held-out phones.")
+    assignments: int = _whole(49, 0, 9999, "Arbitrary classes of phones, as the baseline for held-out phones.")
     max_tokens: int = _whole(50_000, 100, 10**7, "Above this many tokens, the classifiers get a seeded sample.")
     model: str | None = _declare(None, "a name or a folder", "A Hugging Face wav2vec2, HuBERT or WavLM model to run.")
     jobs: int | None = _whole(None, 1, 1024, "Processes on this machine. By default one per core, up to 8.")

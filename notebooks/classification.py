@@ -50,7 +50,7 @@ rows, y = classes_of(study.tokens, study.targets[clearest.group, clearest.featur
 tokens = study.tokens.iloc[rows].astype(float)
 
 best = claims.best_measures(study.ranking, 3)[clearest.group, clearest.feature]
-tree = helpers.C45Classifier(min_cases=max(2, len(y) // 25)).fit(tokens[best], y)
+tree = helpers.C45Classifier(min_cases=max(2, len(y) // 10)).fit(tokens[best], y)
 
 # %% tags=["hide-input"]
 where = page.corpus_name(study.source("emodb"))

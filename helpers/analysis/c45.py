@@ -37,24 +37,35 @@ class C45Classifier(ClassifierMixin, BaseEstimator):
         x, y = validate_data(self, X, y, dtype=np.float64, order="C", force_writeable=True)
         check_classification_targets(y)
         self.classes_, labels = np.unique(y, return_inverse=True)
+        return self.train(x, labels, len(self.classes_))
+
+    def train(self, x: np.ndarray, labels: np.ndarray, n_classes: int = 2) -> Self:
+        """`fit` without its checks, which take longer than a small tree does. Classes are numbered from 0."""
+        x = np.ascontiguousarray(x)
         labels, columns = labels.astype(np.uint32), np.ascontiguousarray(x.T)
         rows = np.argsort(columns, axis=1).astype(np.uint32)
         columns = np.take_along_axis(columns, rows, axis=1)
-        column, threshold, children = grow(columns.copy(), rows, labels, len(self.classes_), int(self.min_cases))
+        column, threshold, children = grow(columns.copy(), rows, labels, n_classes, int(self.min_cases))
         for j in np.unique(column[column != LEAF]):  # a threshold is a value that occurs, the last below the midpoint
             below = np.searchsorted(columns[j], threshold[column == j], side="right") - 1
             threshold[column == j] = columns[j, below] + TOLERANCE
         self.tree_ = column, threshold, children
-        c45_pruning.collapse(self.tree_, c45_pruning.count(self.tree_, x, labels, len(self.classes_)))
-        c45_pruning.prune(self.tree_, x, labels, len(self.classes_), float(self.confidence), ndtri(1 - self.confidence))
-        self.counts_ = c45_pruning.count(self.tree_, x, labels, len(self.classes_))
+        c45_pruning.collapse(self.tree_, c45_pruning.count(self.tree_, x, labels, n_classes))
+        c45_pruning.prune(self.tree_, x, labels, n_classes, float(self.confidence), ndtri(1 - self.confidence))
+        self.counts_ = c45_pruning.count(self.tree_, x, labels, n_classes)
         self.n_leaves_ = int((self.counts_.any(axis=1) & (column == LEAF)).sum())
         return self
 
+    def _leaf_counts(self, x: np.ndarray) -> np.ndarray:
+        return self.counts_[c45_pruning.descend(self.tree_, np.ascontiguousarray(x), np.arange(len(x)), 0)]
+
+    def classify(self, x: np.ndarray) -> np.ndarray:
+        """`predict` without its checks, as class numbers."""
+        return self._leaf_counts(x).argmax(axis=1)
+
     def predict_proba(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        x = validate_data(self, X, dtype=np.float64, order="C", force_writeable=True, reset=False)
-        counts = self.counts_[c45_pruning.descend(self.tree_, x, np.arange(len(x)), 0)]
+        counts = self._leaf_counts(validate_data(self, X, dtype=np.float64, force_writeable=True, reset=False))
         return counts / counts.sum(axis=1, keepdims=True)
 
     def predict(self, X: Any) -> np.ndarray:

@@ -22,7 +22,9 @@ def _best_cut(
     left = np.zeros(len(totals), np.int64)
     for row in rows[: smallest - 1]:
         left[y[row]] += 1
-    entropy = xlogx[n] - xlogx[totals].sum()  # in bits, times n, like every entropy here
+    entropy = xlogx[n]  # in bits, times n, like every entropy here
+    for total in totals:
+        entropy -= xlogx[total]
     to_beat, lowest, cut, candidates = entropy - TOLERANCE * n, entropy, 0, 0
     ones, all_ones, binary = left[-1], totals[-1], len(totals) == 2
     for size in range(smallest, n - smallest + 1):
@@ -64,7 +66,9 @@ def grow(values: np.ndarray, rows: np.ndarray, y: np.ndarray, n_classes: int, mi
     `values` and `rows` are columns × cases: each column's sorted values and the cases that have them. Both are used up.
     """
     n_columns, n = values.shape
-    xlogx = np.arange(n + 1) * np.log2(np.maximum(np.arange(n + 1), 1))
+    xlogx = np.zeros(n + 1)
+    for i in range(1, n + 1):
+        xlogx[i] = i * np.log2(i)
     column, midpoint, children = np.full(2 * n, LEAF), np.zeros(2 * n), np.full((2 * n, 2), LEAF)
     goes_left, spare = np.zeros(n, np.uint8), (np.empty(n + 1), np.empty(n + 1, rows.dtype))
     cuts, gains = np.zeros(n_columns, np.int64), np.zeros(n_columns)
@@ -77,15 +81,15 @@ def grow(values: np.ndarray, rows: np.ndarray, y: np.ndarray, n_classes: int, mi
         smallest = max(min_cases, min(25, int(np.ceil(0.1 * size / n_classes - TOLERANCE))))
         if size < 2 * smallest or totals.max() == size:
             continue
+        useful, useful_gain = 0, 0.0
         for j in range(n_columns):
             cuts[j], gains[j] = _best_cut(values[j, start:end], rows[j, start:end], y, totals, smallest, xlogx)
-        useful = gains > TOLERANCE
-        if not useful.any():
-            continue
-        best_ratio, best, average = 0.0, LEAF, gains[useful].mean()
+            if gains[j] > TOLERANCE:
+                useful, useful_gain = useful + 1, useful_gain + gains[j]
+        best_ratio, best, average = 0.0, LEAF, useful_gain / max(useful, 1)
         for j in range(n_columns):
             ratio = gains[j] * size / (xlogx[size] - xlogx[cuts[j]] - xlogx[size - cuts[j]])
-            if useful[j] and gains[j] >= average - 1e-3 and ratio > best_ratio + TOLERANCE:
+            if gains[j] > TOLERANCE and gains[j] >= average - 1e-3 and ratio > best_ratio + TOLERANCE:
                 best_ratio, best = ratio, j
         if best == LEAF:
             continue
@@ -96,6 +100,7 @@ def grow(values: np.ndarray, rows: np.ndarray, y: np.ndarray, n_classes: int, mi
         for j in range(n_columns):
             _partition(values[j, start:end], rows[j, start:end], goes_left, spare)
         children[node, 0], children[node, 1] = n_nodes, n_nodes + 1
-        waiting += [(n_nodes, start, middle), (n_nodes + 1, middle, end)]
+        waiting.append((n_nodes, start, middle))
+        waiting.append((n_nodes + 1, middle, end))
         n_nodes += 2
     return column[:n_nodes], midpoint[:n_nodes], children[:n_nodes]

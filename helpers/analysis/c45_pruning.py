@@ -1,6 +1,7 @@
 """C4.5's error-based pruning, with subtree raising (Quinlan 1993). There is no recursion.
 
 A tree is a tuple of arrays over its nodes: the column tested, its threshold, and the two children.
+Plain loops stand where NumPy would be shorter, because numba compiles them several times faster.
 """
 
 import numpy as np
@@ -28,17 +29,14 @@ def descend(tree: Tree, x: np.ndarray, rows: np.ndarray, top: int) -> np.ndarray
 @compiled()
 def count(tree: Tree, x: np.ndarray, y: np.ndarray, n_classes: int) -> np.ndarray:
     """Nodes × classes: the cases that pass through each node."""
-    column, _, children = tree
+    column, threshold, children = tree
     counts = np.zeros((len(column), n_classes), np.int64)
-    for row, leaf in enumerate(descend(tree, x, np.arange(len(y)), 0)):
-        counts[leaf, y[row]] += 1
-    reached = np.zeros(len(column), np.bool_)  # pruning leaves nodes behind that still point at their children
-    reached[0] = True
-    for node in range(len(column)):
-        if reached[node] and column[node] != LEAF:
-            reached[children[node]] = True
-    for node in np.flatnonzero(reached & (column != LEAF))[::-1]:
-        counts[node] = counts[children[node, 0]] + counts[children[node, 1]]
+    for row in range(len(y)):
+        node = 0
+        while column[node] != LEAF:
+            counts[node, y[row]] += 1
+            node = children[node, int(x[row, column[node]] > threshold[node])]
+        counts[node, y[row]] += 1
     return counts
 
 
@@ -59,9 +57,22 @@ def collapse(tree: Tree, counts: np.ndarray) -> None:
     column, _, children = tree
     right = np.zeros(len(column), np.int64)
     for node in range(len(column) - 1, -1, -1):
-        right[node] = counts[node].max() if column[node] == LEAF else right[children[node]].sum()
+        right[node] = (
+            counts[node].max() if column[node] == LEAF else right[children[node, 0]] + right[children[node, 1]]
+        )
         if right[node] <= counts[node].max():
             column[node] = LEAF
+
+
+@compiled()
+def _divide(rows: np.ndarray, x: np.ndarray, column: int, threshold: float) -> int:
+    """Move the rows that go left to the front, and count them."""
+    n_left = 0
+    for i in range(len(rows)):
+        if x[rows[i], column] <= threshold:
+            rows[i], rows[n_left] = rows[n_left], rows[i]
+            n_left += 1
+    return n_left
 
 
 @compiled()
@@ -69,42 +80,39 @@ def prune(tree: Tree, x: np.ndarray, y: np.ndarray, n_classes: int, confidence: 
     """Bottom up, replace a subtree by a leaf or by its larger branch wherever no more errors are expected of that."""
     column, threshold, children = tree
     expected, rows = np.zeros(len(column)), np.arange(len(y))
-    counts, added = np.zeros((2, len(column), n_classes), np.int64)
+    counts, trial = np.zeros((len(column), n_classes), np.int64), np.zeros(len(column))
     waiting = [(0, 0, len(y), -1)]  # a node, its stretch of rows, and where its children divide them once visited
-    while waiting:
+    while len(waiting):
         node, start, end, middle = waiting.pop()
-        own = rows[start:end]
+        left, right = children[node, 0], children[node, 1]
         if column[node] != LEAF and middle < 0:
-            left = x[own, column[node]] <= threshold[node]
-            own[:] = np.concatenate((own[left], own[~left]))
-            middle = start + left.sum()
-            waiting += [
-                (node, start, end, middle),
-                (children[node, 0], start, middle, -1),
-                (children[node, 1], middle, end, -1),
-            ]
+            middle = start + _divide(rows[start:end], x, column[node], threshold[node])
+            waiting.append((node, start, end, middle))
+            waiting.append((left, start, middle, -1))
+            waiting.append((right, middle, end, -1))
             continue
-        counts[node] = np.bincount(y[own], minlength=n_classes)
-        expected[node] = as_leaf = expected_errors(counts[node], confidence, z)
+        counts[node].fill(0)
+        for row in rows[start:end]:
+            counts[node, y[row]] += 1
+        expected[node] = trial[node] = as_leaf = expected_errors(counts[node], confidence, z)
         if column[node] == LEAF:
             continue
-        right_is_larger = end - middle >= middle - start
-        larger, moved = (
-            children[node, int(right_is_larger)],
-            rows[start:middle] if right_is_larger else rows[middle:end],
-        )
-        as_tree, as_branch = expected[children[node]].sum(), expected[larger]
-        leaves = descend(tree, x, moved, larger)  # if the larger branch is raised, it must take the other's cases too
+        # If the larger branch is raised, it takes the other's cases too. They are added to its leaves on trial.
+        larger, moved = (right, rows[start:middle]) if end - middle >= middle - start else (left, rows[middle:end])
+        as_tree, as_branch, leaves = expected[left] + expected[right], expected[larger], descend(tree, x, moved, larger)
         for i, leaf in enumerate(leaves):
-            added[leaf, y[moved[i]]] += 1
-        for leaf in leaves:
-            if added[leaf].any():
-                as_branch += expected_errors(counts[leaf] + added[leaf], confidence, z) - expected[leaf]
-                added[leaf] = 0
+            counts[leaf, y[moved[i]]] += 1
+            as_branch -= trial[leaf]
+            trial[leaf] = expected_errors(counts[leaf], confidence, z)
+            as_branch += trial[leaf]
+        for i, leaf in enumerate(leaves):
+            counts[leaf, y[moved[i]]] -= 1
+            trial[leaf] = expected[leaf]
         if as_leaf < min(as_tree, as_branch) + _SLACK:
             column[node] = LEAF
         elif as_branch < as_tree + _SLACK:
-            column[node], threshold[node], children[node] = column[larger], threshold[larger], children[larger]
+            column[node], threshold[node] = column[larger], threshold[larger]
+            children[node, 0], children[node, 1] = children[larger, 0], children[larger, 1]
             waiting.append((node, start, end, -1))
         else:
             expected[node] = as_tree

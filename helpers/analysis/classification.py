@@ -94,9 +94,9 @@ def fit_fold(x: np.ndarray, train: np.ndarray, y: np.ndarray, test: np.ndarray, 
         for size, classifier in product(grid.sizes, grid.classifiers):
             columns = tuple(sorted(order[:size].tolist()))
             if (key := (selector == "pca", columns, classifier)) not in done:
-                model = CLASSIFIERS[classifier]().fit(chosen := seen[:, columns], y)
-                again, new = np.split(model.predict(np.vstack([chosen, unseen[:, columns]])), [len(y)])
-                done[key] = Fit(columns, new, (again == y).mean(), getattr(model, "n_leaves_", np.nan))
+                model = CLASSIFIERS[classifier]().train(chosen := seen[:, columns], y)
+                on_training, predicted = (model.classify(chosen) == y).mean(), model.classify(unseen[:, columns])
+                done[key] = Fit(columns, predicted.astype(bool), on_training, getattr(model, "n_leaves_", np.nan))
             fits.append(done[key])
     return fits
 

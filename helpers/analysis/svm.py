@@ -86,6 +86,10 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
             raise ValueError(f"Only binary classification is supported, and y has {len(self.classes_)} class(es).")
         if not self.C > 0:
             raise ValueError("C must be positive.")
+        return self.train(x, labels)
+
+    def train(self, x: np.ndarray, labels: np.ndarray) -> Self:
+        """`fit` without its checks, which take longer than a small SVM does. The classes are 0 and 1."""
         centre, extent = x.mean(axis=0), np.ptp(x, axis=0)  # the intercept is free, so centring changes nothing
         extent[extent == 0] = 1
         signed = np.ones((len(x), x.shape[1] + 1), order="F")
@@ -95,6 +99,10 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
         self.coef_ = weights[:-1] / extent
         self.intercept_ = weights[-1] - self.coef_ @ centre
         return self
+
+    def classify(self, x: np.ndarray) -> np.ndarray:
+        """`predict` without its checks, as class numbers."""
+        return x @ self.coef_ + self.intercept_ > 0
 
     def decision_function(self, X: Any) -> np.ndarray:
         check_is_fitted(self)

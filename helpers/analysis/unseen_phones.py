@@ -64,7 +64,7 @@ def hold_out_phones(
     tokens: pd.DataFrame,
     targets: Targets,
     *,
-    assignments: int = 99,
+    assignments: int = 49,
     folds: int = 10,
     resamples: int = 1000,
     seed: int = 0,

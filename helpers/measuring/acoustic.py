@@ -62,8 +62,8 @@ def _levels(frames: np.ndarray, window: np.ndarray) -> np.ndarray:
         for i in range(LENGTH - 1):
             zero_crossings += (frame[i] >= 0) != (frame[i + 1] >= 0)
             mean_crossings += (frame[i] >= mean) != (frame[i + 1] >= mean)
-        levels[row, :2] = np.sqrt(energy), np.log(energy + 1e-10)
-        levels[row, 2:4] = zero_crossings / (LENGTH - 1), mean_crossings / (LENGTH - 1)
+        levels[row, 0], levels[row, 1] = np.sqrt(energy), np.log(energy + 1e-10)
+        levels[row, 2], levels[row, 3] = zero_crossings / (LENGTH - 1), mean_crossings / (LENGTH - 1)
         levels[row, 4] = 10 * np.log10(1 + weighted / window.sum() / 2e-5**2)
     return levels
 

@@ -51,10 +51,10 @@ def _roots(polynomials: np.ndarray) -> np.ndarray:
     """Of monic polynomials with roots near the unit disc, by Aberth's iteration. Far quicker here than eigenvalues."""
     degree = polynomials.shape[1] - 1
     roots = np.empty((len(polynomials), degree), np.complex128)
-    first_guess = 0.9 * np.exp(2j * np.pi * (np.arange(degree) + 0.3) / degree)
     for row, a in enumerate(polynomials):
         z = roots[row]
-        z[:] = first_guess
+        for i in range(degree):
+            z[i] = 0.9 * np.exp(2j * np.pi * (i + 0.3) / degree)
         for _ in range(100):
             moved = 0.0
             for i in range(degree):

@@ -21,11 +21,11 @@ from helpers.reading.textgrid import Interval
 class Corpus:
     """Labelled speech, as `read_corpus` returns it.
 
-    Attributes:
-        segments: One row per phone token: ``recording``, ``speaker``, ``start`` and ``end`` (seconds),
-            ``label`` (as written), ``phone`` (IPA), ``release`` (when a stop's closure ends, if labelled),
-            ``text`` (which sentence was read, if known) and ``channel`` (0 is the mean of all).
-        skipped: Everything left out, as ``reason``, ``item`` and ``count``.
+    ``segments`` has one row per phone token, with ``recording``, ``speaker``, ``start`` and ``end`` (seconds),
+    ``label`` (as written), ``phone`` (IPA), ``release`` (when a stop's closure ends, if labelled), ``text`` (which
+    sentence was read, if known) and ``channel`` (0 is the mean of all).
+
+    ``skipped`` lists everything that was left out, as ``reason``, ``item`` and ``count``.
     """
 
     segments: pd.DataFrame

@@ -1,5 +1,6 @@
 """``frepbook build``: do the shared work, run the chapters, render them, and only then replace the earlier book."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -90,7 +91,7 @@ def _render(source: Path, env: dict[str, str]) -> None:
     command += ["--all", "-W", "-n", "--keep-going", "-q"]
     run = subprocess.run(command, env=env, capture_output=True, encoding="utf-8", errors="replace", check=False)
     if run.returncode:
-        report = run.stderr.replace(f"{source}/", "").splitlines()
+        report = chapters.uncoloured(run.stderr).replace(f"{source}{os.sep}", "").splitlines()
         warnings = [line for line in report if "WARNING" in line or "ERROR" in line or "CRITICAL" in line]
         raise BuildError("\n".join(["The site did not render cleanly:", *(warnings or report)]))
 

@@ -51,6 +51,10 @@ def environment(stage: Path) -> dict[str, str]:
     return {**os.environ, **settings, **{name: str(folder) for name, folder in folders.items()}}
 
 
+def uncoloured(text: str) -> str:
+    return re.sub(r"\x1b\[[\d;]*m", "", text)
+
+
 def run_chapter(path: Path, parameters: dict[str, Any], env: dict[str, str]) -> str:
     """Execute a notebook in place with papermill. Returns whatever its cells printed as warnings."""
     command = [sys.executable, "-P", "-m", "papermill", "--kernel", "frepbook", "--no-progress-bar"]
@@ -66,7 +70,7 @@ def run_chapter(path: Path, parameters: dict[str, Any], env: dict[str, str]) -> 
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     if run.returncode:
         trace = "\n".join(line for output in outputs for line in output.get("traceback", [])) or run.stderr
-        raise BuildError(f'The chapter "{path.stem}" failed:\n' + re.sub(r"\x1b\[[\d;]*m", "", trace)[-4000:])
+        raise BuildError(f'The chapter "{path.stem}" failed:\n' + uncoloured(trace)[-4000:])
     notebook.metadata.pop("papermill")  # it holds this machine's paths
     notebook.metadata.kernelspec = _KERNEL
     for cell in notebook.cells:

@@ -87,6 +87,7 @@ def figure(drawing: Figure, name: str, caption: str, alt: str) -> None:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # a user's script may not be in the font
         drawing.savefig(image, format="png")
+        drawing.set_layout_engine("none")  # the layout is done, and is the slow part
         if stage := os.environ.get("FREPBOOK_STAGE"):
             drawing.savefig(Path(stage, "figures", f"{name}.pdf"), metadata={"CreationDate": None})
     plt.close(drawing)
