@@ -24,6 +24,8 @@ sphinx:
     nb_mime_priority_overrides: [[html, text/markdown, 1]]
     bibtex_reference_style: author_year
     autodoc_typehints: none
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code
     default_role: code
     smartquotes: false
     html_static_path: [book/static]

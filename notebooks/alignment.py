@@ -37,15 +37,22 @@ study = page.start(globals())
 vectors = freps.scaled(study.representations[study.main][0], study.parameters.scaling)
 contrasts = in_inventory(study.contrasts, vectors.index)
 own = freps.unit_freps(vectors, pairs_of(contrasts, study.example)).to_numpy()
-others = freps.unit_freps(vectors, pairs_of(contrasts, study.example, "reference")).to_numpy()
+others = freps.unit_freps(
+    vectors, pairs_of(contrasts, study.example, "reference")
+).to_numpy()
 
-within = np.round([abs(x @ y) for x, y in combinations(own, 2)], 9)  # rounded, so that equal values tie
+within = np.round(
+    [abs(x @ y) for x, y in combinations(own, 2)], 9
+)  # rounded, so that equal values tie
 between = np.round([abs(x @ y) for x in own for y in others], 9)
 len(within), len(between)
 
 # %% tags=["hide-input"]
 where = page.corpus_name(study.source_of(study.main))
-values = {name: freps.similarities(vectors, contrasts, name) for name in study.scorable(study.main)[:12]}
+values = {
+    name: freps.similarities(vectors, contrasts, name)
+    for name in study.scorable(study.main)[:12]
+}
 values = {name: both for name, both in values.items() if all(map(len, both))}
 figure, axes = plots.panels(values, height=1.7, sharex=True, sharey=True)
 for ax, both in zip(axes, values.values(), strict=True):
@@ -66,19 +73,33 @@ page.figure(
 # All three routes below give the same number.
 
 # %%
-by_counting = np.mean(within[:, None] > between) + np.mean(within[:, None] == between) / 2
+by_counting = (
+    np.mean(within[:, None] > between) + np.mean(within[:, None] == between) / 2
+)
 by_curve = roc_auc_score([1] * len(within) + [0] * len(between), np.r_[within, between])
-by_helper = helpers.alignment(vectors, contrasts, scaling="none").set_index("contrast").auc[study.example]
+by_helper = (
+    helpers.alignment(vectors, contrasts, scaling="none")
+    .set_index("contrast")
+    .auc[study.example]
+)
 
 print(f"{by_counting:.4f} {by_curve:.4f} {by_helper:.4f}")
 
 # %% tags=["hide-input"]
-spaces = {name: freps.scaled(runs[0], study.parameters.scaling) for name, runs in study.representations.items()}
+spaces = {
+    name: freps.scaled(runs[0], study.parameters.scaling)
+    for name, runs in study.representations.items()
+}
 figure, axes = plots.panels(values, height=2.6, sharex=True, sharey=True)
 for ax, contrast in zip(axes, values, strict=True):
     plots.roc(
         ax,
-        {name: freps.similarities(v, in_inventory(study.contrasts, v.index), contrast) for name, v in spaces.items()},
+        {
+            name: freps.similarities(
+                v, in_inventory(study.contrasts, v.index), contrast
+            )
+            for name, v in spaces.items()
+        },
     )
 figure.supxlabel("share of between similarities above the threshold")
 figure.supylabel("share of within similarities")
@@ -98,9 +119,18 @@ page.figure(
 
 # %% tags=["remove-input"]
 scores = study.alignment
-names = scores.representation + scores.source.map(lambda source: f" ({page.corpus_name(source)})")
-wide = scores.assign(name=names).pivot_table("auc", "contrast", "name", sort=False, dropna=False)
-page.table(wide.reset_index(), "alignment", "Alignment scores. A neural score is the mean over its seeds.", scores)
+names = scores.representation + scores.source.map(
+    lambda source: f" ({page.corpus_name(source)})"
+)
+wide = scores.assign(name=names).pivot_table(
+    "auc", "contrast", "name", sort=False, dropna=False
+)
+page.table(
+    wide.reset_index(),
+    "alignment",
+    "Alignment scores. A neural score is the mean over its seeds.",
+    scores,
+)
 scored = scores.dropna(subset="auc")
 for (source, name), rows in scored.groupby(["source", "representation"], sort=False):
     best, worst = rows.loc[rows.auc.idxmax()], rows.loc[rows.auc.idxmin()]
@@ -110,7 +140,11 @@ for (source, name), rows in scored.groupby(["source", "representation"], sort=Fa
         ({best.auc:.2f}) and {page.plain(worst.contrast)} worst ({worst.auc:.2f}).
         """)
 if (noted := scores.note != "").any():
-    page.table(scores.loc[noted, ["representation", "contrast", "pairs", "note"]], "lost", "Contrasts that lost pairs.")
+    page.table(
+        scores.loc[noted, ["representation", "contrast", "pairs", "note"]],
+        "lost",
+        "Contrasts that lost pairs.",
+    )
 
 # %% [markdown]
 # Do not read 0.5 as the line between something and nothing. With so few pairs, a meaningless representation can score

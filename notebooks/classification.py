@@ -45,7 +45,11 @@ study = page.start(globals())
 
 # %%
 results = study.classification.query("selector == 'correlation'")
-clearest = results.query("n_features == 3 and classifier == 'c45'").nlargest(1, "balanced_accuracy").iloc[0]
+clearest = (
+    results.query("n_features == 3 and classifier == 'c45'")
+    .nlargest(1, "balanced_accuracy")
+    .iloc[0]
+)
 rows, y = classes_of(study.tokens, study.targets[clearest.group, clearest.feature])
 tokens = study.tokens.iloc[rows].astype(float)
 
@@ -80,7 +84,9 @@ def absolute_r(x: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 
 pipeline = make_pipeline(SelectKBest(absolute_r, k=15), helpers.LinearSVM())
-folds = StratifiedKFold(study.parameters.folds, shuffle=True, random_state=study.parameters.seed)
+folds = StratifiedKFold(
+    study.parameters.folds, shuffle=True, random_state=study.parameters.seed
+)
 right = cross_val_predict(pipeline, tokens, y, cv=folds) == y
 
 print(f"accuracy {right.mean():.1%}, majority class {max(y.mean(), 1 - y.mean()):.1%}")
@@ -96,7 +102,9 @@ print(f"balanced accuracy {(right[y].mean() + right[~y].mean()) / 2:.1%}")
 # %% tags=["hide-input"]
 tested = results.dropna(subset="accuracy")
 page.figure(
-    plots_classes.accuracies(tested, "best " + tested.n_features.astype(str) + " measures"),
+    plots_classes.accuracies(
+        tested, "best " + tested.n_features.astype(str) + " measures"
+    ),
     "classification",
     f"Balanced accuracy in {where}. {page.interval_note(tested)}",
     alt="Three panels of balanced accuracies for each feature, by number of measures and classifier.",
@@ -105,23 +113,45 @@ page.figure(
 
 # %% tags=["remove-input"]
 def report(rows: pd.DataFrame, name: str, caption: str) -> None:
-    index = [rows.group, rows.feature, rows.n_features.rename("measures"), rows.majority.map(page.percent)]
+    index = [
+        rows.group,
+        rows.feature,
+        rows.n_features.rename("measures"),
+        rows.majority.map(page.percent),
+    ]
     cells = page.accuracies(rows)
-    shown = cells.groupby(index, sort=False).agg(["first", "last"]).set_axis(["C4.5", "SVM"], axis=1)
+    shown = (
+        cells.groupby(index, sort=False)
+        .agg(["first", "last"])
+        .set_axis(["C4.5", "SVM"], axis=1)
+    )
     if "paper" in rows:
         shown[["paper's C4.5", "paper's SVM"]] = (
-            rows.paper.map(page.percent).groupby(index, sort=False).agg(["first", "last"])
+            rows.paper.map(page.percent)
+            .groupby(index, sort=False)
+            .agg(["first", "last"])
         )
-        shown["paper's majority"] = rows.paper_majority.map(page.percent).groupby(index, sort=False).first()
+        shown["paper's majority"] = (
+            rows.paper_majority.map(page.percent).groupby(index, sort=False).first()
+        )
     shown = shown.reset_index("group", drop=rows.group.nunique() == 1).reset_index()
-    page.table(shown, name, f"{caption} Accuracy in %, with balanced accuracy in brackets.", rows)
+    page.table(
+        shown,
+        name,
+        f"{caption} Accuracy in %, with balanced accuracy in brackets.",
+        rows,
+    )
 
 
 if "default" not in study.has:
     report(tested, "classification", f"Classification of {where}.")
 untested = results[results.note != ""].drop_duplicates(["group", "feature"])
 if len(untested):
-    page.table(untested[["group", "feature", "note"]], "untestable", "Features that could not be tested.")
+    page.table(
+        untested[["group", "feature", "note"]],
+        "untestable",
+        "Features that could not be tested.",
+    )
 svm = tested.query("n_features == 15 and classifier == 'svm'")
 idle = plots_classes.feature_names(svm)[svm.balanced_accuracy < 0.55]
 page.say(f"""
@@ -140,12 +170,31 @@ paper = published.kisler_tables().rename(columns={"accuracy": "paper"})
 paper["paper_majority"] = np.maximum(paper.class_ratio, 1) / (1 + paper.class_ratio)
 both = tested.merge(paper)
 privative, vowels = both.feature.str.isupper(), both.group == "vowels"
-report(both[~privative & ~vowels], "table3", "The paper's Table 3, on EmoDB: binary features of consonants.")
-report(both[privative & ~vowels], "table4", "The paper's Table 4, on EmoDB: privative features of consonants.")
+report(
+    both[~privative & ~vowels],
+    "table3",
+    "The paper's Table 3, on EmoDB: binary features of consonants.",
+)
+report(
+    both[privative & ~vowels],
+    "table4",
+    "The paper's Table 4, on EmoDB: privative features of consonants.",
+)
 report(both[vowels], "table5", "The paper's Table 5, on EmoDB: features of vowels.")
-tops = claims.best_measures(study.ranking, 3).map(" ".join).rename("top three in EmoDB").reset_index()
-tops = tops.merge(paper[["group", "feature", "top3"]].drop_duplicates()).rename(columns={"top3": "in the paper"})
-page.table(tops, "top-measures", "The best measures in those tables. The paper's MFCCs may be numbered one lower.")
+tops = (
+    claims.best_measures(study.ranking, 3)
+    .map(" ".join)
+    .rename("top three in EmoDB")
+    .reset_index()
+)
+tops = tops.merge(paper[["group", "feature", "top3"]].drop_duplicates()).rename(
+    columns={"top3": "in the paper"}
+)
+page.table(
+    tops,
+    "top-measures",
+    "The best measures in those tables. The paper may number its MFCCs differently.",
+)
 
 # %% [markdown] tags=["if-default"]
 # The classes are phonemic, but two of EmoDB's labels are not. `X` is an /r/ that is almost never periodic, and `H` is
@@ -154,19 +203,33 @@ page.table(tops, "top-measures", "The best measures in those tables. The paper's
 # %% tags=["if-default"]
 voiced = {("consonants", "voiced"): study.targets["consonants", "voiced"]}
 typical = study.tokens[~study.tokens.index.isin(["X", "H"], level="label")]
-without = cross_validate(typical, voiced, BEST_15, folds=study.parameters.folds, seed=study.parameters.seed)
+without = cross_validate(
+    typical, voiced, BEST_15, folds=study.parameters.folds, seed=study.parameters.seed
+)
 
 # %% tags=["if-default", "remove-input"]
 with_them = results.query("feature == 'voiced' and n_features == 15")
 report(
-    pd.concat([with_them, without.assign(feature="voiced, without X and H")], ignore_index=True), "voiced", "Voicing."
+    pd.concat(
+        [with_them, without.assign(feature="voiced, without X and H")],
+        ignore_index=True,
+    ),
+    "voiced",
+    "Voicing.",
 )
 verdicts = claims.kisler_claims(study.classification, study.ranking)
 page.say("## Which of the paper's claims hold on EmoDB?")
 for verdict, rows in verdicts.groupby("verdict", sort=False):
     if verdict != "not testable":
-        items = (f"- *{page.plain(row.claim)}.* {page.plain(row['our result'])}" for _, row in rows.iterrows())
+        items = (
+            f"- *{page.plain(row.claim)}.* {page.plain(row['our result'])}"
+            for _, row in rows.iterrows()
+        )
         page.say(f"**{verdict.capitalize()}**\n\n" + "\n".join(items))
+
+# %% [markdown] tags=["if-default"]
+# A claim that fails here may still be true of the Kiel Corpus. The one about chroma is the most fragile: a 25 ms window
+# cannot resolve semitones, so what chroma picks up depends on the details of its filters, and ours are not openSMILE's.
 
 # %% [markdown]
 # ## Summary

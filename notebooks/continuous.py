@@ -47,8 +47,12 @@ study = page.start(globals())
 # give the same scores:
 
 # %%
-english = feature_systems.built_in("english").loc[list("pbmfvtdnszʃʒkɡŋ")]
-binary = (english.drop(columns="place") == "+").join(pd.get_dummies(english.place)).astype(int)
+english = feature_systems.built_in("english").loc[list("tdnszʃʒpbmfvkɡŋ")]
+binary = (
+    (english.drop(columns="place") == "+")
+    .join(pd.get_dummies(english.place))
+    .astype(int)
+)
 spectrum = study.representations["acoustic"][0]
 
 as_numbers = helpers.alignment(spectrum, continuous_contrasts(binary))
@@ -67,14 +71,27 @@ np.array_equal(np.sort(as_numbers.auc), np.sort(as_features.auc), equal_nan=True
 if study.authors:
     space = published.articulatory_parameters(study.authors["articulatory"])
     space = space.loc[
-        [phone for phone in space.index if phone in study.authors["acoustic"].index and not is_vowel(phone)]
+        [
+            phone
+            for phone in space.index
+            if phone in study.authors["acoustic"].index and not is_vowel(phone)
+        ]
     ]
 
     contrasts = continuous_contrasts(space)
-    contrasts = contrasts[contrasts.contrast.isin(space.columns)]  # mixed ones stay as reference pairs
-    spectra = {"TIMIT (authors' table)": study.authors["acoustic"], "LibriSpeech": spectrum}
-    kept = study.score({name: [vectors] for name, vectors in spectra.items()}, contrasts)
-    kept = kept.merge(study.intervals({"LibriSpeech": study.sums["acoustic"]}, contrasts), how="left")
+    contrasts = contrasts[
+        contrasts.contrast.isin(space.columns)
+    ]  # mixed ones stay as reference pairs
+    spectra = {
+        "TIMIT (authors' table)": study.authors["acoustic"],
+        "LibriSpeech": spectrum,
+    }
+    kept = study.score(
+        {name: [vectors] for name, vectors in spectra.items()}, contrasts
+    )
+    kept = kept.merge(
+        study.intervals({"LibriSpeech": study.sums["acoustic"]}, contrasts), how="left"
+    )
 
 # %% tags=["remove-input"]
 if not study.authors:
@@ -83,7 +100,10 @@ if not study.authors:
     `frepbook download dunbar2015` with a network and build again.
     """)
 else:
-    chosen = [(name, ", ".join(map("–".join, pairs_of(contrasts, name)))) for name in contrasts.contrast.unique()]
+    chosen = [
+        (name, ", ".join(map("–".join, pairs_of(contrasts, name))))
+        for name in contrasts.contrast.unique()
+    ]
     page.table(
         pd.DataFrame(chosen, columns=["parameter", "pairs, higher value first"]),
         "continuous-pairs",
@@ -91,15 +111,26 @@ else:
         contrasts,
     )
     page.figure(
-        plots.scores(kept.assign(panel=kept.representation, representation="acoustic"), by="panel"),
+        plots.scores(
+            kept.assign(panel=kept.representation, representation="acoustic"),
+            by="panel",
+        ),
         "continuous",
         f"Four articulatory parameters in two spectra, with Holm's correction over the {len(kept)} tests.",
         alt="Alignment scores of four articulatory parameters, beside bands that show chance.",
     )
     shown = kept.assign(
-        spectrum=kept.representation, score=kept.auc, p=kept.p_value.map(page.p_text), Holm=kept.p_holm.map(page.p_text)
+        spectrum=kept.representation,
+        score=kept.auc,
+        p=kept.p_value.map(page.p_text),
+        Holm=kept.p_holm.map(page.p_text),
     )
-    page.table(shown[["spectrum", "contrast", "score", "p", "Holm", "verdict"]], "continuous", "The tests.", kept)
+    page.table(
+        shown[["spectrum", "contrast", "score", "p", "Holm", "verdict"]],
+        "continuous",
+        "The tests.",
+        kept,
+    )
     above = kept[kept.verdict == ABOVE]
     page.say(f"""
     The scores run from {kept.auc.min():.2f} to {kept.auc.max():.2f}. The test puts
@@ -118,17 +149,26 @@ else:
 # %%
 if study.authors:
     shared = space.index.intersection(spectrum.index)
-    ridge = make_pipeline(StandardScaler(), RidgeCV(np.logspace(-1, 4, 11), alpha_per_target=True))
-    predicted = cross_val_predict(ridge, spectrum.loc[shared], space.loc[shared], cv=LeaveOneOut())
+    ridge = make_pipeline(
+        StandardScaler(), RidgeCV(np.logspace(-1, 4, 11), alpha_per_target=True)
+    )
+    predicted = cross_val_predict(
+        ridge, spectrum.loc[shared], space.loc[shared], cv=LeaveOneOut()
+    )
     predicted = pd.DataFrame(predicted, shared, space.columns)
 
 # %% tags=["hide-input"]
 if study.authors:
     r = predicted.corrwith(space)
-    figure, axes = plots.panels((f"{name}: r = {value:.2f}" for name, value in r.items()), 2, 2.7)
+    figure, axes = plots.panels(
+        (f"{name}: r = {value:.2f}" for name, value in r.items()), 2, 2.7
+    )
     for ax, name in zip(axes, space, strict=True):
         plots.phone_map(
-            ax, pd.concat([space.loc[shared, name], predicted[name]], axis=1), shared, style.colour("articulatory")
+            ax,
+            pd.concat([space.loc[shared, name], predicted[name]], axis=1),
+            shared,
+            style.colour("articulatory"),
         )
         ax.set(xlabel="measured", ylabel="predicted")
     page.figure(

@@ -32,19 +32,25 @@ study = page.start(globals())
 # %% [markdown]
 # ## Does the SVD recipe keep what it is given?
 #
-# The recipe reduces a table to 30 dimensions and then z-scores them. With fewer than 40 phones, that is close to the
+# The recipe reduces a table to 30 dimensions and then z-scores them. With some 40 phones, that is close to the
 # whitening of {ref}`pca`. To see what it costs, we put the *acoustic* vectors through it. Whatever they lose, the
 # recipe has destroyed.
 
 # %%
 p = study.parameters
 acoustic = study.authors.get("acoustic", study.representations["acoustic"][0])
-reduced = {f"SVD, {size} dimensions": [phonotactics.reduce(acoustic @ acoustic.T, size)] for size in (10, 20, 30)}
+reduced = {
+    f"SVD, {size} dimensions": [phonotactics.reduce(acoustic @ acoustic.T, size)]
+    for size in (10, 20, 30)
+}
 control = study.score({"as they are": [acoustic], **reduced}, scaling="zscore")
 
 # %% tags=["hide-input"]
 page.figure(
-    plots.scores(control.assign(panel=control.representation, representation="acoustic"), by="panel"),
+    plots.scores(
+        control.assign(panel=control.representation, representation="acoustic"),
+        by="panel",
+    ),
     "svd-control",
     f"Acoustic vectors from {'TIMIT' if study.authors else 'LibriSpeech'}, before and after the SVD recipe.",
     alt="Four panels of alignment scores, for the acoustic vectors and for three sizes of their SVD.",
@@ -52,9 +58,15 @@ page.figure(
 
 # %% tags=["remove-input"]
 auc = control.pivot(index="contrast", columns="representation", values="auc")
-before, ten, thirty = (auc[name] for name in ("as they are", "SVD, 10 dimensions", "SVD, 30 dimensions"))
+before, ten, thirty = (
+    auc[name] for name in ("as they are", "SVD, 10 dimensions", "SVD, 30 dimensions")
+)
 failed = (before - thirty).max() > 0.25
-outcome = "The recipe fails this control, so its low scores say little about English." if failed else ""
+outcome = (
+    "The recipe fails this control, so its low scores say little about English."
+    if failed
+    else ""
+)
 page.say(f"""
 At the paper's 30 dimensions, nasal goes from {before["nasal"]:.2f} to {thirty["nasal"]:.2f}, continuant from
 {before["continuant"]:.2f} to {thirty["continuant"]:.2f}, and voice from {before["voice"]:.2f} to
@@ -70,19 +82,39 @@ At the paper's 30 dimensions, nasal goes from {before["nasal"]:.2f} to {thirty["
 # stands for the accidents of a vocabulary. Then comes one rule: a consonant is more likely after another that agrees
 # with it in voice, and again if it agrees in place. At *strength* 1 there is no rule. At strength 16, each agreement
 # makes a cluster 16 times as likely. Nothing depends on manner, so nasal and continuant should stay at chance.
+#
+# Beside the paper's two models we try two milder SVDs, with 10 dimensions and no rescaling. Both replace relative
+# frequencies by *positive pointwise mutual information* (PPMI), which asks how much more often a context occurs with
+# this phone than with phones in general. The second also drops the wide contexts, most of which are rare, and sees
+# only the *adjacent* phone on each side.
 
 # %%
-table = feature_systems.rows_for(feature_systems.built_in("english"), list(study.counts["phonotactic-svd"].index))
+table = feature_systems.rows_for(
+    feature_systems.built_in("english"), list(study.counts["phonotactic-svd"].index)
+)
 inventory, trials = sorted(table.index), {}
 for strength in (1, 2, 4, 16, 256):
-    speech = artificial_language.speak(artificial_language.transitions(table, strength, p.seed), p.seed)
-    windows = phonotactics.count_windows(("one speaker", utterance) for utterance in speech)
+    speech = artificial_language.speak(
+        artificial_language.transitions(table, strength, p.seed), p.seed
+    )
+    windows = phonotactics.count_windows(
+        ("one speaker", utterance) for utterance in speech
+    )
     contexts = phonotactics.Contexts(windows, inventory)
-    neural = cached(phonotactics.neural_vectors, windows, inventory, p.embedding_size, p.seed, p.runs)
+    adjacent = phonotactics.Contexts(windows, inventory, phonotactics.ADJACENT)
+    neural = cached(
+        phonotactics.neural_vectors,
+        windows,
+        inventory,
+        p.embedding_size,
+        p.seed,
+        p.runs,
+    )
     models = {
         "neural": [freps.scaled(run) for run in neural],
         "SVD as in the paper": [freps.scaled(contexts.svd(30))],
-        "SVD, 10, PPMI, unscaled": [contexts.svd(10, ppmi=True)],
+        "SVD, PPMI": [contexts.svd(10, ppmi=True)],
+        "SVD, PPMI, adjacent": [adjacent.svd(10, ppmi=True)],
     }
     trials[strength] = study.score(models, scaling="none")
 print(*speech[0])
@@ -92,13 +124,24 @@ trials = pd.concat(trials, names=["strength"]).reset_index("strength")
 lines = {
     "neural": (style.colour("phonotactic-nn"), "o-"),
     "SVD as in the paper": (style.colour("phonotactic-svd"), "s-"),
-    "SVD, 10, PPMI, unscaled": (style.colour("phonotactic-svd"), "^--"),
+    "SVD, PPMI": (style.colour("phonotactic-svd"), "^--"),
+    "SVD, PPMI, adjacent": (style.colour("phonotactic-svd"), "D:"),
 }
-figure, axes = plots.panels(trials.contrast.unique(), height=2.2, sharex=True, sharey=True)
+figure, axes = plots.panels(
+    trials.contrast.unique(), height=2.2, sharex=True, sharey=True
+)
 for ax, (_, panel) in zip(axes, trials.groupby("contrast", sort=False), strict=True):
     for kind, rows in panel.groupby("representation", sort=False):
         (shade, line), found = lines[kind], rows[rows.verdict == ABOVE]
-        ax.plot(rows.strength.astype(str), rows.auc, line, color=shade, mfc="white", ms=5, label=kind)
+        ax.plot(
+            rows.strength.astype(str),
+            rows.auc,
+            line,
+            color=shade,
+            mfc="white",
+            ms=5,
+            label=kind,
+        )
         ax.plot(found.strength.astype(str), found.auc, line[0], color=shade, ms=6)
     ax.set(ylim=(0, 1.05))
 figure.supxlabel("strength of agreement")
@@ -108,12 +151,18 @@ page.figure(
     figure,
     "artificial",
     f"""An artificial language of {windows.sum():,} phones. A filled marker is above chance, after Holm's correction
-    over the {len(trials) // trials.strength.nunique()} tests at its strength. PPMI is explained below.""",
+    over the {len(trials) // trials.strength.nunique()} tests at its strength.""",
     alt="For six contrasts, the scores of three models as the planted agreement grows stronger.",
 )
 
 # %% tags=["remove-input"]
-first = trials[trials.verdict == ABOVE].groupby(["contrast", "representation"]).strength.min().map(str).unstack()
+first = (
+    trials[trials.verdict == ABOVE]
+    .groupby(["contrast", "representation"])
+    .strength.min()
+    .map(str)
+    .unstack()
+)
 first = (
     first.reindex(index=trials.contrast.unique(), columns=list(lines))
     .astype(object)
@@ -125,6 +174,11 @@ page.table(
     "The lowest strength at which each model finds a contrast.",
     trials,
 )
+if p.permutations:
+    for kind, column in first.items():
+        page.say(
+            f"*{kind}* finds {page.listing(column.index[column != 'never'], 'nothing, at any strength')}."
+        )
 
 # %% [markdown]
 # This is one language, drawn with one seed. Its accidents are as strong as we chose to make them, so read the order
@@ -133,46 +187,59 @@ page.table(
 # %% [markdown]
 # ## What does English show in a fairer test?
 #
-# Three changes might give the SVD a better chance: fewer dimensions, no rescaling, and *positive pointwise mutual
-# information* (PPMI) in place of relative frequencies. PPMI asks how much more often a context occurs with this phone
-# than with phones in general, so common contexts no longer dominate. Trying many settings is a good way to find a
-# fluke. We therefore show all that we tried, and correct over all of them together.
+# We now give the SVD every combination of those changes: PPMI, adjacent contexts, fewer dimensions and no rescaling.
+# Trying many settings is a good way to find a fluke. We therefore show all that we tried, and correct over all of them
+# together.
 
 # %%
-contexts = phonotactics.Contexts(study.windows["phonotactic-svd"], study.frequent("phonotactic-svd"))
-settings = {}
-for weighting in ("frequencies", "PPMI"):
-    for size in (5, 10, 20, 30):
-        vectors = contexts.svd(size, ppmi=weighting == "PPMI").loc[study.scaling_sets["phonotactic-svd"]]
-        settings[f"{weighting}, {size}, z-scored"] = [freps.scaled(vectors)]
-        settings[f"{weighting}, {size}, unscaled"] = [vectors]
+windows, settings = study.windows["phonotactic-svd"], {}
+for width, kinds in {
+    "all": phonotactics.CONTEXTS,
+    "adjacent": phonotactics.ADJACENT,
+}.items():
+    contexts = phonotactics.Contexts(windows, study.frequent("phonotactic-svd"), kinds)
+    for weighting in ("frequencies", "PPMI"):
+        widest = contexts.svd(30, ppmi=weighting == "PPMI")
+        for size in (5, 10, 20, 30):
+            vectors = widest.loc[study.scaling_sets["phonotactic-svd"]].iloc[:, :size]
+            name = f"{width}, {weighting}, {size}"
+            settings[f"{name}, z-scored"] = [freps.scaled(vectors)]
+            settings[f"{name}, unscaled"] = [vectors]
 fair = study.score(settings, scaling="none")
 
 # %% tags=["remove-input"]
 marked = fair.auc.map("{:.2f}".format).where(fair.auc.notna(), "") + fair.verdict.map(
     {ABOVE: " ✓", BORDERLINE: " ?"}
 ).fillna("")
-shown = fair.assign(cell=marked).pivot_table("cell", "representation", "contrast", aggfunc="first", sort=False)
+shown = fair.assign(cell=marked).pivot_table(
+    "cell", "representation", "contrast", aggfunc="first", sort=False
+)
 page.table(
-    shown.rename_axis("weighting, dimensions, scaling").reset_index(),
+    shown.rename_axis("contexts, weighting, dimensions, scaling").reset_index(),
     "fair-test",
     f"The SVD on AMI. ✓ is above chance and ? is borderline, after Holm's correction over all {len(fair)} tests.",
     fair,
 )
 if p.permutations:
     found = fair[fair.verdict == ABOVE].contrast.value_counts()
-    page.say(f"{(fair.p_value <= 0.05).sum()} of the {len(fair)} tests pass uncorrected, and {found.sum()} corrected.")
+    page.say(
+        f"{(fair.p_value <= 0.05).sum()} of the {len(fair)} tests pass uncorrected, and {found.sum()} corrected."
+    )
     if len(found):
         page.say(f"""
         Of the {len(settings)} settings, {page.listing(f"{count} find {name}" for name, count in found.items())}.
         So English phonotactics do carry a trace of features, which the paper's recipe can miss.
         """)
     else:
-        page.say("So even these settings give no clear evidence of features in English phonotactics.")
+        page.say("""
+        So these settings give no clear evidence of features in English phonotactics. With this many tests, only a
+        very high score could have passed, so that is weak evidence against them.
+        """)
 
 # %% [markdown]
-# A contrast that aligns here need not reflect a rule of agreement. Our conjecture is that it could as well come from
-# where phones stand in words and suffixes. And AMI's pronunciations come from a dictionary, so they lack the
+# A contrast that aligned here would not have to reflect a rule of agreement. Our conjecture is that it could as well
+# come from where phones stand in words and suffixes. And
+# AMI's pronunciations come from a dictionary, so they lack the
 # assimilation of running speech.
 #
 # ## Summary

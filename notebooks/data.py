@@ -60,7 +60,13 @@ Audio(samples, rate=16_000)
 english, german = study.counts["acoustic"], study.token_counts
 conversation = study.counts["phonotactic-svd"]
 sizes = [
-    ("LibriSpeech", "read English", "TIMIT", totals.count_known(study.sums["acoustic"]), english),
+    (
+        "LibriSpeech",
+        "read English",
+        "TIMIT",
+        totals.count_known(study.sums["acoustic"]),
+        english,
+    ),
     ("AMI", "English meetings", "Buckeye", "not identified", conversation),
     ("EmoDB", "acted German", "Kiel Corpus", totals.count_known(study.tokens), german),
 ]
@@ -102,7 +108,9 @@ page.table(
 
 # %% tags=["hide-input"]
 page.figure(
-    plots_speech.token_counts({"LibriSpeech": english, "AMI": conversation, "EmoDB": german}),
+    plots_speech.token_counts(
+        {"LibriSpeech": english, "AMI": conversation, "EmoDB": german}
+    ),
     "tokens",
     "Tokens per phone. The scale is logarithmic.",
     alt="Three bar charts of phones from the most to the least frequent, one for each corpus.",

@@ -35,7 +35,9 @@ study = page.start(globals())
 
 # %%
 one, other = np.array([1, 5]), np.array([1, 0])
-print(f"similarity {abs(one @ other) / np.linalg.norm(one) / np.linalg.norm(other):.2f}")
+print(
+    f"similarity {abs(one @ other) / np.linalg.norm(one) / np.linalg.norm(other):.2f}"
+)
 
 # %% [markdown]
 # A classifier is free to ignore every direction but the one that it needs. The alignment score is not: it asks
@@ -50,9 +52,15 @@ print(f"similarity {abs(one @ other) / np.linalg.norm(one) / np.linalg.norm(othe
 
 # %%
 tokens = study.token_sample
-sums = totals.sum_tokens(tokens, tokens.index.get_level_values("speaker"), tokens.index.get_level_values("phone"))
+sums = totals.sum_tokens(
+    tokens,
+    tokens.index.get_level_values("speaker"),
+    tokens.index.get_level_values("phone"),
+)
 
-aligned = study.score({"acoustic": [totals.phone_means(sums)]}).merge(study.intervals({"acoustic": sums}), how="left")
+aligned = study.score({"acoustic": [totals.phone_means(sums)]}).merge(
+    study.intervals({"acoustic": sums}), how="left"
+)
 decoded = study.decoding
 
 # %% tags=["hide-input"]
@@ -66,8 +74,22 @@ left.set_xlabel("alignment score, on the band of chance")
 for shift, split, face in ((-0.14, "speaker", None), (0.14, "pair", "white")):
     rows, shade = decoded[decoded.split == split], style.CLASSIFIERS["svm"][1]
     y = aligned.index.get_indexer(rows.contrast) + shift
-    right.hlines(y, 100 * rows.balanced_low.astype(float), 100 * rows.balanced_high.astype(float), color=shade)
-    right.plot(100 * rows.balanced_accuracy, y, "D", color=shade, mfc=face, ms=5, label=f"new {split}", clip_on=False)
+    right.hlines(
+        y,
+        100 * rows.balanced_low.astype(float),
+        100 * rows.balanced_high.astype(float),
+        color=shade,
+    )
+    right.plot(
+        100 * rows.balanced_accuracy,
+        y,
+        "D",
+        color=shade,
+        mfc=face,
+        ms=5,
+        label=f"new {split}",
+        clip_on=False,
+    )
 right.axvline(50, color=style.GREY, linewidth=1)
 right.set(xlabel="balanced accuracy (%)", xlim=(None, 100))
 figure.legend(loc="outside upper right", ncols=2)
@@ -97,7 +119,10 @@ alone, so the scores differ from those of the earlier chapters.
 new_pair = decoded[decoded.split == "pair"].set_index("contrast")
 if new_pair.balanced_low.notna().any() and study.parameters.permutations:
     carried = new_pair.index[new_pair.balanced_low > 0.5]
-    both, only = (carried.intersection(aligned.index[aligned.verdict == verdict]) for verdict in (ABOVE, NOT_ABOVE))
+    both, only = (
+        carried.intersection(aligned.index[aligned.verdict == verdict])
+        for verdict in (ABOVE, NOT_ABOVE)
+    )
     page.say(f"""
     Call a contrast decodable if its interval for new pairs lies above 50%. Then **both aligned and decodable**
     holds for {page.listing(both, "no contrast")}. **Decodable, with no single direction that the test can detect,**

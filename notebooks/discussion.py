@@ -13,7 +13,7 @@
 # %% tags=["parameters", "remove-cell"]
 # Set parameters here, as in: seed = 1
 
-# %% tags=["hide-input"]
+# %% tags=["remove-cell"]
 import pandas as pd
 
 from helpers.analysis.significance import ABOVE
@@ -28,7 +28,11 @@ study = page.start(globals())
 sound = study.alignment.query("source == 'librispeech'")
 layers = study.layer_alignment.groupby("contrast").auc.max()
 place = sound[sound.contrast.isin(claims.PLACE)]
-new_pairs = study.decoding.query("split == 'pair'").set_index("contrast").balanced_accuracy.reindex(claims.PLACE)
+new_pairs = (
+    study.decoding.query("split == 'pair'")
+    .set_index("contrast")
+    .balanced_accuracy.reindex(claims.PLACE)
+)
 page.say(f"""
 Whether a feature is "in" speech depends on where one looks, and on what counts as finding it. In the average
 spectrum of English consonants, the test finds a shared direction for

@@ -37,7 +37,7 @@ study = page.start(globals())
 # consonants.
 
 # %%
-english = feature_systems.built_in("english").loc[list("pbmfvtdnszʃʒkɡŋ")]
+english = feature_systems.built_in("english").loc[list("tdnszʃʒpbmfvkɡŋ")]
 english = english.loc[:, english.nunique() > 1]
 
 # %% tags=["remove-input"]
@@ -75,11 +75,19 @@ derived = helpers.derive_contrasts(english)
 # %% tags=["remove-input"]
 def by_contrast(contrasts: pd.DataFrame) -> pd.DataFrame:
     pairs = without_references(contrasts)
-    listed = (pairs["first"] + "–" + pairs["second"]).groupby(pairs.contrast, sort=False).agg(", ".join)
+    listed = (
+        (pairs["first"] + "–" + pairs["second"])
+        .groupby(pairs.contrast, sort=False)
+        .agg(", ".join)
+    )
     return listed.rename("minimal pairs").reset_index()
 
 
-page.table(by_contrast(derived), "table1", "The contrasts of the English example: exactly the paper's Table 1.")
+page.table(
+    by_contrast(derived),
+    "table1",
+    "The contrasts of the English example: exactly the paper's Table 1.",
+)
 
 # %% [markdown]
 # The authors chose these pairs by hand. Deriving them lets the same method serve any language that has a feature
@@ -93,21 +101,34 @@ page.table(by_contrast(derived), "table1", "The contrasts of the English example
 
 # %% tags=["remove-input"]
 contrasts = study.contrasts
-if contrasts.equals(in_inventory(feature_systems.paper_contrasts(), study.system.table.index)):
+if contrasts.equals(
+    in_inventory(feature_systems.paper_contrasts(), study.system.table.index)
+):
     page.say("""
     For English we use those six contrasts, with the very reference pairs that the authors used, so that scores can
     be compared with theirs. They drew them from four feature tables, so the number differs from one contrast to the
     next.
     """)
 else:
-    origin = "are the ones that you listed" if study.parameters.contrasts else "were derived from the feature table"
+    origin = (
+        "are the ones that you listed"
+        if study.parameters.contrasts
+        else "were derived from the feature table"
+    )
     page.say(f"""
     The contrasts of this book {origin}. Unless you gave others, the reference pairs of a contrast are the pairs of
     the other contrasts. A lone contrast is compared with all other pairs of its own phones.
     """)
 used = by_contrast(contrasts)
-used["reference pairs"] = [len(pairs_of(contrasts, name, "reference")) for name in used.contrast]
-page.table(used, "contrasts", "The contrasts that are scored. The CSV lists every pair.", contrasts)
+used["reference pairs"] = [
+    len(pairs_of(contrasts, name, "reference")) for name in used.contrast
+]
+page.table(
+    used,
+    "contrasts",
+    "The contrasts that are scored. The CSV lists every pair.",
+    contrasts,
+)
 
 # %% [markdown]
 # ## Do the freps point the same way?
@@ -126,25 +147,46 @@ own = freps.unit_freps(vectors, pairs_of(contrasts, study.example))
 others = freps.unit_freps(vectors, pairs_of(contrasts, study.example, "reference"))
 
 x, y, z = own.iloc[0], own.iloc[1], others.iloc[0]
-pd.Series({f"{x.name} with {y.name}": abs(x @ y), f"{x.name} with {z.name}": abs(x @ z)}).to_frame("similarity")
+pd.Series(
+    {f"{x.name} with {y.name}": abs(x @ y), f"{x.name} with {z.name}": abs(x @ z)}
+).to_frame("similarity")
 
 # %% tags=["hide-input"]
 shade, where = style.colour(study.main), page.corpus_name(study.source_of(study.main))
-pairs = [pair for pair in pairs_of(contrasts, study.example) if "–".join(pair) in own.index]
-reference = [pair for pair in pairs_of(contrasts, study.example, "reference") if "–".join(pair) == z.name]
+pairs = [
+    pair for pair in pairs_of(contrasts, study.example) if "–".join(pair) in own.index
+]
+reference = [
+    pair
+    for pair in pairs_of(contrasts, study.example, "reference")
+    if "–".join(pair) == z.name
+]
 drawn = sorted({phone for pair in pairs + reference for phone in pair})
-points = pd.DataFrame(PCA().fit_transform(vectors.loc[drawn]), drawn).reindex(columns=[0, 1], fill_value=0)
+points = pd.DataFrame(PCA().fit_transform(vectors.loc[drawn]), drawn).reindex(
+    columns=[0, 1], fill_value=0
+)
 
-figure, (space, angles) = plots.panels(["freps in the test space", "angles to the first frep"], height=3.4)
+figure, (space, angles) = plots.panels(
+    ["freps in the test space", "angles to the first frep"], height=3.4
+)
 plots.phone_map(space, points, drawn, style.INK)
 plots.arrows(space, points, pairs, shade)
 plots.arrows(space, points, reference, style.GREY)
-space.set(xlabel="component 1 of these phones", ylabel="component 2", xticks=[], yticks=[])
+space.set(
+    xlabel="component 1 of these phones", ylabel="component 2", xticks=[], yticks=[]
+)
 for frep, ink in ((x, shade), (y, shade), (z, style.GREY)):
     cosine = min(1, abs(x @ frep))
     tip = np.array([cosine, np.sqrt(1 - cosine**2)])
-    angles.annotate("", tip, (0, 0), arrowprops={"arrowstyle": "-|>", "color": ink, "linewidth": 1.4})
-    angles.text(*tip + 0.02, f"{frep.name}  ({np.degrees(np.arccos(cosine)):.0f}°)", color=ink)
+    angles.annotate(
+        "",
+        tip,
+        (0, 0),
+        arrowprops={"arrowstyle": "-|>", "color": ink, "linewidth": 1.4},
+    )
+    angles.text(
+        *tip + 0.02, f"{frep.name}  ({np.degrees(np.arccos(cosine)):.0f}°)", color=ink
+    )
 angles.set(xlim=(-0.05, 1.4), ylim=(-0.05, 1.15), aspect="equal")
 angles.set_axis_off()
 page.figure(

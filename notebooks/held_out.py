@@ -34,19 +34,30 @@ study = page.start(globals())
 # sentence was read, we do the same with sentences. The majority class is still the baseline.
 
 # %%
-rows, y = classification.classes_of(study.tokens, study.targets[tuple(study.ranking.iloc[0][["group", "feature"]])])
+rows, y = classification.classes_of(
+    study.tokens, study.targets[tuple(study.ranking.iloc[0][["group", "feature"]])]
+)
 index = study.tokens.index[rows]
-for train, test in classification.make_folds(index, y, "speaker", study.parameters.folds, study.parameters.seed)[:3]:
+for train, test in classification.make_folds(
+    index, y, "speaker", study.parameters.folds, study.parameters.seed
+)[:3]:
     heard, new = set(index[train].unique("speaker")), set(index[test].unique("speaker"))
-    print(f"{len(heard)} in training, {len(new)} in the test, {len(heard & new)} in both")
+    print(
+        f"{len(heard)} in training, {len(new)} in the test, {len(heard & new)} in both"
+    )
 
 # %% tags=["hide-input"]
 where = page.corpus_name(study.source("emodb"))
 usual = study.classification.query("selector == 'correlation' and n_features == 15")
-results = pd.concat([usual, study.held_out], ignore_index=True).dropna(subset="accuracy")
+results = pd.concat([usual, study.held_out], ignore_index=True).dropna(
+    subset="accuracy"
+)
 page.figure(
     plots_classes.accuracies(
-        results, results.split.map(lambda split: "stratified" if split == "stratified" else f"new {split}")
+        results,
+        results.split.map(
+            lambda split: "stratified" if split == "stratified" else f"new {split}"
+        ),
     ),
     "held-out",
     f"What is left in {where} when something is held out. {page.interval_note(results)}",
@@ -77,7 +88,9 @@ for split in ("speaker", "text"):
             f"and by {change.min():+.1f} at worst ({page.plain(change.idxmin())})."
         )
     else:
-        page.say(f"No {split} could be held out, because the corpus does not identify enough of them.")
+        page.say(
+            f"No {split} could be held out, because the corpus does not identify enough of them."
+        )
 
 # %% [markdown]
 # ## Does it work for a new phone?
@@ -95,8 +108,12 @@ for split in ("speaker", "text"):
 summary, recalls = study.unseen_phones
 recalls = recalls.query("classifier == 'svm'")
 
-by_class = recalls.groupby(["group", "feature", "has_feature"], sort=False).recall.mean()
-by_class.groupby(["group", "feature"], sort=False).mean().to_frame("mean recall").head(4)
+by_class = recalls.groupby(
+    ["group", "feature", "has_feature"], sort=False
+).recall.mean()
+by_class.groupby(["group", "feature"], sort=False).mean().to_frame("mean recall").head(
+    4
+)
 
 # %% tags=["hide-input"]
 if len(recalls):
@@ -135,7 +152,12 @@ shown = {
     "p": svm.p_value.map(page.p_text),
     "note": svm.note,
 }
-page.table(pd.DataFrame(shown), "unseen-phones", "The SVM on held-out phones, in %. The CSV has the tree too.", summary)
+page.table(
+    pd.DataFrame(shown),
+    "unseen-phones",
+    "The SVM on held-out phones, in %. The CSV has the tree too.",
+    summary,
+)
 if svm.p_value.notna().any():
     page.say(f"""
     At p ≤ 0.05, {page.listing(shown["feature"][svm.p_value <= 0.05], "no feature")} carried over to new phones
@@ -166,7 +188,7 @@ Always answering "not labial" would score {always_no:.1%} on their consonants. T
 
 [h] must be {share_of_h:.0%} of their consonant tokens, against {consonants.get("h", 0) / consonants.sum():.1%} in
 EmoDB. For *cons*, *voiced*, *cont* and *nas* alike, [h] lies wholly on one side. With so much of it, all four tasks
-largely become "is this [h]?", which would explain why they share their three best measures.
+largely become "is this [h]?", which may explain why they share their three best measures.
 
 Why so much [h]? The Kiel Corpus labels the release of a plosive as `-h`, and those releases may have been counted.
 **That is a conjecture**, which cannot be checked without the corpus.

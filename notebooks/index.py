@@ -22,7 +22,9 @@ study = page.start(globals())
 
 # %% tags=["remove-input"]
 scores = (
-    pd.concat([study.alignment, study.reproduction.query("representation == 'articulatory'")])
+    pd.concat(
+        [study.alignment, study.reproduction.query("representation == 'articulatory'")]
+    )
     if study.authors
     else study.alignment
 )
@@ -30,7 +32,10 @@ found = {
     name: page.listing(rows.contrast[rows.verdict == ABOVE], "no feature")
     for name, rows in scores.groupby("representation")
 }
-by_company = page.listing(scores.query("source == 'ami' and verdict == @ABOVE").contrast.unique(), "no feature")
+by_company = page.listing(
+    scores.query("source == 'ami' and verdict == @ABOVE").contrast.unique(),
+    "no feature",
+)
 unseen = study.unseen_phones[0].query("classifier == 'svm'").dropna(subset="p_value")
 page.say("""
 Phonologists describe [b] as [p] plus *voice*. This book asks whether such a feature can be found, without being
@@ -38,10 +43,15 @@ told, in how phones sound, how they are made and where they occur. It runs the m
 and computes every result on the page.
 """)
 if study.parameters.permutations:
-    made = f"- **Articulation** does so for {found['articulatory']}.\n" if study.authors else ""
+    made = (
+        f"- **Articulation** does so for {found['articulatory']}.\n"
+        if study.authors
+        else ""
+    )
     page.say(
         f"- **Sound** gives one consistent direction to {found['acoustic']}.\n{made}"
-        f"- **Distribution**, as modelled here, does so for {by_company}.\n"
+        f"- **Distribution**, as modelled here, does so for {by_company}, though the "
+        "{ref}`controls <controls>` show how easily one is missed.\n"
         f"- **Classifiers** recognise {(unseen.p_value <= 0.05).sum()} of {len(unseen)} testable German features in "
         "phones that they have never heard (p ≤ 0.05, uncorrected)."
     )
@@ -99,5 +109,8 @@ verdicts = pd.concat(
     names=["paper"],
 ).reset_index("paper")
 page.table(
-    verdicts.drop(columns="replicated if"), "claims", "The two papers' claims. Kisler's are tested on EmoDB.", verdicts
+    verdicts.drop(columns="replicated if"),
+    "claims",
+    "The two papers' claims. Kisler's are tested on EmoDB.",
+    verdicts,
 )

@@ -31,7 +31,10 @@ from helpers.site import page, plots, style
 study = page.start(globals())
 
 # %% tags=["remove-input"]
-where, network = page.corpus_name(study.source("librispeech")), page.plain(study.model_name)
+where, network = (
+    page.corpus_name(study.source("librispeech")),
+    page.plain(study.model_name),
+)
 page.say(f"The model here is **{network}**, and the speech is from {where}.")
 if study.model_name == "wav2vec2-base-960h":
     page.say(
@@ -50,10 +53,16 @@ if not study.parameters.model:
 # audio it sees. We read both from the model's configuration. For the usual stack they give:
 
 # %%
-hop, field = speech_model.frame_geometry(kernels=[10, 3, 3, 3, 3, 2, 2], strides=[5, 2, 2, 2, 2, 2, 2])
+hop, field = speech_model.frame_geometry(
+    kernels=[10, 3, 3, 3, 3, 2, 2], strides=[5, 2, 2, 2, 2, 2, 2]
+)
 centres = (np.arange(6) * hop + field / 2) / 16_000
-weights = speech_model.pooling_weights(np.array([0.03]), np.array([0.09]), len(centres), hop, field)
-pd.DataFrame({"centre (ms)": 1000 * centres, "weight in a segment from 30 to 90 ms": weights[0]}).T
+weights = speech_model.pooling_weights(
+    np.array([0.03]), np.array([0.09]), len(centres), hop, field
+)
+pd.DataFrame(
+    {"centre (ms)": 1000 * centres, "weight in a segment from 30 to 90 ms": weights[0]}
+).T
 
 # %% [markdown]
 # A token's vector is the mean of the frames whose centres lie in its segment. If none does, as for a very short phone
@@ -65,14 +74,35 @@ pd.DataFrame({"centre (ms)": 1000 * centres, "weight in a segment from 30 to 90 
 # %%
 layers = {name: totals.phone_means(sums) for name, sums in study.layers.items()}
 by_layer = study.layer_alignment.dropna(subset="auc")
-filterbank = study.alignment.query("representation == 'acoustic'").set_index("contrast").auc
+filterbank = (
+    study.alignment.query("representation == 'acoustic'").set_index("contrast").auc
+)
 
 # %% tags=["hide-input"]
-figure, axes = plots.panels(by_layer.contrast.unique(), height=2.2, sharex=True, sharey=True)
-for ax, (contrast, rows) in zip(axes, by_layer.groupby("contrast", sort=False), strict=True):
-    depth, shade = pd.Index(layers).get_indexer(rows.representation), style.colour("model")
-    ax.fill_between(depth, rows.null_low, rows.null_high, color=style.BAND, linewidth=0, label="95% of shuffles")
-    ax.axhline(filterbank[contrast], color=style.colour("acoustic"), linestyle="--", label="filterbank")
+figure, axes = plots.panels(
+    by_layer.contrast.unique(), height=2.2, sharex=True, sharey=True
+)
+for ax, (contrast, rows) in zip(
+    axes, by_layer.groupby("contrast", sort=False), strict=True
+):
+    depth, shade = (
+        pd.Index(layers).get_indexer(rows.representation),
+        style.colour("model"),
+    )
+    ax.fill_between(
+        depth,
+        rows.null_low,
+        rows.null_high,
+        color=style.BAND,
+        linewidth=0,
+        label="95% of shuffles",
+    )
+    ax.axhline(
+        filterbank[contrast],
+        color=style.colour("acoustic"),
+        linestyle="--",
+        label="filterbank",
+    )
     ax.vlines(depth, rows.ci_low, rows.ci_high, color=shade, linewidth=1)
     ax.plot(depth, rows.auc, ".-", color=shade, label="model")
     ax.set(ylim=(0, 1.05))
@@ -96,7 +126,14 @@ page.figure(
 
 # %%
 p = study.parameters
-best = cached(scores.best_of, layers, study.contrasts, permutations=p.permutations, seed=p.seed, scaling=p.scaling)
+best = cached(
+    scores.best_of,
+    layers,
+    study.contrasts,
+    permutations=p.permutations,
+    seed=p.seed,
+    scaling=p.scaling,
+)
 
 # %% tags=["remove-input"]
 shown = {

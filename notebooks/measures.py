@@ -8,7 +8,7 @@
 
 # %% [markdown] tags=["if-classes"]
 # (measures)=
-# # 106 measures
+# # Acoustic measures
 #
 # {cite:t}`kisler2013` ask a different question: can a feature be recognised in a single token, and from what? They
 # start with no theory of which cue matters. They take 106 standard measures in a 25 ms window at the middle of each
@@ -59,9 +59,13 @@ samples, segments, _ = plots_speech.excerpt(study.corpus or clip())
 midpoints = ((segments.start + segments.end) / 2).to_numpy()
 
 frame = np.pad(samples, 200)[int(midpoints[0] * 16_000) :][:400]
-print(f"RMSenergy {np.sqrt(np.mean(frame**2)):.3f}, ZCR {np.mean(np.diff(frame >= 0)):.2f}")
+print(
+    f"RMSenergy {np.sqrt(np.mean(frame**2)):.3f}, ZCR {np.mean(np.diff(frame >= 0)):.2f}"
+)
 
-measured = pd.DataFrame(acoustic.measure(samples, midpoints), segments.phone, acoustic.NAMES)
+measured = pd.DataFrame(
+    acoustic.measure(samples, midpoints), segments.phone, acoustic.NAMES
+)
 measured[["RMSenergy", "ZCR", "F0", "HNR", "mfcc1", "FFLpc0", "FFLpc1"]].head()
 
 # %% [markdown]
@@ -84,7 +88,10 @@ shown = {
     "chroma9": "",
 }
 figure, (top, *axes) = plt.subplots(
-    len(shown) + 1, figsize=(plots.WIDTH, 9), sharex=True, height_ratios=[3] + [1] * len(shown)
+    len(shown) + 1,
+    figsize=(plots.WIDTH, 9),
+    sharex=True,
+    height_ratios=[3] + [1] * len(shown),
 )
 plots_speech.spectrogram(top, samples, segments)
 voiced = measured.F0.to_numpy() > 0
@@ -98,7 +105,9 @@ top.plot(
 )
 for ax, (name, unit) in zip(axes, shown.items(), strict=True):
     ax.plot(tracks[name].where(tracks[name] != 0), color=style.GREY, linewidth=1)
-    ax.plot(midpoints, measured[name], "o", color=style.colour("acoustic"), markersize=3.5)
+    ax.plot(
+        midpoints, measured[name], "o", color=style.colour("acoustic"), markersize=3.5
+    )
     ax.set_ylabel(f"{name}\n{unit}".strip(), rotation=0, ha="right", va="center")
 axes[-1].set_xlabel("time (s)")
 page.figure(
@@ -110,6 +119,9 @@ page.figure(
 )
 
 # %% [markdown]
+# Each window is judged alone, with no tracking over time. So F0 makes errors that a pitch tracker would smooth away,
+# above all where a voice is weak or drops below 75 Hz. {ref}`checks` says how often.
+#
 # A Δ is the slope of a line through five frames, 10 ms apart, and a ΔΔ is the Δ of the Δs. A ΔΔ thus reaches 40 ms to
 # either side, often into the neighbouring phones. We take those frames from the recording, and never cut a segment
 # out first.
@@ -146,7 +158,9 @@ page.figure(
 
 # %% tags=["remove-input"]
 twins = (correlations.where(~np.eye(len(correlations), dtype=bool)).max() > 0.8).sum()
-page.say(f"{twins} of the {len(correlations)} measures correlate above 0.8 with another. The ranking will ignore that.")
+page.say(
+    f"{twins} of the {len(correlations)} measures correlate above 0.8 with another. The ranking will ignore that."
+)
 if len(tokens) < study.token_counts.sum():
     page.say(f"""
     **The classifiers use a seeded sample** of {len(tokens):,} of the corpus's {study.token_counts.sum():,} tokens.

@@ -20,4 +20,6 @@ from helpers.parameters import describe
 from helpers.site import page
 
 declared = pd.DataFrame(describe(), columns=["name", "takes", "default", "meaning"])
-page.table(declared[["name", "default", "meaning", "takes"]], "parameters", "All parameters.")
+page.table(
+    declared[["name", "default", "meaning", "takes"]], "parameters", "All parameters."
+)

@@ -46,14 +46,31 @@ rotated = PCA().fit_transform(standard)
 bool(np.allclose(pdist(standard), pdist(rotated)))
 
 # %% tags=["hide-input"]
-spaces = {name: freps.scaled(runs[0], study.parameters.scaling) for name, runs in study.representations.items()}
+spaces = {
+    name: freps.scaled(runs[0], study.parameters.scaling)
+    for name, runs in study.representations.items()
+}
 fits = {name: PCA().fit(space) for name, space in spaces.items()}
-figure, axes = plots.panels((f"{name} ({page.corpus_name(study.source_of(name))})" for name in spaces), 2, 3.4)
+figure, axes = plots.panels(
+    (f"{name} ({page.corpus_name(study.source_of(name))})" for name in spaces), 2, 3.4
+)
 for ax, (name, space) in zip(axes, spaces.items(), strict=True):
-    tested = freps.Design(in_inventory(study.contrasts, space.index), space.index).phones
-    plots.phone_map(ax, pd.DataFrame(fits[name].transform(space), space.index), tested, style.colour(name))
+    tested = freps.Design(
+        in_inventory(study.contrasts, space.index), space.index
+    ).phones
+    plots.phone_map(
+        ax,
+        pd.DataFrame(fits[name].transform(space), space.index),
+        tested,
+        style.colour(name),
+    )
     shares = np.r_[fits[name].explained_variance_ratio_, 0]
-    ax.set(xlabel=f"component 1 ({shares[0]:.0%})", ylabel=f"component 2 ({shares[1]:.0%})", xticks=[], yticks=[])
+    ax.set(
+        xlabel=f"component 1 ({shares[0]:.0%})",
+        ylabel=f"component 2 ({shares[1]:.0%})",
+        xticks=[],
+        yticks=[],
+    )
 page.figure(
     figure,
     "maps",
@@ -64,18 +81,28 @@ page.figure(
 # %% [markdown]
 # ## How much does a map leave out?
 #
-# Maps like these were long the only evidence that a representation holds natural classes. They show two dimensions of
+# Earlier work looked for natural classes by eye, on maps like these.
+# They show two dimensions of
 # many, so a feature can be invisible on a map and still be there.
 
 # %% tags=["hide-input"]
 figure, [ax] = plots.panels([""], height=2.8)
 for name, fit in fits.items():
     kept = 100 * fit.explained_variance_ratio_.cumsum()
-    ax.plot(np.arange(len(kept)) + 1, kept, ".-", color=style.colour(name), label=plots.wrap(name))
+    ax.plot(
+        np.arange(len(kept)) + 1,
+        kept,
+        ".-",
+        color=style.colour(name),
+        label=plots.wrap(name),
+    )
 ax.set(xlabel="components kept", ylabel="variance explained (%)", ylim=(0, 102))
 plots.legend(figure, ax)
 page.figure(
-    figure, "variance", "The variance that the first components explain.", alt="Rising curves, one per representation."
+    figure,
+    "variance",
+    "The variance that the first components explain.",
+    alt="Rising curves, one per representation.",
 )
 
 # %% tags=["remove-input"]
@@ -95,10 +122,14 @@ warning. It means that all directions are equally long, as they nearly are when 
 # %%
 whitened = freps.scale(vectors.to_numpy(), "whiten")
 distances = {"z-scored": pdist(standard), "whitened": pdist(whitened)}
-pd.DataFrame({name: values / values.mean() for name, values in distances.items()}).agg(["min", "max"])
+pd.DataFrame({name: values / values.mean() for name, values in distances.items()}).agg(
+    ["min", "max"]
+)
 
 # %% tags=["remove-input"]
-ratio = {name: values.max() / values[values > 0].min() for name, values in distances.items()}
+ratio = {
+    name: values.max() / values[values > 0].min() for name, values in distances.items()
+}
 page.say(f"""
 These are the smallest and the largest distance between two phones in *{page.plain(study.main)}*, as multiples of
 the mean. After z-scoring, the farthest two are {ratio["z-scored"]:.1f} times as far apart as the nearest. After
@@ -124,13 +155,22 @@ trials = {
     "whitened": (varying, "whiten"),
 }
 trials = {
-    name: helpers.alignment(table, study.contrasts, scaling=scaling).set_index("contrast").auc
+    name: helpers.alignment(table, study.contrasts, scaling=scaling)
+    .set_index("contrast")
+    .auc
     for name, (table, scaling) in trials.items()
 }
 
 # %% tags=["if-contrasts", "remove-input"]
-page.table(pd.DataFrame(trials).reset_index(), "scalings", f"Scores of *{page.plain(study.main)}* under each scaling.")
-moved = {name: (trials[name] - trials[f"{name}, other unit"]).abs().max() for name in ("z-scored", "unscaled")}
+page.table(
+    pd.DataFrame(trials).reset_index(),
+    "scalings",
+    f"Scores of *{page.plain(study.main)}* under each scaling.",
+)
+moved = {
+    name: (trials[name] - trials[f"{name}, other unit"]).abs().max()
+    for name in ("z-scored", "unscaled")
+}
 page.say(f"""
 The change of unit moves the unscaled scores by up to {moved["unscaled"]:.2f}, and the z-scored ones by
 {moved["z-scored"]:.2f}. Whitening moves them by up to {(trials["whitened"] - trials["z-scored"]).abs().max():.2f}.

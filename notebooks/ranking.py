@@ -38,11 +38,20 @@ study = page.start(globals())
 # %% tags=["remove-input"]
 where = page.corpus_name(study.source("emodb"))
 classes = [
-    (group, feature, *(" ".join(phone for phone in has if has[phone] == side) for side in (True, False)))
+    (
+        group,
+        feature,
+        *(
+            " ".join(phone for phone in has if has[phone] == side)
+            for side in (True, False)
+        ),
+    )
     for (group, feature), has in study.targets.items()
 ]
 page.table(
-    pd.DataFrame(classes, columns=["group", "feature", "with", "without"]), "classes", f"The classes in {where}."
+    pd.DataFrame(classes, columns=["group", "feature", "with", "without"]),
+    "classes",
+    f"The classes in {where}.",
 )
 
 # %% [markdown]
@@ -53,7 +62,9 @@ page.table(
 
 # %%
 group, feature = study.ranking.iloc[0][["group", "feature"]]
-has_feature = study.tokens.index.get_level_values("phone").map(study.targets[group, feature])
+has_feature = study.tokens.index.get_level_values("phone").map(
+    study.targets[group, feature]
+)
 
 tokens = study.tokens[has_feature.notna()].reset_index(drop=True)
 y = pd.Series(has_feature.dropna(), dtype=float)
@@ -63,7 +74,9 @@ tokens.loc[:, tokens.std() > 0].corrwith(y).abs().nlargest(5).to_frame(feature)
 ranking = study.ranking.assign(name=plots_classes.feature_names(study.ranking))
 by_r = ranking.query("selector == 'correlation'")
 leaders = by_r.groupby("measure")["rank"].min().nsmallest(30).index
-grid = by_r.pivot_table("score", "name", "measure", sort=False)[[name for name in study.tokens if name in leaders]]
+grid = by_r.pivot_table("score", "name", "measure", sort=False)[
+    [name for name in study.tokens if name in leaders]
+]
 figure, [ax] = plots.panels([""], height=1.5 + 0.25 * len(grid))
 plots.heat_map(ax, grid, "absolute correlation", vmin=0)
 page.figure(
@@ -75,7 +88,11 @@ page.figure(
 
 # %% tags=["remove-input"]
 top = by_r[by_r["rank"] <= 3]
-best = (top.measure + top.score.map(" ({:.2f})".format)).groupby(top.name, sort=False).agg(", ".join)
+best = (
+    (top.measure + top.score.map(" ({:.2f})".format))
+    .groupby(top.name, sort=False)
+    .agg(", ".join)
+)
 page.table(
     best.rename("top three measures (|r|)").rename_axis("feature").reset_index(),
     "ranking",
@@ -105,9 +122,16 @@ shared = by_correlation.combine(by_oner, lambda a, b: round(15 * overlap([a, b])
 
 # %% tags=["remove-input"]
 results = study.classification.query("n_features == 15").dropna(subset="accuracy")
-accuracy = results.pivot_table(["accuracy", "balanced_accuracy"], ["group", "feature"], "selector")
+accuracy = results.pivot_table(
+    ["accuracy", "balanced_accuracy"], ["group", "feature"], "selector"
+)
 agreement = pd.DataFrame(
-    {"shared of 15": shared, "majority": results.groupby(["group", "feature"]).majority.first().map(page.percent)}
+    {
+        "shared of 15": shared,
+        "majority": results.groupby(["group", "feature"])
+        .majority.first()
+        .map(page.percent),
+    }
 )
 for selector, title in {"correlation": "by correlation", "oner": "by OneR"}.items():
     agreement[title] = page.accuracies(accuracy.xs(selector, axis=1, level="selector"))

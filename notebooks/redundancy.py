@@ -48,8 +48,12 @@ remainder = (x - np.outer(x[:, first], x[:, first] @ x)).round(10)
 second = ranking.correlation(remainder, y)[1][0]
 print(*study.tokens.columns[[first, second]])
 
-orders = {name: ranking.SELECTORS[name](x, y)[1][:5] for name in ("correlation", "residual")}
-pd.DataFrame({name: study.tokens.columns[order] for name, order in orders.items()}, range(1, 6))
+orders = {
+    name: ranking.SELECTORS[name](x, y)[1][:5] for name in ("correlation", "residual")
+}
+pd.DataFrame(
+    {name: study.tokens.columns[order] for name, order in orders.items()}, range(1, 6)
+)
 
 # %% [markdown]
 # ## How many measures does each ranking need?
@@ -61,14 +65,23 @@ pd.DataFrame({name: study.tokens.columns[order] for name, order in orders.items(
 where = page.corpus_name(study.source("emodb"))
 results = study.redundancy.dropna(subset="accuracy")
 results = results.assign(name=plots_classes.feature_names(results))
-everything = study.classification.query("selector == 'correlation' and classifier == 'svm' and n_features == 106")
+everything = study.classification.query(
+    "selector == 'correlation' and classifier == 'svm' and n_features == 106"
+)
 everything = everything.set_index(["group", "feature"])
 
 figure, axes = plots.panels(results.name.unique(), 4, 1.9, sharex=True, sharey=True)
-for ax, (key, panel) in zip(axes, results.groupby(["group", "feature"], sort=False), strict=True):
+for ax, (key, panel) in zip(
+    axes, results.groupby(["group", "feature"], sort=False), strict=True
+):
     for marker, (selector, line) in zip("os^", panel.groupby("selector"), strict=True):
         [drawn] = ax.plot(
-            line.n_features, 100 * line.balanced_accuracy, f"{marker}-", ms=3, linewidth=1.2, label=selector
+            line.n_features,
+            100 * line.balanced_accuracy,
+            f"{marker}-",
+            ms=3,
+            linewidth=1.2,
+            label=selector,
         )
         ax.fill_between(
             line.n_features,
@@ -78,7 +91,12 @@ for ax, (key, panel) in zip(axes, results.groupby(["group", "feature"], sort=Fal
             alpha=0.12,
             lw=0,
         )
-    ax.axhline(100 * everything.balanced_accuracy[key], color="grey", linestyle=":", label="all 106")
+    ax.axhline(
+        100 * everything.balanced_accuracy[key],
+        color="grey",
+        linestyle=":",
+        label="all 106",
+    )
     ax.set_xscale("log")
     ax.set_xticks([1, 3, 8, 30], ["1", "3", "8", "30"])
     ax.minorticks_off()
@@ -93,7 +111,9 @@ page.figure(
 )
 
 # %% tags=["remove-input"]
-means = results.groupby(["n_features", "selector"])[["accuracy", "balanced_accuracy"]].mean()
+means = results.groupby(["n_features", "selector"])[
+    ["accuracy", "balanced_accuracy"]
+].mean()
 cells = page.accuracies(means)
 page.table(
     cells.unstack().rename_axis("measures").reset_index(),
@@ -105,7 +125,9 @@ page.table(
 balanced = means.balanced_accuracy.unstack()
 target = balanced.correlation[15]
 needed = {
-    name: next((str(n) for n in balanced.index if balanced[name][n] >= target), "more than 30")
+    name: next(
+        (str(n) for n in balanced.index if balanced[name][n] >= target), "more than 30"
+    )
     for name in ("pca", "residual")
 }
 page.say(f"""

@@ -41,7 +41,9 @@ samples, segments, _ = plots_speech.excerpt(study.corpus or clip())
 token = segments.iloc[0]
 
 midpoint = np.array([(token.start + token.end) / 2])
-framed = spectra.frames(spectra.pre_emphasise(samples), midpoint, round(16 * p.window), p.frames)[0]
+framed = spectra.frames(
+    spectra.pre_emphasise(samples), midpoint, round(16 * p.window), p.frames
+)[0]
 size = spectra.fft_size(framed.shape[1])
 power = np.abs(np.fft.rfft(framed * np.hamming(framed.shape[1]), size)) ** 2
 stack = np.log(power @ spectra.mel_filters(p.mel_bands, size) + spectra.FLOOR)
@@ -49,7 +51,11 @@ stack.shape
 
 # %% tags=["if-audio", "remove-input"]
 where = page.corpus_name(study.source("librispeech"))
-anchor = "their release" if p.stop_anchor == "release" else f"{p.stop_anchor:.0%} of their duration"
+anchor = (
+    "their release"
+    if p.stop_anchor == "release"
+    else f"{p.stop_anchor:.0%} of their duration"
+)
 page.say(f"""
 That is {p.frames} frames of {p.window:g} ms, 10 ms apart, with {p.mel_bands} bands each: {stack.size} numbers that
 span {10 * (p.frames - 1) + p.window:g} ms. Audio is analysed at 16 kHz, after a pre-emphasis of 0.97. Stops are
@@ -64,7 +70,11 @@ acoustic = sums.groupby("phone").sum().div(totals.token_counts(sums), axis=0)
 acoustic.shape
 
 # %% tags=["if-audio", "hide-input"]
-shown = list(dict.fromkeys([*(phone for phone in "tdnszm" if phone in acoustic.index), *acoustic.index]))[:6]
+shown = list(
+    dict.fromkeys(
+        [*(phone for phone in "tdnszm" if phone in acoustic.index), *acoustic.index]
+    )
+)[:6]
 page.figure(
     plots_speech.stacks(acoustic.loc[shown], p.mel_bands),
     "stacks",
@@ -82,7 +92,9 @@ page.figure(
 # %% tags=["if-phonotactics"]
 windows = study.windows["phonotactic-svd"]
 inventory = study.frequent("phonotactic-svd")
-windows.groupby(["left2", "left1", "phone", "right1", "right2"]).sum().nlargest(4).reset_index()
+windows.groupby(["left2", "left1", "phone", "right1", "right2"]).sum().nlargest(
+    4
+).reset_index()
 
 # %% [markdown] tags=["if-phonotactics"]
 # These are the commonest windows; an empty cell lies beyond the utterance.
@@ -93,12 +105,19 @@ windows.groupby(["left2", "left1", "phone", "right1", "right2"]).sum().nlargest(
 # this:
 
 # %% tags=["if-phonotactics"]
-left = windows.groupby(["phone", "left1"]).sum().unstack(fill_value=0).drop(columns="", errors="ignore")
+left = (
+    windows.groupby(["phone", "left1"])
+    .sum()
+    .unstack(fill_value=0)
+    .drop(columns="", errors="ignore")
+)
 frequencies = left.div(left.sum(axis=1).clip(lower=1), axis=0)
 u, s, _ = np.linalg.svd(frequencies, full_matrices=False)
 from_the_left = (u * s)[:, : study.parameters.svd_size]
 
-svd = phonotactics.svd_vectors(windows, inventory, study.parameters.svd_size)  # all six blocks
+svd = phonotactics.svd_vectors(
+    windows, inventory, study.parameters.svd_size
+)  # all six blocks
 svd.shape
 
 # %% [markdown] tags=["if-phonotactics"]
@@ -109,12 +128,18 @@ svd.shape
 
 # %% tags=["if-phonotactics"]
 counts = phonotactics.neighbour_counts(windows, inventory)
-embedding, loss = phonotactics.train_embedding(counts, study.parameters.embedding_size, (study.parameters.seed, 0))
+embedding, loss = phonotactics.train_embedding(
+    counts, study.parameters.embedding_size, (study.parameters.seed, 0)
+)
 embedding.shape
 
 # %% tags=["if-phonotactics", "remove-input"]
 losses = [run.attrs["loss"] for run in study.representations["phonotactic-nn"]]
-origin = "your transcripts" if study.inputs.transcripts else page.corpus_name(study.source("ami"))
+origin = (
+    "your transcripts"
+    if study.inputs.transcripts
+    else page.corpus_name(study.source("ami"))
+)
 page.say(f"""
 The counts come from {windows.sum():,} tokens in {origin}. Over {len(losses)} seeds the loss lies between
 {min(losses):.3f} and {max(losses):.3f} nats per neighbour, where a blind guess would cost
@@ -133,7 +158,11 @@ if svd.shape[1] >= len(inventory) - 1:
 # %% tags=["if-phonotactics", "hide-input"]
 common = study.counts["phonotactic-svd"].nlargest(20).index
 figure, [ax] = plots.panels([""], height=4.2)
-plots.heat_map(ax, frequencies.reindex(index=common, columns=common, fill_value=0), "relative frequency")
+plots.heat_map(
+    ax,
+    frequencies.reindex(index=common, columns=common, fill_value=0),
+    "relative frequency",
+)
 ax.tick_params(axis="x", rotation=0)
 ax.set(xlabel="phone on the left", ylabel="phone")
 page.figure(
@@ -151,7 +180,11 @@ page.figure(
 
 # %% tags=["if-default"]
 productions = pd.DataFrame(
-    {"phone": ["m", "m", "b", "b"], "nasal airflow": [0.31, 0.27, 0.01, -0.01], "lip gap": [0.1, 0.2, 0.1, 0.1]}
+    {
+        "phone": ["m", "m", "b", "b"],
+        "nasal airflow": [0.31, 0.27, 0.01, -0.01],
+        "lip gap": [0.1, 0.2, 0.1, 0.1],
+    }
 )
 productions.groupby("phone").mean()
 
@@ -162,7 +195,11 @@ productions.groupby("phone").mean()
 
 # %% tags=["if-default", "remove-input"]
 if study.authors:
-    measured = {"oral": "oral airflow", "nasal": "nasal airflow", "vfca": "vocal fold contact"}
+    measured = {
+        "oral": "oral airflow",
+        "nasal": "nasal airflow",
+        "vfca": "vocal fold contact",
+    }
     figure, axes = plots.panels(measured.values(), height=1.8)
     for ax, column in zip(axes, measured, strict=True):
         values = study.authors["articulatory"].loc[list("pbmfvtdnsz"), column]
@@ -174,7 +211,9 @@ if study.authors:
         alt="Oral airflow is high for fricatives, nasal airflow for nasals, and vocal fold contact for voiced phones.",
     )
 else:
-    page.say("That table is absent from this build. To get it, run `frepbook download dunbar2015` with a network.")
+    page.say(
+        "That table is absent from this build. To get it, run `frepbook download dunbar2015` with a network."
+    )
 
 # %% [markdown]
 # ## Summary
@@ -184,12 +223,22 @@ else:
 
 # %% tags=["remove-input"]
 sizes = [
-    (page.corpus_name(study.source_of(name)), name, *runs[0].shape, " ".join(runs[0].index))
+    (
+        page.corpus_name(study.source_of(name)),
+        name,
+        *runs[0].shape,
+        " ".join(runs[0].index),
+    )
     for name, runs in study.representations.items()
 ]
-sizes = pd.DataFrame(sizes, columns=["source", "representation", "phones", "dimensions", "scaling set"])
+sizes = pd.DataFrame(
+    sizes, columns=["source", "representation", "phones", "dimensions", "scaling set"]
+)
 page.table(
-    sizes.drop(columns="scaling set"), "representations", "The representations. The CSV lists their phones.", sizes
+    sizes.drop(columns="scaling set"),
+    "representations",
+    "The representations. The CSV lists their phones.",
+    sizes,
 )
 
 # %% [markdown]

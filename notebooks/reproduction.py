@@ -51,20 +51,43 @@ if not study.authors:
 # %%
 pairs = paper_contrasts()
 recomputed = {
-    name: helpers.alignment(vectors, pairs).set_index("contrast").auc for name, vectors in study.authors.items()
+    name: helpers.alignment(vectors, pairs).set_index("contrast").auc
+    for name, vectors in study.authors.items()
 }
 {name: vectors.shape for name, vectors in study.authors.items()}
 
 # %% tags=["hide-input"]
-comparison = published.figure4().rename(columns={"auc": "published"}).set_index(["representation", "contrast"])
+comparison = (
+    published.figure4()
+    .rename(columns={"auc": "published"})
+    .set_index(["representation", "contrast"])
+)
 comparison["recomputed"] = pd.concat(recomputed) if recomputed else np.nan
 comparison["replicated"] = study.alignment.set_index(["representation", "contrast"]).auc
 
-figure, axes = plots.panels(comparison.index.unique("representation"), 4, 2.7, sharex=True, sharey=True)
-for ax, (name, rows) in zip(axes, comparison.groupby("representation", sort=False), strict=True):
+figure, axes = plots.panels(
+    comparison.index.unique("representation"), 4, 2.7, sharex=True, sharey=True
+)
+for ax, (name, rows) in zip(
+    axes, comparison.groupby("representation", sort=False), strict=True
+):
     contrasts = rows.index.get_level_values("contrast")
-    ax.barh(contrasts, rows.published, color=style.colour(name), alpha=0.55, label="published")
-    ax.plot(rows.recomputed, contrasts, "|", color=style.INK, markersize=14, label="recomputed", clip_on=False)
+    ax.barh(
+        contrasts,
+        rows.published,
+        color=style.colour(name),
+        alpha=0.55,
+        label="published",
+    )
+    ax.plot(
+        rows.recomputed,
+        contrasts,
+        "|",
+        color=style.INK,
+        markersize=14,
+        label="recomputed",
+        clip_on=False,
+    )
     ax.plot(
         rows.replicated,
         contrasts,
@@ -75,7 +98,9 @@ for ax, (name, rows) in zip(axes, comparison.groupby("representation", sort=Fals
         label="replicated on open data",
         clip_on=False,
     )
-    ax.set(xlim=(0, 1), ylim=(5.6, -0.6), xticks=[0, 0.5, 1], xticklabels=["0", "0.5", "1"])
+    ax.set(
+        xlim=(0, 1), ylim=(5.6, -0.6), xticks=[0, 0.5, 1], xticklabels=["0", "0.5", "1"]
+    )
 figure.supxlabel("alignment score")
 plots.legend(figure, axes[0])
 page.figure(
@@ -86,11 +111,14 @@ page.figure(
 )
 
 # %% tags=["remove-input"]
-shown = comparison.map(lambda score: "" if np.isnan(score) else f"{score:.3f}").reset_index()
+shown = comparison.map(
+    lambda score: "" if np.isnan(score) else f"{score:.3f}"
+).reset_index()
 page.table(shown, "figure4", "The same scores as numbers.", comparison.reset_index())
 if study.authors:
     simpler = {
-        name: helpers.alignment(v, without_references(pairs)).auc.to_numpy() for name, v in study.authors.items()
+        name: helpers.alignment(v, without_references(pairs)).auc.to_numpy()
+        for name, v in study.authors.items()
     }
     page.say(f"""
     The largest difference between a published and a recomputed score is
@@ -108,18 +136,39 @@ if study.authors:
 
 # %% tags=["hide-input"]
 spaces = {name: freps.scaled(vectors) for name, vectors in study.authors.items()}
-ours = {name: freps.scaled(runs[0], study.parameters.scaling) for name, runs in study.representations.items()}
+ours = {
+    name: freps.scaled(runs[0], study.parameters.scaling)
+    for name, runs in study.representations.items()
+}
 sets = {
-    title: tables for title, tables in {"the authors' tables": spaces, "LibriSpeech and AMI": ours}.items() if tables
+    title: tables
+    for title, tables in {
+        "the authors' tables": spaces,
+        "LibriSpeech and AMI": ours,
+    }.items()
+    if tables
 }
 figure, axes = plots.panels(sets, height=3.6, sharey=True)
 for ax, tables in zip(axes, sets.values(), strict=True):
-    plots.roc(ax, {name: freps.similarities(vectors, pairs, "voice") for name, vectors in tables.items()})
+    plots.roc(
+        ax,
+        {
+            name: freps.similarities(vectors, pairs, "voice")
+            for name, vectors in tables.items()
+        },
+    )
     ax.set(xlabel="false positive rate", ylabel="true positive rate")
-keys = {label: line for ax in axes for line, label in zip(*ax.get_legend_handles_labels(), strict=True)}
+keys = {
+    label: line
+    for ax in axes
+    for line, label in zip(*ax.get_legend_handles_labels(), strict=True)
+}
 figure.legend(keys.values(), keys, loc="outside upper center", ncols=3)
 page.figure(
-    figure, "figure3", "The paper's Figure 3: ROC curves for voice.", alt="ROC curves for voice in each representation."
+    figure,
+    "figure3",
+    "The paper's Figure 3: ROC curves for voice.",
+    alt="ROC curves for voice in each representation.",
 )
 
 if spaces:
@@ -129,10 +178,15 @@ if spaces:
         ("acoustic", "nasal"),
         ("phonotactic-nn", "nasal"),
     ]
-    titles = (f"{contrast}, {name}: {recomputed[name][contrast]:.2f}" for name, contrast in cases)
+    titles = (
+        f"{contrast}, {name}: {recomputed[name][contrast]:.2f}"
+        for name, contrast in cases
+    )
     figure, axes = plots.panels(titles, 2, 1.7, sharex=True, sharey=True)
     for ax, (name, contrast) in zip(axes, cases, strict=True):
-        plots.similarity_strip(ax, *freps.similarities(spaces[name], pairs, contrast), style.colour(name))
+        plots.similarity_strip(
+            ax, *freps.similarities(spaces[name], pairs, contrast), style.colour(name)
+        )
     page.figure(
         figure,
         "figure5",
@@ -144,7 +198,10 @@ if spaces:
 # ## Does the pattern carry over to other corpora?
 
 # %% tags=["remove-input"]
-sound, company = comparison.loc["acoustic"], comparison.loc[["phonotactic-nn", "phonotactic-svd"]]
+sound, company = (
+    comparison.loc["acoustic"],
+    comparison.loc[["phonotactic-nn", "phonotactic-svd"]],
+)
 gaps = (sound.published - sound.replicated).abs()
 page.say(f"""
 Over the six contrasts, the acoustic scores of TIMIT and LibriSpeech correlate at r =

@@ -85,8 +85,17 @@ def report(rows: pd.DataFrame, source: str) -> None:
     )
     if rows.ci_low.notna().any():
         shown.insert(3, "interval", list(map(page.span, rows.ci_low, rows.ci_high)))
-    shown = shown.assign(p=rows.p_value.map(page.p_text), Holm=rows.p_holm.map(page.p_text), verdict=rows.verdict)
-    page.table(shown, f"tests-{source}", f"Tests on {title}. *Chance* is the mean score of the shuffles.", rows)
+    shown = shown.assign(
+        p=rows.p_value.map(page.p_text),
+        Holm=rows.p_holm.map(page.p_text),
+        verdict=rows.verdict,
+    )
+    page.table(
+        shown,
+        f"tests-{source}",
+        f"Tests on {title}. *Chance* is the mean score of the shuffles.",
+        rows,
+    )
     if rows.p_value.notna().any():
         page.say(f"""
         Of these {rows.p_value.count()} scores, {(rows.verdict == significance.ABOVE).sum()} are above chance and
@@ -104,7 +113,9 @@ for source, rows in study.alignment.groupby("source", sort=False):
 # out.
 
 # %% tags=["if-phonotactics", "remove-input"]
-neural = study.alignment.query("representation == 'phonotactic-nn'").dropna(subset="auc")
+neural = study.alignment.query("representation == 'phonotactic-nn'").dropna(
+    subset="auc"
+)
 if len(neural):
     widest = neural.loc[(neural.run_max - neural.run_min).idxmax()]
     page.say(f"""
@@ -118,14 +129,20 @@ if len(neural):
 
 # %% tags=["if-default", "remove-input"]
 if not study.authors:
-    page.say("This needs the authors' tables, which are absent. To get them, run `frepbook download dunbar2015`.")
+    page.say(
+        "This needs the authors' tables, which are absent. To get them, run `frepbook download dunbar2015`."
+    )
 else:
     theirs = study.reproduction
     report(theirs, "dunbar2015")
     if p.permutations:
-        company = theirs[theirs.representation.str.startswith("phonotactic") & (theirs.p_value <= 0.05)]
+        company = theirs[
+            theirs.representation.str.startswith("phonotactic")
+            & (theirs.p_value <= 0.05)
+        ]
         passing = (
-            f"{r.representation} {r.contrast} (Holm {page.p_text(r.p_holm)}, {r.verdict})" for r in company.itertuples()
+            f"{r.representation} {r.contrast} (Holm {page.p_text(r.p_holm)}, {r.verdict})"
+            for r in company.itertuples()
         )
         low = theirs.set_index(["representation", "contrast"]).p_below
         page.say(f"""
@@ -153,9 +170,13 @@ else:
 # %% tags=["if-audio"]
 sums = study.sums["acoustic"]
 means_under = significance.reweighted_means(sums)
-weights = significance.speaker_weights(len(sums.index.unique("speaker")), resamples=1, seed=p.seed)[0]
+weights = significance.speaker_weights(
+    len(sums.index.unique("speaker")), resamples=1, seed=p.seed
+)[0]
 print("times each speaker is drawn:", *weights[:20])
-scores.Space([means_under(weights)], study.contrasts, p.scaling).auc.to_frame("one resample").head(6)
+scores.Space([means_under(weights)], study.contrasts, p.scaling).auc.to_frame(
+    "one resample"
+).head(6)
 
 # %% [markdown] tags=["if-classes"]
 # The same resampling gives an interval for an accuracy, by drawing speakers together with their tokens' predictions.
@@ -163,19 +184,25 @@ scores.Space([means_under(weights)], study.contrasts, p.scaling).auc.to_frame("o
 # two training sets have in common. Those sets overlap heavily, which makes this a generous check.
 
 # %% tags=["if-classes", "remove-input"]
-svm = study.classification.query("selector == 'correlation' and n_features == 15 and classifier == 'svm'").dropna(
-    subset="accuracy"
-)
+svm = study.classification.query(
+    "selector == 'correlation' and n_features == 15 and classifier == 'svm'"
+).dropna(subset="accuracy")
 shown = {
     "feature": plots_classes.feature_names(svm),
     "majority": svm.majority.map(page.percent),
     "accuracy": svm.accuracy.map(page.percent),
-    "interval": [page.span(100 * low, 100 * high, ".1f") for low, high in zip(svm.ci_low, svm.ci_high, strict=True)],
+    "interval": [
+        page.span(100 * low, 100 * high, ".1f")
+        for low, high in zip(svm.ci_low, svm.ci_high, strict=True)
+    ],
     "balanced": svm.balanced_accuracy.map(page.percent),
     "shared of 15": (15 * svm.stability).map("{:.1f}".format),
 }
 page.table(
-    pd.DataFrame(shown), "accuracy-intervals", f"The SVM on {page.corpus_name(study.source('emodb'))}, in %.", svm
+    pd.DataFrame(shown),
+    "accuracy-intervals",
+    f"The SVM on {page.corpus_name(study.source('emodb'))}, in %.",
+    svm,
 )
 
 # %% [markdown]
@@ -184,7 +211,9 @@ page.table(
 # With few pairs, one of them can make or break a contrast. We leave each out in turn.
 
 # %%
-left_out = scores.leave_one_out(study.representations[study.main], study.contrasts, p.scaling)
+left_out = scores.leave_one_out(
+    study.representations[study.main], study.contrasts, p.scaling
+)
 
 # %% tags=["hide-input"]
 vectors = freps.scaled(study.representations[study.main][0], p.scaling)
@@ -205,10 +234,19 @@ page.figure(
 changes = left_out.dropna()
 if len(changes):
     listed = (
-        (changes.without + changes.change.map(" {:+.2f}".format)).groupby(changes.contrast, sort=False).agg(", ".join)
+        (changes.without + changes.change.map(" {:+.2f}".format))
+        .groupby(changes.contrast, sort=False)
+        .agg(", ".join)
     )
-    shown = pd.DataFrame({"score": space.auc[listed.index], "change without each pair": listed})
-    page.table(shown.rename_axis("contrast").reset_index(), "leave-one-out", "Leaving one pair out.", left_out)
+    shown = pd.DataFrame(
+        {"score": space.auc[listed.index], "change without each pair": listed}
+    )
+    page.table(
+        shown.rename_axis("contrast").reset_index(),
+        "leave-one-out",
+        "Leaving one pair out.",
+        left_out,
+    )
     largest = changes.loc[changes.change.abs().idxmax()]
     page.say(f"""
     The largest change is in {page.plain(largest.contrast)}, which goes from {largest.auc - largest.change:.2f} to
@@ -225,15 +263,22 @@ else:
 
 # %%
 stops = study.stops if study.main == "acoustic" else None
-choices = vary_choices(study.representations[study.main], study.contrasts, stops, p.scaling).dropna()
+choices = vary_choices(
+    study.representations[study.main], study.contrasts, stops, p.scaling
+).dropna()
 
 # %% tags=["hide-input"]
 figure, axes = plots.panels(
-    choices.choice.unique(), height=2 + 0.25 * choices.contrast.nunique(), sharex=True, sharey=True
+    choices.choice.unique(),
+    height=2 + 0.25 * choices.contrast.nunique(),
+    sharex=True,
+    sharey=True,
 )
 for ax, (_, rows) in zip(axes, choices.groupby("choice", sort=False), strict=True):
     for i, (option, dots) in enumerate(rows.groupby("option", sort=False)):
-        y = space.auc.index.get_indexer(dots.contrast) + 0.7 * ((i + 0.5) / rows.option.nunique() - 0.5)
+        y = space.auc.index.get_indexer(dots.contrast) + 0.7 * (
+            (i + 0.5) / rows.option.nunique() - 0.5
+        )
         ax.plot(
             dots.auc,
             y,
@@ -245,9 +290,15 @@ for ax, (_, rows) in zip(axes, choices.groupby("choice", sort=False), strict=Tru
             clip_on=False,
         )
     ax.set(xlim=(0, 1), ylim=(len(space.auc) - 0.5, -0.5), xlabel="alignment score")
-    ax.set_yticks(range(len(space.auc)), [plots.wrap(contrast) for contrast in space.auc.index])
+    ax.set_yticks(
+        range(len(space.auc)), [plots.wrap(contrast) for contrast in space.auc.index]
+    )
     ax.hlines(np.arange(len(space.auc)) + 0.5, 0, 1, color=style.BAND, linewidth=0.6)
-    ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.25), ncols=1 + (rows.option.nunique() > 3))
+    ax.legend(
+        loc="upper center",
+        bbox_to_anchor=(0.5, -0.25),
+        ncols=1 + (rows.option.nunique() > 3),
+    )
 page.figure(
     figure,
     "choices",
@@ -257,8 +308,13 @@ page.figure(
 
 # %% tags=["remove-input"]
 spread = choices.groupby(["choice", "contrast"]).auc.agg(np.ptp)
-effects = (f"{rows.max():.2f} with the {choice} ({rows.idxmax()[1]})" for choice, rows in spread.groupby("choice"))
-page.say(f"A score moves by up to {page.listing(effects)}. No interval over speakers includes this uncertainty.")
+effects = (
+    f"{rows.max():.2f} with the {choice} ({rows.idxmax()[1]})"
+    for choice, rows in spread.groupby("choice")
+)
+page.say(
+    f"A score moves by up to {page.listing(effects)}. No interval over speakers includes this uncertainty."
+)
 
 # %% [markdown]
 # ## Summary

@@ -20,7 +20,9 @@ study = page.start(globals())
 
 # %% tags=["remove-input"]
 given = [
-    name for name in ("corpus", "vectors", "transcripts", "contrasts", "features") if getattr(study.parameters, name)
+    name
+    for name in ("corpus", "vectors", "transcripts", "contrasts", "features")
+    if getattr(study.parameters, name)
 ]
 page.say(f"""
 This book was built from your {page.listing(given)}.
@@ -35,9 +37,13 @@ chapters that these inputs can feed.
 # %% tags=["if-contrasts", "remove-input"]
 scores = study.alignment
 page.say("## Does each contrast keep one direction?")
-for (source, name), rows in scores.dropna(subset="p_value").groupby(["source", "representation"], sort=False):
+for (source, name), rows in scores.dropna(subset="p_value").groupby(
+    ["source", "representation"], sort=False
+):
     above = page.listing(rows.contrast[rows.verdict == ABOVE], "no contrast")
-    page.say(f"In *{page.plain(name)}*, from {page.corpus_name(source)}, the test finds {above} above chance.")
+    page.say(
+        f"In *{page.plain(name)}*, from {page.corpus_name(source)}, the test finds {above} above chance."
+    )
 page.figure(
     plots.scores(scores),
     "summary",
@@ -46,7 +52,9 @@ page.figure(
 )
 
 # %% tags=["if-classes", "remove-input"]
-best = study.classification.query("selector == 'correlation' and n_features == 15").dropna(subset="accuracy")
+best = study.classification.query(
+    "selector == 'correlation' and n_features == 15"
+).dropna(subset="accuracy")
 page.say("## Can each feature be recognised in single tokens?")
 page.figure(
     plots_classes.accuracies(best, best.split + " folds"),

@@ -55,6 +55,14 @@ def test_the_score_is_scikit_learns_auc(seed, ties):
     assert table.auc.tolist() == pytest.approx([slow_score(vectors, PAIRS, name) for name in table.contrast], abs=1e-12)
 
 
+@pytest.mark.parametrize("ties", [False, True])
+def test_a_contrast_of_many_pairs(ties):
+    vectors = (random_vectors(0, 16) > 0).astype(float) if ties else random_vectors(0)
+    rows = [("many", "reference" if i % 8 else "minimal", *pair) for i, pair in enumerate(combinations(CONSONANTS, 2))]
+    pairs = pd.DataFrame(rows, columns=PAIRS.columns)
+    assert helpers.alignment(vectors, pairs).auc[0] == pytest.approx(slow_score(vectors, pairs, "many"), abs=1e-12)
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_what_must_not_matter(seed):
     rng, vectors = np.random.default_rng(seed), random_vectors(seed)

@@ -63,6 +63,27 @@ def distances(vectors: pd.DataFrame, phones: Sequence[str], scaling: Scaling = "
 
 
 @compiled()
+def _half_wins(within: np.ndarray, between: np.ndarray) -> int:
+    """Over all comparisons of a within with a between value: 2 if it is higher, and 1 if they tie."""
+    total = 0
+    if len(within) <= 30:  # comparing all with all is quicker than searching
+        for value in within:
+            for j in range(len(between)):
+                total += (value > between[j]) + (value >= between[j])
+        return total
+    within.sort()
+    for value in between:
+        lower, size = 0, len(within)
+        while size > 1:  # a binary search without branches
+            lower, size = lower + size // 2 * (within[lower + size // 2 - 1] < value), size - size // 2
+        lower = upper = lower + (within[lower] < value)
+        while upper < len(within) and within[upper] == value:
+            upper += 1
+        total += 2 * len(within) - lower - upper
+    return total
+
+
+@compiled()
 def scores(squared: np.ndarray, orders: np.ndarray, minimal: np.ndarray, reference: np.ndarray) -> np.ndarray:
     """One contrast's score under each relabelling of the phones. NaN where fewer than two pairs have a frep.
 
@@ -91,11 +112,7 @@ def scores(squared: np.ndarray, orders: np.ndarray, minimal: np.ndarray, referen
                 else:
                     between[n_between], n_between = int(cosine * 10**DECIMALS + 0.5), n_between + 1
         if n_within and n_between:
-            half_wins = 0
-            for value in within[:n_within]:
-                for j in range(n_between):
-                    half_wins += (value > between[j]) + (value >= between[j])
-            result[k] = half_wins / (2 * n_within * n_between)
+            result[k] = _half_wins(within[:n_within], between[:n_between]) / (2 * n_within * n_between)
     return result
 
 

@@ -1,6 +1,6 @@
 """The 106 acoustic measures of Kisler and Reichel (2013), in a 25 ms window at each segment's midpoint.
 
-The chapter "106 measures" gives every definition and unit. Spectral measures see pre-emphasised audio.
+The chapter "Acoustic measures" gives every definition and unit. Spectral measures see pre-emphasised audio.
 """
 
 from dataclasses import dataclass
@@ -102,6 +102,6 @@ class Acoustic:
 def acoustic_features(corpus: Corpus) -> pd.DataFrame:
     """The 106 measures at each segment's midpoint: one row per row of ``corpus.segments``.
 
-    The chapter "106 measures" gives the definitions and units.
+    The chapter "Acoustic measures" gives the definitions and units.
     """
     return per_token(corpus, Acoustic())

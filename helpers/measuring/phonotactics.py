@@ -16,6 +16,7 @@ from helpers.reading.transcripts import WORD_BOUNDARY, Utterance
 
 NEIGHBOURS = ("left2", "left1", "right1", "right2")
 CONTEXTS = (("left1",), ("left2", "left1"), ("right1",), ("right1", "right2"), ("left1", "right1"), NEIGHBOURS)
+ADJACENT = (("left1",), ("right1",))
 
 
 def count_windows(utterances: Iterable[Utterance], *, boundaries: bool = False) -> pd.Series:

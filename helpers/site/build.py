@@ -47,7 +47,7 @@ def _stage_sources(has: set[str], source: Path) -> list[Path]:
     shutil.copytree(ROOT / "book", source / "book", copy_function=shutil.copyfile)
     (source / "notebooks").mkdir()
     config, toc = (yaml.safe_load((ROOT / name).read_bytes()) for name in ("_config.yml", "_toc.yml"))
-    config["execute"] = {"execute_notebooks": "off"}
+    config["execute"]["execute_notebooks"] = "off"
     del config["sphinx"]["config"]["nb_custom_formats"]
     notebooks = []
 

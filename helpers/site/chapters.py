@@ -56,7 +56,7 @@ def uncoloured(text: str) -> str:
 
 
 def run_chapter(path: Path, parameters: dict[str, Any], env: dict[str, str]) -> str:
-    """Execute a notebook in place with papermill. Returns whatever its cells printed as warnings."""
+    """Execute a notebook in place with papermill. Its warnings are returned, and not kept in it."""
     command = [sys.executable, "-P", "-m", "papermill", "--kernel", "frepbook", "--no-progress-bar"]
     command += [
         "--no-request-save-on-cell-execute",
@@ -75,6 +75,8 @@ def run_chapter(path: Path, parameters: dict[str, Any], env: dict[str, str]) -> 
     notebook.metadata.kernelspec = _KERNEL
     for cell in notebook.cells:
         tags = cell.metadata.get("tags", [])
+        if "outputs" in cell:
+            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
         cell.metadata = {"tags": [*tags, "remove-cell"] if "injected-parameters" in tags else tags}
     nbformat.write(notebook, path)
     return "".join(output.text for output in outputs if output.get("name") == "stderr")

@@ -119,7 +119,7 @@ def _kisler(classification: pd.DataFrame, ranking: pd.DataFrame) -> Iterator[Cla
         f"{span(100 * best15.accuracy.min(), 100 * best15.accuracy.max(), '.0f')}%; {near} of {len(both)} within 5 "
     )
     idle = (best15.accuracy < best15.majority + 0.01).sum()
-    result += f"points of the paper, and {idle} not 1 point above the majority class."
+    result += f"points of the paper, but {idle} gain under 1 point on the majority class."
     verdict = _verdict([near >= len(both) * 3 / 4, near >= len(both) / 2])
     yield "15 measures classify 76–93% of tokens", result, verdict, "three quarters are within 5 points"
 
@@ -129,7 +129,12 @@ def _kisler(classification: pd.DataFrame, ranking: pd.DataFrame) -> Iterator[Cla
     }
     shared = len(set(ranking.measure).intersection(*top3[binary["consonants"]]))
     verdict = _verdict([shared == 3, shared >= 2])
-    yield "Binary consonant features share their top 3 measures", f"They share {shared}.", verdict, "they share all 3"
+    yield (
+        "Binary consonant features share their top 3 measures",
+        f"They share {shared or 'none'}.",
+        verdict,
+        "they share all 3",
+    )
 
     accuracy = (
         rows[rows.kind == "consonants"]
@@ -138,7 +143,12 @@ def _kisler(classification: pd.DataFrame, ranking: pd.DataFrame) -> Iterator[Cla
     )
     first, second = (100 * (accuracy[more] - accuracy[fewer]) for fewer, more in ((3, 15), (15, 106)))
     result = f"C4.5 {first.c45:+.1f} then {second.c45:+.1f} points; SVM {first.svm:+.1f} then {second.svm:+.1f}."
-    yield "They gain more from 3 to 15 measures than from 15 to 106", result, _verdict(list(first > second)), "both do"
+    yield (
+        "For them, going from 3 to 15 measures gains more than from 15 to 106",
+        result,
+        _verdict(list(first > second)),
+        "it does for both classifiers",
+    )
     fit = rows[(rows.kind == "consonants") & (rows.n_features == 106)]
     excess = 100 * (fit.train_accuracy - fit.accuracy).groupby(fit.classifier).mean()
     result = f"Training exceeds test accuracy by {excess.c45:.1f} points for C4.5 and {excess.svm:.1f} for the SVM."
@@ -164,11 +174,11 @@ def _kisler(classification: pd.DataFrame, ranking: pd.DataFrame) -> Iterator[Cla
     result = (
         f"Two binary features share {common['vowels']:.1f} of their top 15; for consonants, {common['consonants']:.1f}."
     )
-    verdict = _verdict([common["vowels"] < common["consonants"] - 1, common["vowels"] < common["consonants"]])
-    yield "Vowel features rank the measures less alike", result, verdict, "vowels share over 1 fewer"
+    verdict = _verdict([common["vowels"] <= common["consonants"] - 1, common["vowels"] < common["consonants"]])
+    yield "Vowel features rank the measures less alike", result, verdict, "vowels share at least one measure fewer"
 
     chroma = top15.map(lambda measures: sum(name.startswith("chroma") for name in measures))
-    result = f"{chroma.mean():.1f} of the top 15, and two or more for {(chroma >= 2).sum()} of {len(chroma)} features."
+    result = f"Our chroma fills {chroma.sum()} of the {15 * len(chroma)} places in the top-15 lists."
     verdict = _verdict([(chroma >= 2).mean() > 0.5, (chroma >= 1).mean() > 0.5])
     yield "Chroma measures rank high", result, verdict, "most features have two in their top 15"
 

@@ -50,7 +50,7 @@ def start(namespace: dict[str, Any]) -> Study:
 
 def plain(text: object) -> str:
     """Text that Markdown shows as it is."""
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", re.sub(r"\s+", " ", str(text), flags=re.ASCII).strip())
 
 
 def listing(items: Iterable[object], none: str = "none") -> str:
@@ -106,7 +106,7 @@ def percent(share: float) -> str:
 
 def accuracies(rows: pd.DataFrame) -> pd.Series:
     """Each row's accuracy in per cent, with its balanced accuracy in brackets."""
-    return rows.accuracy.map(percent) + " (" + rows.balanced_accuracy.map(percent) + ")"
+    return rows.accuracy.map(percent) + "\N{NO-BREAK SPACE}(" + rows.balanced_accuracy.map(percent) + ")"
 
 
 def span(low: float, high: float, form: str = ".2f") -> str:
@@ -128,7 +128,7 @@ def _cell(value: object) -> str:
 def table(shown: pd.DataFrame, name: str, caption: str, data: pd.DataFrame | None = None) -> None:
     """Show a numbered table, with a link to `data` (by default the table itself) as CSV."""
     cells, caption = shown.astype(object).map(_cell), " ".join(caption.split())
-    rules = ["--:" if cells[column].str.fullmatch(r"[-−+–<\d.,%() ]+").all() else ":--" for column in cells]
+    rules = ["--:" if cells[column].str.fullmatch(r"[-−+–<\d.,%()\s]+").all() else ":--" for column in cells]
     rows = [list(map(plain, cells.columns)), rules, *([plain(cell) for cell in row] for row in cells.to_numpy())]
     grid = "\n".join(f"| {' | '.join(row)} |" for row in rows)
     uri = _uri("text/csv;charset=utf-8", to_csv(shown if data is None else data))

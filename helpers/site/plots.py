@@ -78,8 +78,10 @@ def similarity_strip(ax: Axes, within: np.ndarray, between: np.ndarray, shade: s
         jitter = np.random.default_rng(0).uniform(-0.22, 0.22, len(values))
         ax.scatter(values, height + jitter, s=18 if height else 8, color=ink, alpha=0.8, linewidths=0)
         ax.vlines(np.median(values), height - 0.35, height + 0.35, color=INK, linewidth=1.2)
-    ax.set(xlim=(-0.02, 1.02), ylim=(-0.5, 1.5), xlabel="similarity |cos|")
+    ax.set(xlim=(-0.02, 1.02), ylim=(-0.5, 1.5))
     ax.set_yticks([0, 1], ["between", "within"])
+    ax.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
+    ax.figure.supxlabel("similarity |cos|")
 
 
 def roc(ax: Axes, curves: Mapping[str, tuple[np.ndarray, np.ndarray]]) -> None:

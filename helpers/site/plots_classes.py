@@ -42,7 +42,8 @@ def accuracies(table: pd.DataFrame, by: pd.Series) -> Figure:
 def tree(model: C45Classifier, measures: Sequence[str], classes: Sequence[str]) -> Figure:
     """A small tree. A case goes left if it answers yes."""
     column, threshold, children = model.tree_
-    figure, ax = plt.subplots(figsize=(WIDTH, 3.6))
+    figure = plt.figure(figsize=(WIDTH, 3), layout="none")
+    ax = figure.add_axes((0.02, 0.02, 0.96, 0.96))
     ax.set_axis_off()
     places = iter(range(model.n_leaves_))
 

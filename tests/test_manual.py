@@ -1,0 +1,51 @@
+"""The manual's examples, as they stand on its pages."""
+
+import re
+import shutil
+
+import pytest
+
+from helpers.errors import Faults
+from helpers.parameters import Parameters, read_parameter_file, validate
+from helpers.paths import ROOT
+from helpers.study import Study
+from tests import synthetic
+
+FILES = {
+    "vectors": "my-embeddings.csv",
+    "contrasts": "my-pairs.csv",
+    "features": "my-features.csv",
+    "transcripts": "my-phones.txt",
+}
+
+
+def examples(page, language):
+    text = (ROOT / "book" / "manual" / f"{page}.md").read_text(encoding="utf-8")
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+@pytest.fixture
+def folder(tmp_path, toy_folder, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(toy_folder, "my-corpus")
+    return synthetic.folder_of(tmp_path, {name: examples(page, "text")[0] for page, name in FILES.items()})
+
+
+def test_the_python_examples(folder):
+    names = {}
+    for code in examples("python", "python") + examples("vectors", "python"):
+        exec(code, names)
+    study = Study(Parameters(corpus=folder / "my-corpus", permutations=0, resamples=0))
+    assert names["scores"].auc.tolist() == study.alignment.auc[:6].tolist()
+
+
+@pytest.mark.parametrize("given", ["vectors", "vectors contrasts", "vectors features", "transcripts"])
+def test_the_example_files(folder, given):
+    study = Study(Parameters(**{name: folder / FILES[name] for name in given.split()}, permutations=0))
+    assert "contrasts" in study.has and study.alignment.auc.notna().any()
+
+
+def test_the_parameter_files(tmp_path):
+    for text in examples("running", "yaml") + examples("corpus", "yaml"):
+        (tmp_path / "s.yaml").write_text(text)
+        assert validate(read_parameter_file(tmp_path / "s.yaml"), faults := Faults()).corpus and not faults
