@@ -131,7 +131,7 @@ def read_parameter_file(path: Path) -> dict[str, Any]:
 
     try:
         node = yaml.compose(text := read_text(path), yaml.BaseLoader)
-        values = yaml.load(text, yaml.BaseLoader) or {}
+        values = yaml.load(text, yaml.BaseLoader)
     except yaml.YAMLError as error:
         raise InputError(f"{path}: is not valid YAML. {' '.join(str(error).split())}") from None
     if not isinstance(values, dict):

@@ -12,7 +12,8 @@ from playwright.sync_api import sync_playwright
 from helpers.paths import ROOT
 
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-_LEAKS = r"np\.(float|int|str)|\bnan\b|\bNaN\b|Traceback|\w+Warning|\$|\\[a-z]{3,}|\{(ref|cite|table|figure)|```|\*\*[A-Za-z]"
+_LEAKS = r"np\.(float|int|str)|\bnan\b|\bNaN\b|Traceback|\w+Warning|"
+_LEAKS += r"\$|\\[a-z]{3,}|\{(ref|cite|table|figure)|```|\*\*[A-Za-z]"
 _INSPECT = """() => {
     const article = document.querySelector("article").cloneNode(true);
     article.querySelectorAll("code, .cell_input, .highlight-sh, .highlight-bat").forEach(node => node.remove());
@@ -23,7 +24,7 @@ _INSPECT = """() => {
         ids: all("[id]").map(node => node.id),
         faults: [
             ...all("img").filter(image => !image.naturalWidth).map(() => "a broken image"),
-            ...all("article img").filter(image => image.alt.length < 20 || image.alt.length > 300).map(() => "no alt text"),
+            ...all("article img").filter(image => !/^.{20,300}$/.test(image.alt)).map(() => "no alt text"),
             ...all("article figure").filter(figure => !figure.querySelector(".caption-number")).map(() => "no caption"),
             ...all(".math").filter(math => !math.querySelector("mjx-container")).map(() => "unrendered mathematics"),
             ...all(".stderr, mjx-merror").map(node => node.className),

@@ -146,3 +146,11 @@ def test_what_an_inventory_cannot_tell_apart():
     table = pd.DataFrame({"a": list("++--"), "b": list("--++"), "c": list("++++"), "d": list("+-++")}, list("pbti"))
     found = FeatureSystem.choose(["p", "b", "t", "i", "ʃ"], table).indistinct()
     assert found.members.tolist() == ["c", "a, b", "t, i", "ʃ"]
+
+
+def test_length_is_a_contrast_where_an_inventory_has_it():
+    assert pairs_of(FeatureSystem.choose("a aː i iː u uː".split()).contrasts(), "long") == [
+        ("iː", "i"),
+        ("uː", "u"),
+        ("aː", "a"),
+    ]

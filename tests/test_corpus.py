@@ -182,3 +182,20 @@ def test_silence_short_segments_and_edges_give_finite_measures(tmp_path):
     corpus = read_corpus(tmp_path)
     assert np.isfinite(helpers.acoustic_features(corpus)).all(axis=None)
     assert np.isfinite(helpers.filterbank_vectors(corpus)).all(axis=None)
+
+
+def test_labels_never_get_another_speakers_audio(tmp_path):
+    files = pairs("bob/a") | {"ann/b.wav": None, "ann/b.lab": "just the words", "bob/b.TextGrid": GRID}
+    corpus = read_corpus(folder_of(tmp_path, files))
+    assert list(corpus.audio) == ["bob/a"] and {"labels without audio", "transcript without times"} <= set(
+        skipped(corpus)
+    )
+
+
+def test_each_speaker_may_have_folders_of_audio_and_labels(tmp_path):
+    files = {
+        f"{who}/{name}": content
+        for who in ("ann", "bob")
+        for name, content in {"wav/a.wav": None, "tg/a.TextGrid": GRID}.items()
+    }
+    assert list(read_corpus(folder_of(tmp_path, files), speaker="folder:1").audio) == ["ann/wav/a", "bob/wav/a"]

@@ -29,6 +29,7 @@ def test_length_is_ignored_only_where_the_table_has_one_form():
     "labels, phones",
     [
         ("AH0 AH1 IY2 sh Y", ["ə", "ʌ", "i", "ʃ", "j"]),
+        ("AH0 AO1 DX Q", ["ə", "ɔ", "ɾ", "ʔ"]),
         ('Q s S "a: y 2:', ["ʔ", "s", "ʃ", "aː", "y", "øː"]),
         ("ʃ g kʷ aɪ ç NA nan null", ["ʃ", "ɡ", "kʷ", "aɪ", "ç", None, None, None]),
     ],
@@ -58,3 +59,13 @@ def test_transcripts_break_at_pauses_and_unknown_labels(tmp_path):
     utterances, skipped, _ = read_transcripts(path)
     assert ["".join(phones) for _, phones in utterances] == ["ðə#kæt", "s", "æ", "t"]
     assert skipped == {("pause", "sil"): 1, ("unknown label", "??"): 1}
+
+
+def test_english_sampa_is_not_taken_for_german():
+    with pytest.raises(InputError, match="-p alphabet"):
+        read("D @ k { t s Q n @U eI aI 3: i: u: V")
+
+
+def test_a_closure_and_its_release_are_one_phone_in_transcripts(tmp_path):
+    (path := tmp_path / "t.txt").write_text("dcl d ix tcl ch kcl s t t")
+    assert read_transcripts(path)[0][0][1] == ["d", "ɪ", "tʃ", "k", "s", "t", "t"]

@@ -8,6 +8,7 @@ import pytest
 
 import helpers
 from helpers import InputError
+from helpers.analysis.feature_systems import FeatureSystem
 from helpers.reading import tables
 from helpers.reading.label_files import read_segment_table
 from helpers.site.results import to_csv
@@ -64,6 +65,8 @@ def test_labels_are_never_missing_values_or_numbers(read):
         "label,0,1,2\nb,1,2,9\nʃ,3,4,7\n",
         ",0,1,2\nb,1,2,9\nʃ,3,4,7\n",
         "b,1,2,9\nʃ,3,4,7\n",
+        "x,y,z,Vowel\n1,2,9,b\n3,4,7,ʃ\n",
+        '"x" "y" "z"\n"b" 1 2 9\n"ʃ" 3 4 7\n',
         "2 3\nb 1 2 9 \nʃ 3 4 7 \n",
         "phone,x,y,z\nb,0,1,8\nʃ,3,4,7\nb,2,3,10\nʃ,3,4,7\n",
     ],
@@ -97,7 +100,9 @@ def test_stray_labels_stay_out_of_the_scaling(read):
         (helpers.read_contrasts, "contrast,first,second\nv,g,ɡ\n", "line 2: both phones"),
         (helpers.read_contrasts, "contrast,first,second,role\nv,b,p,x\n", 'role "x" is unknown'),
         (helpers.read_features, "phone,v\np,-\nb,+\nt,-\nd,=\n", 'line 5, column "v"'),
-        (helpers.read_features, "phone,v\np,-\np,+\n", "line 3.*other values"),
+        (helpers.read_vectors, "sex,type,F1\nf,i,300\nm,a,700\n", "sex, type could hold the phones"),
+        (helpers.read_vectors, "phone;F2\ni;2.250\nu;870\n", "decimals or thousands"),
+        (helpers.read_vectors, 'label\tx\n"a:\t1\nb\t2\n"E\t3\nS\t4\n', "line 2: a quotation mark"),
         (read_segment_table, "recording,start,end,label\na,2,1,p\n", "line 2.*ends before"),
     ],
 )
@@ -124,7 +129,15 @@ def test_npz_is_read_but_never_unpickled(tmp_path):
 
 @pytest.mark.parametrize(
     "column, expected",
-    [("1 -1 0", "+ - 0"), ("1 0 0", "+ - -"), ("✓ _ _", "+ - -"), ("+ - _", "+ - 0"), ("Lab cor _", "lab cor 0")],
+    [
+        ("1 -1 0", "+ - 0"),
+        ("1 0 0", "+ - -"),
+        ("✓ _ _", "+ - -"),
+        ("+ - _", "+ - 0"),
+        ("✓ x x", "+ - -"),
+        ("1 0 NA", "+ - 0"),
+        ("Lab cor _", "lab cor 0"),
+    ],
 )
 def test_feature_values(read, column, expected):
     rows = "".join(f"{phone}\t{value.strip('_')}\n" for phone, value in zip("pbʃ", column.split(), strict=True))
@@ -141,3 +154,14 @@ def test_written_text_is_no_formula_and_reads_back(read):
     assert to_csv(pd.DataFrame({"=a": ["+voice", "@", "b"], "x": [-1, np.nan, 0]})) == b"'=a,x\n'+voice,-1\n'@,\nb,0\n"
     pairs = read(helpers.read_contrasts, CLEAN[helpers.read_contrasts])
     assert read(helpers.read_contrasts, to_csv(pairs)).equals(pairs)
+
+
+def test_contradictory_rows_matter_only_for_phones_in_use(read):
+    table = read(helpers.read_features, "phone,v\np,-\nb,+\ng,+\nɡ,-\n")
+    assert FeatureSystem.choose(["p", "b"], table).table.v.tolist() == ["-", "+"]
+    with pytest.raises(InputError, match=r"line 5: \[ɡ\] has other values"):
+        FeatureSystem.choose(["p", "ɡ"], table)
+
+
+def test_merged_labels_leave_a_table_of_means_whole(read):
+    assert read(helpers.read_vectors, "phone,x\nɔ1,1\nɔ2,3\ni1,4\ni2,6\nʃ,9\n").x.to_dict() == {"i": 5, "ɔ": 2, "ʃ": 9}

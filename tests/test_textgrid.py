@@ -65,7 +65,7 @@ def choose(tmp_path, names, wanted=None):
 
 @pytest.mark.parametrize("name", ["phones", "Phone", "SEGMENTS", "MAU", "Phonetic"])
 def test_the_phone_tier_is_found(tmp_path, name):
-    assert choose(tmp_path, ["words", name]) == {"": "in 2"}
+    assert choose(tmp_path, ["ORT-MAU", name]) == {"": "in 2"}
 
 
 def test_tiers_name_their_speakers(tmp_path):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from helpers.analysis.minimal_pairs import derive_contrasts, in_inventory
+from helpers.analysis.minimal_pairs import derive_contrasts, in_inventory, refuse_conflicts
 from helpers.paths import DATA
 from helpers.phones import is_vowel, match, normal_form
 from helpers.reading.features import read_features
@@ -36,6 +36,7 @@ def rows_for(table: pd.DataFrame, inventory: Sequence[str]) -> pd.DataFrame:
     """The table's rows for the phones that it covers, in its own order and under the inventory's names."""
     names = {phone: name for phone in inventory if (name := match(phone, table.index))}
     phones = sorted(names, key=lambda phone: (table.index.get_loc(names[phone]), phone != names[phone]))
+    refuse_conflicts(table, names.values())
     return table.loc[[names[phone] for phone in phones]].set_axis(pd.Index(phones, name="phone"))
 
 
@@ -63,11 +64,14 @@ class FeatureSystem:
             rows = rows_for(built_in(name) if table is None else table, inventory)
             if len(rows) == len(inventory):
                 break
+        lengths = [phone for phone in rows.index if phone.endswith("ː") and phone[:-1] in rows.index]
+        if lengths and name in ("english", "german"):  # our tables have no row for a long phone
+            rows["long"] = ["+" if phone.endswith("ː") else "-" for phone in rows.index]
         return cls(name, rows, [phone for phone in inventory if phone not in rows.index])
 
     def contrasts(self, min_pairs: int = 3) -> pd.DataFrame:
         """Derived from the table. English gets the paper's six and its reference pairs, so that scores compare."""
-        if self.name == "english":
+        if self.name == "english" and "long" not in self.table:
             paper = in_inventory(paper_contrasts(), self.table.index)
             present = paper[paper["first"].isin(self.table.index) & paper["second"].isin(self.table.index)]
             sizes = pd.crosstab(present.contrast, present.role).reindex(columns=["minimal", "reference"], fill_value=0)

@@ -5,12 +5,13 @@ A table of contrasts has one row per pair of phones: ``contrast, role, first, se
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
+from helpers.errors import Faults
 from helpers.phones import match
 
 COLUMNS = ["contrast", "role", "first", "second"]
@@ -55,6 +56,12 @@ def in_inventory(contrasts: pd.DataFrame, inventory: Collection[str]) -> pd.Data
     return contrasts.replace({"first": names, "second": names})
 
 
+def refuse_conflicts(features: pd.DataFrame, phones: Iterable[str]) -> None:
+    """Raise if the file behind a feature table gave one of these phones two different rows."""
+    conflicts = features.attrs.get("conflicts", {})
+    Faults(conflicts[phone] for phone in phones if phone in conflicts).raise_any()
+
+
 def _contrasts(groups: Mapping[Hashable, tuple[str, list[Pair]]], min_pairs: int) -> pd.DataFrame:
     needed = min(min_pairs, max((len(pairs) for _, pairs in groups.values()), default=0))
     rows, taken = [], defaultdict[str, int](int)
@@ -75,6 +82,7 @@ def derive_contrasts(features: pd.DataFrame, *, min_pairs: int = 3) -> pd.DataFr
         features: One row per phone of the inventory, as from `read_features`.
         min_pairs: The fewest pairs that make a contrast. If no contrast has that many, the largest are kept.
     """
+    refuse_conflicts(features, features.index)
     features = features.drop_duplicates()
     values, phones = features.to_numpy(str), list(features.index)
     order = [list(dict.fromkeys(["+", "-", *column[column != "0"], "0"])) for column in values.T]

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -79,18 +80,23 @@ def choose(
     labels: Iterable[str], place: object, given: str | Path | None = None, likely: Alphabet | None = None
 ) -> Alphabet:
     """The alphabet that was given, or else the one that knows the most labels. `likely` settles a tie."""
-    kinds = sorted({label for label in labels if not _PAUSE.fullmatch(label.strip())})
+    counts = labels if isinstance(labels, Counter) else Counter(list(labels))
+    kinds = sorted(label for label in counts if not _PAUSE.fullmatch(label.strip()))
     if not kinds:
         raise InputError(f"{place}: holds no phone labels, only pauses or nothing.")
     candidates = [load(given)] if given else [*map(load, NAMES), *([likely] if likely else [])]
     known = {alphabet.name: sum(alphabet.read(label) is not None for label in kinds) for alphabet in candidates}
     best = {alphabet.name: alphabet for alphabet in candidates if known[alphabet.name] == max(known.values())}
     first = next(iter(best.values()))
-    if known[first.name] < (1 if given else len(kinds) / 2):
+    strays = [label for label in kinds if not first.read(label)]
+    # Many strays suggest a related alphabet, such as English SAMPA, in which the known labels mean something else.
+    related = len(strays) > 2 and sum(map(counts.__getitem__, strays)) > sum(map(counts.__getitem__, kinds)) / 10
+    expected = first.name == "ipa" or (likely is not None and likely.name in best)
+    if not known[first.name] or (not given and (known[first.name] < len(kinds) / 2 or (related and not expected))):
         raise InputError(
-            f"{place}: labels such as {some(label for label in kinds if not first.read(label))} are not in "
+            f"{place}: labels such as {some(strays)} are not in "
             f"{first.name if given else 'any alphabet that we know'}. Check that they are phones, "
-            "or map them to IPA in a table with the columns label and phone: -p alphabet FILE."
+            "and name the alphabet with -p alphabet, or give it a table with the columns label and phone."
         )
     if likely and likely.name in best:
         return best["arpabet"] if likely.name in _FAMILIES[0] and "arpabet" in best else likely

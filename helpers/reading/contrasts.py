@@ -7,7 +7,7 @@ import pandas as pd
 from helpers.analysis.minimal_pairs import with_references
 from helpers.errors import Faults
 from helpers.reading import alphabets
-from helpers.reading.tables import read_columns, unquote
+from helpers.reading.tables import one_spelling, read_columns, unquote
 
 _COLUMNS = {"contrast": ("fname", "feature"), "first": ("x1",), "second": ("x2",)}
 
@@ -26,8 +26,7 @@ def read_contrasts(path: str | Path, *, alphabet: str | Path | None = None) -> p
     chosen = alphabets.choose([*table["first"], *table["second"]], path, likely=alphabets.load(alphabet or "ipa"))
     table = table.reindex(columns=["contrast", "role", "first", "second"], fill_value="")
     table["role"] = table.role.str.casefold().replace("", "minimal")
-    table["contrast"] = table.contrast.map(unquote)
-    table["contrast"] = table.groupby(table.contrast.str.casefold()).contrast.transform("first")
+    table["contrast"] = one_spelling(table.contrast.map(unquote))
     for side in ("first", "second"):
         table[side] = [chosen.phone(label) or label for label in table[side]]
     faults, roles = Faults(), dict[tuple[str, frozenset[str]], str]()

@@ -2,6 +2,7 @@
 
 import hashlib
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -139,8 +140,8 @@ def _tracks(
     skipped.update(("audio without labels", name) for name in audio_files if name not in audio)
     if not tracks and not faults:
         raise InputError(
-            f"{labels}: no labels ({some(sources, 3)}) are named like the audio ({some(audio_files, 3)}). "
-            "Give each recording's labels the name of its audio file."
+            f"{labels}: found no timed labels ({some(sources, 3)}) named like the audio ({some(audio_files, 3)}). "
+            "Give each recording's labels the name of its audio file, or name their folder with -p labels."
         )
     return sorted(tracks, key=lambda track: track.recording), audio
 
@@ -193,7 +194,7 @@ def read_corpus(
             speakers = layout.speakers_by_rule([track.recording for track in tracks], str(speaker))
         else:
             speakers = layout.speakers_by_layout([track.recording for track in tracks if not track.speaker], folder)
-    written = {label for track in tracks for _, _, label in track.intervals}
+    written = Counter(label for track in tracks for _, _, label in track.intervals)
     readings = None
     if tracks:
         with faults.collect():

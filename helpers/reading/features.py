@@ -4,31 +4,37 @@ from pathlib import Path
 
 import pandas as pd
 
-from helpers.errors import Faults, InputError
+from helpers.errors import InputError
 from helpers.reading import alphabets, tables
 
 _SPELLINGS = {
     "+": ("+", "1", "+1", "1.0", "✓", "✔", "√", "x", "true", "yes"),
-    "-": ("-", "-1", "-1.0", "false", "no"),
+    "-": ("-", "-1", "-1.0", "false", "no", "✗", "✘"),
     "0": ("0", "0.0"),
 }
+_UNSPECIFIED = ("na", "n/a", "nan")
 _VALUES = {spelling: value for value, spellings in _SPELLINGS.items() for spelling in spellings}
-_DESCRIPTIONS = ("", "note", "notes", "comment", "comments", "description", "example", "name")
+_DESCRIPTIONS = ("", "unnamed: 0", *"note notes comment comments remark remarks description example name".split())
 
 
 def _values(column: pd.Series, table_has_minus: bool, path: Path) -> pd.Series:
     """A column as ``+``, ``-``, ``0`` (unspecified) or named values."""
+    unspecified = column.isin(_UNSPECIFIED)
+    column = column.mask(unspecified, "")
     values = column.map(lambda cell: _VALUES.get(cell, cell))
+    if (values[column != "x"] == "+").any():  # an x marks a feature, unless something else already does
+        values[column == "x"] = "-"
     named = ~values.isin(["+", "-", "0", ""]) & ~values.str.fullmatch(r"[-+0](,[-+0])+")  # contours such as +,-
-    if 0 < named.sum() < values.isin(["+", "-"]).sum() / 2 and not values[named].str.isdecimal().all():
+    mostly_signs = (values == "+").any() and named.sum() < values.isin(["+", "-"]).sum() / 2
+    if named.any() and mostly_signs and not values[named].str.isdecimal().all():
         raise InputError(
             f'{path}, line {named.idxmax()}, column "{column.name}": "{values[named].iloc[0]}" stands among + and - '
             "values. Write +, - or 0."
         )
     if named.any():
-        return column.replace("", "0")
+        return column.replace(["", "-"], "0")
     if not (values == "-").any():  # privative, or a table of ones and zeros: whatever is not marked is off
-        return values.replace(["", "0"] if not table_has_minus else [""], "-")
+        return values.replace(["", "0"] if not table_has_minus else [""], "-").mask(unspecified, "0")
     return values.replace("", "0")
 
 
@@ -48,17 +54,19 @@ def read_features(path: str | Path, *, alphabet: str | Path | None = None) -> pd
     if (labels == "").any():
         raise InputError(f"{path}, line {(labels == '').idxmax()}: the phone cell is empty. Fill it in.")
     cells = cells.iloc[
-        :, [i for i, name in enumerate(cells.columns) if i > at and name.casefold() not in _DESCRIPTIONS]
+        :, [i for i, name in enumerate(cells.columns) if i != at and name.casefold() not in _DESCRIPTIONS]
     ]
     if cells.empty:
         raise InputError(f"{path}: has no features. Expected a column of phones, then one column per feature.")
     cells = cells.apply(lambda column: column.str.lstrip("'").str.translate(tables.MINUS_SIGNS).str.casefold())
-    table = cells.apply(_values, table_has_minus=cells.isin(_SPELLINGS["-"]).any(axis=None), path=path)
+    table = cells.apply(_values, table_has_minus=cells.isin(["-", "-1", "-1.0"]).any(axis=None), path=path)
     chosen = alphabets.choose(labels, path, likely=alphabets.load(alphabet or "ipa"))
     phones = labels.map(lambda label: chosen.phone(label) or label)
-    conflicts = labels.duplicated() & ~pd.concat([labels, table], axis=1).duplicated()
-    Faults(
-        f'{path}, line {line}: "{label}" has other values above. Keep one row.'
-        for line, label in labels[conflicts].items()
-    ).raise_any()
-    return table.set_axis(pd.Index(phones, name="phone"))[~phones.duplicated().to_numpy()]
+    conflicts = phones.duplicated() & ~pd.concat([phones, table], axis=1).duplicated()
+    table = table.set_axis(pd.Index(phones, name="phone"))[~phones.duplicated().to_numpy()]
+    # Published tables contradict themselves on a few rare symbols. That is a fault only for data that have them.
+    table.attrs["conflicts"] = {
+        phone: f"{path}, line {line}: [{phone}] has other values above. Keep one row."
+        for line, phone in phones[conflicts].items()
+    }
+    return table

@@ -8,7 +8,7 @@ import pandas as pd
 
 from helpers.errors import Faults, InputError
 from helpers.reading.segments import Skipped
-from helpers.reading.tables import numbers, read_columns, read_text
+from helpers.reading.tables import numbers, one_spelling, read_columns, read_text
 from helpers.reading.textgrid import Interval, phone_tiers, read_textgrid
 
 SUFFIXES = (".textgrid", ".phn", ".phones", ".lablaut", ".lab")  # where a recording has several, the first is read
@@ -23,10 +23,7 @@ def _time(word: str, line: int, path: Path) -> float:
     except ValueError:
         time = math.nan
     if not math.isfinite(time):
-        raise InputError(
-            f'{path}, line {line}: "{word}" is not a time. Labels need times; '
-            "if they are in another folder, name it with -p labels."
-        )
+        raise InputError(f'{path}, line {line}: "{word}" is not a time. Correct the line.')
     return time
 
 
@@ -73,6 +70,9 @@ def read_label_file(path: Path, rate: int, tier: str | int | None, skipped: Skip
         return {speaker: found.intervals for speaker, found in tiers.items()}
     lines = [(n, words) for n, text in enumerate(read_text(path).split("\n"), 1) if (words := text.split())]
     body = next((lines[i + 1 :] for i, (_, words) in enumerate(lines) if words == ["#"]), None)
+    if suffix == ".lab" and lines and not any(re.match(r"-?[\d.,]+ -?[\d.,]+", " ".join(words)) for _, words in lines):
+        skipped["transcript without times", path.name] += 1  # as aligners read them
+        return {}
     if suffix == ".phn" or (suffix == ".lab" and body is None):
         return {"": _start_and_end(lines, rate if suffix == ".phn" else _HTK_UNITS, path)}
     marks = _marks(lines if body is None else body, path)
@@ -82,7 +82,8 @@ def read_label_file(path: Path, rate: int, tier: str | int | None, skipped: Skip
 def read_segment_table(path: Path) -> pd.DataFrame:
     """``recording, start, end, label``, and ``speaker`` and ``text`` if the table has them."""
     required = {"recording": ("file", "filename"), "start": ("onset", "begin"), "end": ("offset",), "label": ("phone",)}
-    table = read_columns(path, required, ["speaker", "text"], may_be_empty=["label"])
+    table = read_columns(path, required, ["speaker", "text"], may_be_empty=["label", "text"])
+    table = table.assign(**{name: one_spelling(table[name]) for name in ("speaker", "text") if name in table})
     table = table.assign(**numbers(table[["start", "end"]], path))
     Faults(
         f"{path}, line {line}: the segment ends before it starts. Check the start and end columns."

@@ -48,7 +48,9 @@ class Recordings:
     def __init__(self, names: Iterable[str]) -> None:
         self._by_path: dict[str, list[str]] = defaultdict(list)
         self._by_ending: dict[str, list[str]] = defaultdict(list)
+        self._folders = set[tuple[str, ...]]()
         for name in names:
+            self._folders.add(tuple(name.casefold().split("/")[:-1]))
             self._by_path[name.casefold()].append(name)
             parts = name.casefold().split("/")
             for i in range(len(parts)):
@@ -60,8 +62,11 @@ class Recordings:
 
     def named(self, name: str, place: object) -> str | None:
         parts = name.casefold().split("/")
+        if parts[:-1] and tuple(parts[:-1]) in self._folders:
+            return None  # its own folder has audio, and not this, so a namesake elsewhere is another recording
         endings = (self._by_ending.get("/".join(parts[i:])) for i in range(len(parts)))
         fits = next(filter(None, endings), [])
+        fits = [fit for fit in fits if fit.casefold().startswith(f"{parts[0]}/")] or fits
         if len(fits) > 1:
             raise InputError(f'{place}: "{name}" could belong to {some(fits)}. Give labels the same folders as audio.')
         return next(iter(fits), None)

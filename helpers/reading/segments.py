@@ -32,10 +32,15 @@ class Token(NamedTuple):
     release: float  # when a stop's closure ends, if the labels tell
 
 
+def continues(before: Reading, after: Reading) -> bool:
+    """Whether two labels are successive parts of one stop or affricate."""
+    return 0 < _STOP_PARTS.get(before[1], 0) < _STOP_PARTS.get(after[1], 0) and after[0].startswith(before[0])
+
+
 def tokens(intervals: Iterable[Interval], readings: Mapping[str, Reading | None], skipped: Skipped) -> list[Token]:
     """The phones among the intervals. A stop's closure, burst and aspiration become one token."""
     found: list[Token] = []
-    last_part, previous = 0, None
+    last, previous = ("", ""), None
     for interval in sorted(intervals):
         start, end, label = interval
         phone, role = readings[label] or ("", "unknown")
@@ -50,12 +55,11 @@ def tokens(intervals: Iterable[Interval], readings: Mapping[str, Reading | None]
         if reason := next((reason for reason, applies in reasons.items() if applies), None):
             skipped[reason, label] += 1
             continue
-        part = _STOP_PARTS.get(role, 0)
-        release = start if part > _STOP_PARTS["closure"] else nan
-        if 0 < last_part < part and phone.startswith(found[-1].phone) and start - found[-1].end < TOUCHING:
+        release = start if role in ("burst", "aspiration") else nan
+        if continues(last, (phone, role)) and start - found[-1].end < TOUCHING:
             first = found.pop()
             start, label = first.start, f"{first.label} {label}"
             release = release if isnan(first.release) else first.release
         found.append(Token(start, end, label, phone, release))
-        last_part = part
+        last = phone, role
     return found

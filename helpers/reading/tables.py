@@ -6,6 +6,7 @@ Every cell stays a string until a reader asks for numbers, so ``NA`` and ``007``
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import islice
@@ -18,7 +19,7 @@ from bs4 import UnicodeDammit
 from helpers.errors import Faults, InputError, some
 
 MAX_BYTES = 1_000_000_000
-LABEL_NAMES = ("label", "phone", "phoneme", "ipa", "segment", "symbol")
+LABEL_NAMES = ("label", "phone", "phoneme", "ipa", "segment", "symbol", "vowel", "consonant", "sound")
 MINUS_SIGNS = str.maketrans("−–—‐‑", "-----")
 
 
@@ -54,13 +55,22 @@ def _separator(text: str) -> str:
 
 def read_cells(path: Path) -> pd.DataFrame:
     """All filled rows and columns of a table as stripped strings, indexed by line number."""
-    text = read_text(path)
+    text = unicodedata.normalize("NFC", read_text(path))
     try:
-        reader = _split(text, _separator(text[:5_000_000]))
+        reader = _split(text, separator := _separator(text[:5_000_000]))
         rows = {reader.line_num: [cell.strip() for cell in row] for row in reader}  # noqa: B035
     except csv.Error as error:
         raise InputError(f"{path}: is not a table ({error}). Look for a quotation mark that is never closed.") from None
     width = max(map(len, rows.values()), default=0)
+    for line, row in rows.items() if '"' in text else ():
+        if runaway := next((cell for cell in row if "\n" in cell and separator in cell), None):
+            raise InputError(
+                f"{path}, line {line - runaway.count(chr(10))}: a quotation mark opens a cell that swallows the next "
+                'rows. Remove it, or write a label such as "a: as """a:".'
+            )
+    header, *body = [row for row in rows.values() if row] or [[]]
+    if text.startswith('"') and len(header) == width - 1 and all(len(row) == width and row[-1] for row in body):
+        header.insert(0, "")  # R's write.table gives the row names no heading
     cells = pd.DataFrame([row + [""] * (width - len(row)) for row in rows.values()], list(rows), dtype=object)
     filled = cells != ""
     cells = cells.loc[filled.any(axis=1), filled.any(axis=0)]
@@ -91,6 +101,11 @@ def with_header(cells: pd.DataFrame, path: Path) -> pd.DataFrame:
     if rows.empty:
         raise InputError(f"{path}: has a header but no rows.")
     return rows
+
+
+def one_spelling(names: pd.Series) -> pd.Series:
+    """Names that differ only in letter case, as the first of them."""
+    return names.groupby(names.str.casefold()).transform("first")
 
 
 def label_column(names: Sequence[str]) -> int:
@@ -145,6 +160,17 @@ def numbers(cells: pd.DataFrame, path: Path) -> pd.DataFrame:
         f'{place}: "{cell}" is not a number. Correct it.' if cell else f"{place}: the cell is empty. Give a number."
         for place, cell in places(values.isna())
     ).raise_any()
+    for name, column in cells.loc[:, points.any()].items():
+        thousands = column.str.fullmatch(r"[1-9]\d{0,2}\.\d{3}")
+        if (
+            not thousands.all()
+            and (thousands | column.str.fullmatch(r"[1-9]\d\d")).all()
+            and values[name][thousands].max() < 100
+        ):
+            raise InputError(
+                f'{path}, line {thousands.idxmax()}, column "{name}": the point in "{column[thousands].iloc[0]}" could '
+                "mark decimals or thousands. Save the table with no thousands separator, and equally many decimals."
+            )
     if with_comma := places(commas):
         place, cell = with_comma[0]
         if points.any(axis=None) or all(re.fullmatch(r"\W?[1-9]\d{0,2},\d{3}", cell) for _, cell in with_comma):

@@ -10,7 +10,7 @@ from helpers.reading.tables import read_text
 
 Interval = tuple[float, float, str]
 _TOKEN = re.compile(r'"((?:[^"]|"")*)"|![^\n]*|\[[^\]\n]*\]|(?<![\w.])([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)')
-_PHONE_TIER = re.compile(r"(?:(.+?)\s*-\s*)?(?:phones?|phonemes?|segments?|mau|phonetic)", re.IGNORECASE)
+_PHONE_TIER = re.compile(r"(?:(.+?)\s+-\s+)?(?:phones?|segments?|mau|phonetic)", re.IGNORECASE)
 
 
 class Tier(NamedTuple):
@@ -65,7 +65,7 @@ def phone_tiers(tiers: list[Tier], wanted: str | int | None, path: Path) -> dict
     """Each speaker's phone tier. The speaker is empty unless named as in ``Ann - phones``."""
     pattern = _PHONE_TIER
     if wanted is not None:
-        pattern = re.compile(rf"(?:(.+?)\s*-\s*)?{re.escape(str(wanted))}", re.IGNORECASE)
+        pattern = re.compile(rf"(?:(.+?)\s+-\s+)?{re.escape(str(wanted))}", re.IGNORECASE)
     found = [(tier, hit[1] or "") for tier in tiers if (hit := pattern.fullmatch(tier.name.strip()))]
     if wanted is not None and (exact := [tier for tier in tiers if str(wanted) in (str(tier.number), tier.name)]):
         found = [(tier, (hit[1] or "") if (hit := _PHONE_TIER.fullmatch(tier.name)) else "") for tier in exact]

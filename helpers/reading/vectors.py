@@ -9,17 +9,22 @@ import pandas as pd
 
 from helpers import totals
 from helpers.errors import InputError, some
+from helpers.phones import is_ipa
 from helpers.reading import alphabets, tables
 from helpers.reading.segments import Skipped
 from helpers.totals import UNKNOWN
 
-_BOOKKEEPING = ("", "speaker", "recording", "file", "id", "index", "token", "start", "end", "count", "tokens")
+_BOOKKEEPING = ("", *"speaker recording file id index token start end count tokens".split())
+
+
+def _counts_up(values: np.ndarray) -> bool:
+    return len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
 def _is_header(row: pd.DataFrame) -> bool:
     """Headers may be numeric, as pandas writes them, so numbers alone do not make a row data."""
     label, values = row.iat[0, 0], tables.parse_numbers(row.iloc[:, 1:]).to_numpy()[0]
-    counts_up = len(values) > 2 and values[0] in (0, 1) and (np.diff(values) == 1).all()
+    counts_up = _counts_up(values) and not is_ipa(label)
     return label.casefold() in ("", "speaker", *tables.LABEL_NAMES) or np.isnan(values).mean() > 0.5 or counts_up
 
 
@@ -38,13 +43,23 @@ def _from_text(path: Path, skipped: Skipped) -> tuple[pd.Series, pd.Series, pd.D
     for name, column in (("label", labels), ("speaker", speakers)):
         if (column == "").any():
             raise InputError(f"{path}, line {(column == '').idxmax()}: the {name} cell is empty. Fill it in.")
-    numeric = tables.parse_numbers(cells).notna().any().to_numpy()
+    parsed = tables.parse_numbers(cells)
+    numeric = (parsed.notna().sum() >= (cells != "").sum() / 2).to_numpy()
+    texts = [name for i, name in enumerate(cells.columns) if not numeric[i] and folded[i] not in _BOOKKEEPING]
+    if len(texts) > 1 and folded[at] not in tables.LABEL_NAMES:
+        raise InputError(f"{path}: any of the columns {some(texts)} could hold the phones. Name the right one phone.")
     if "" in folded[at + 1 :] and (stray := cells.iloc[:, folded.index("", at + 1)] != "").any():
         raise InputError(f"{path}, line {stray.idxmax()}: has more cells than the header. Name every column.")
-    used = [i for i, name in enumerate(folded) if i > at and numeric[i] and name not in _BOOKKEEPING]
+    row_numbers = [
+        name.startswith("unnamed: ") or (i < at and _counts_up(parsed.iloc[:, i].to_numpy()))
+        for i, name in enumerate(folded)
+    ]
+    used = [
+        i for i, name in enumerate(folded) if i != at and numeric[i] and not row_numbers[i] and name not in _BOOKKEEPING
+    ]
     unused = (name for i, name in enumerate(cells.columns) if i not in (at, *used) and folded[i] != "speaker")
     skipped.update(("column that is not a measurement", name) for name in unused)
-    return labels, speakers, tables.numbers(cells.iloc[:, used], path)
+    return labels, tables.one_spelling(speakers), tables.numbers(cells.iloc[:, used], path)
 
 
 def _from_npz(path: Path) -> tuple[pd.Series, pd.Series, pd.DataFrame]:
@@ -87,7 +102,10 @@ def read_totals(
     skipped.update(("constant column", name) for name in constant)
     if len(constant) == values.shape[1]:
         raise InputError(f"{path}: no column of numbers differs between phones. Expected a label, then numbers.")
-    return totals.sum_tokens(values.drop(columns=constant), speakers, phones), skipped, chosen
+    values = values.drop(columns=constant)
+    if labels.is_unique:  # a table of means stays one, even where labels such as a1 and a2 are one phone
+        values, speakers, phones = values.groupby(phones).mean(), speakers.groupby(phones).first(), sorted(set(phones))
+    return totals.sum_tokens(values, speakers, phones), skipped, chosen
 
 
 def read_vectors(

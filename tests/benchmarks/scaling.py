@@ -1,0 +1,100 @@
+"""Time and peak memory as the input grows. Each case runs in a process of its own, on one thread and an empty cache.
+
+    python -m tests.benchmarks.scaling [corpus] [recording] [grid]
+
+`corpus` and `recording` need LibriSpeech. Unix only.
+"""
+
+import os
+import resource
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+import soundfile
+
+import helpers
+from helpers.analysis.classification import Grid, cross_validate
+from helpers.open_data import OpenData, clip
+from helpers.parameters import Parameters
+from helpers.study import Study
+
+
+def peak_megabytes():
+    status = Path("/proc/self/status")  # unlike ru_maxrss, this does not inherit the parent's peak
+    if status.exists():
+        return int(status.read_text().split("VmHWM:")[1].split()[0]) / 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+
+
+def vectors(folder):
+    os.environ["FREPBOOK_CACHE"] = str(folder / "cache")
+    helpers.filterbank_vectors(clip())  # loads the compiled code
+    start = time.process_time()
+    corpus = helpers.read_corpus(folder, folder / "segments.csv")
+    helpers.filterbank_vectors(corpus)
+    hours = sum(audio.duration for audio in corpus.audio.values()) / 3600
+    return f"{hours:.2f} h in {len(corpus.audio)} files: {time.process_time() - start:.1f} s, {peak_megabytes():.0f} MB"
+
+
+def alone(function, *arguments):
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        print(pool.submit(function, *arguments).result(), flush=True)
+
+
+def corpus():
+    """LibriSpeech, and ten times as much. Each repeat has its times shifted a little, so that no cache can help."""
+    speech = OpenData().librispeech
+    for repeats in (1, 10):
+        with TemporaryDirectory() as name:
+            folder, tables = Path(name), []
+            for i in range(repeats):
+                for recording, audio in speech.audio.items():
+                    (folder / f"{i}-{Path(recording).name}.flac").symlink_to(audio.path)
+                names = f"{i}-" + speech.segments.recording.str.split("/").str[-1]
+                tables.append(speech.segments.assign(recording=names, start=speech.segments.start + i / 1e5))
+            pd.concat(tables)[["recording", "speaker", "start", "end", "label"]].to_csv(
+                folder / "segments.csv", index=False
+            )
+            alone(vectors, folder)
+
+
+def recording():
+    """LibriSpeech's utterances end to end, as one recording of 12 minutes and one of 2 hours."""
+    speech = OpenData().librispeech
+    for seconds in (720, 7200):
+        with TemporaryDirectory() as name, soundfile.SoundFile(Path(name, "long.wav"), "w", 16_000, 1) as file:
+            tables = []
+            for utterance, rows in list(speech.segments.groupby("recording")) * 3:
+                if (offset := file.frames / 16_000) < seconds:
+                    tables.append(rows.assign(recording="long", start=rows.start + offset, end=rows.end + offset))
+                    file.write(speech.audio[utterance].read())
+            file.close()
+            pd.concat(tables)[["recording", "start", "end", "label"]].to_csv(Path(name, "segments.csv"), index=False)
+            alone(vectors, Path(name))
+
+
+def whole_grid():
+    study, rng = Study(Parameters()), np.random.default_rng(0)
+    tested = study.tokens[study.tokens.index.isin(set().union(*study.targets.values()), level="phone")]
+    tokens = tested.sample(200_000, replace=True, random_state=0)
+    tokens += rng.standard_normal(tokens.shape, np.float32) * tested.std().to_numpy(np.float32) / 2
+    start = time.process_time()
+    rows = len(cross_validate(tokens, study.targets, Grid()))
+    return f"{rows} results from {len(tokens):,} tokens: {time.process_time() - start:.0f} s, {peak_megabytes():.0f} MB"
+
+
+def grid():
+    """The second paper's whole grid, on EmoDB's sonorants and vowels drawn 200,000 times with noise added."""
+    alone(whole_grid)
+
+
+if __name__ == "__main__":
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    for case in sys.argv[1:] or ["corpus", "recording", "grid"]:
+        globals()[case]()
