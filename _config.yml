@@ -15,8 +15,20 @@ launch_buttons:
   binderhub_url: ""
 sphinx:
   recursive_update: true
-  extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon, sphinx-mathjax-offline]
   config:
+    extensions:  # Jupyter Book's own, less those that we do not use; Thebe's script throws an error on every page
+      - myst_nb
+      - jupyter_book
+      - sphinx_book_theme
+      - sphinx_comments
+      - sphinx_copybutton
+      - sphinx_design
+      - sphinx_external_toc
+      - sphinx_multitoc_numbering
+      - sphinxcontrib.bibtex
+      - sphinx.ext.autodoc
+      - sphinx.ext.napoleon
+      - sphinx-mathjax-offline
     nb_custom_formats:
       .py: [jupytext.reads, {fmt: py}]
     nb_execution_raise_on_error: true
@@ -28,6 +40,7 @@ sphinx:
     nb_code_prompt_hide: Hide the code
     default_role: code
     smartquotes: false
+    html_context: {default_mode: auto}
     html_static_path: [book/static]
     html_css_files: [frepbook.css]
     html_theme_options:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -35,7 +36,9 @@ def run(function: Callable[..., Result], tasks: Iterable[tuple[Any, ...]], count
 def workers(jobs: int, scheduler: str | None = None) -> Iterator[None]:
     """Within this block, `run` uses `jobs` local processes, or the workers of a Dask scheduler."""
     if scheduler is None:
-        with joblib.parallel_config(n_jobs=jobs):
+        with joblib.parallel_config(n_jobs=jobs), warnings.catch_warnings():
+            # joblib takes a worker that loads a speech model for one that leaks, and restarts it. No work is lost.
+            warnings.filterwarnings("ignore", "A worker stopped while some jobs")
             yield
         return
     try:

@@ -112,8 +112,8 @@ page.figure(
 )
 
 # %% [markdown]
-# The steps are coarse because a contrast of three pairs has only three within similarities. One odd phone can move a
-# third of the curve, or two thirds.
+# With few pairs the steps are coarse. Three pairs give only three within similarities, and one odd phone changes two
+# of them.
 #
 # ## What are the scores?
 

@@ -15,8 +15,8 @@
 # Ours follow WEKA {cite:p}`hall2009`, which they used, and {ref}`checks` compares the two implementations.
 
 # %% [markdown] tags=["if-default"]
-# This chapter is a **replication on another corpus**. The paper used over 200,000 phones of spontaneous speech from
-# the Kiel Corpus. EmoDB is acted, far smaller, and has other proportions of phones.
+# This chapter is a **replication on another corpus**. The paper drew its tokens from the Kiel Corpus, which has over
+# 200,000 phones of spontaneous speech. EmoDB is acted, far smaller, and has other proportions of phones.
 
 # %% tags=["parameters", "remove-cell"]
 # Set parameters here, as in: seed = 1
@@ -73,9 +73,9 @@ page.figure(
 #
 # ## How are they tested?
 #
-# The tokens are dealt into *stratified* folds, each with the same share of both classes. Every fold is predicted by a
-# classifier trained on the others. The ranking and the scaling are part of the training. If they saw the test tokens,
-# even pure noise would seem to predict the class.
+# The tokens are dealt into *stratified* folds, each with the classes in the same proportions as the whole. Every fold
+# is predicted by a classifier trained on the others. The ranking and the scaling are part of the training. If they
+# saw the test tokens, even pure noise could seem to predict the class, above all with few tokens.
 
 
 # %%
@@ -95,7 +95,8 @@ print(f"balanced accuracy {(right[y].mean() + right[~y].mean()) / 2:.1%}")
 # %% [markdown]
 # An accuracy means little alone. If nine tokens in ten lack a feature, always answering "no" scores 90%. So every
 # accuracy stands beside that *majority baseline*, and beside the *balanced accuracy*: the mean of the two classes'
-# own accuracies, which is 50% for any constant answer.
+# own accuracies, which is 50% for any constant answer. Its 95% interval comes from drawing the speakers again at
+# random, with replacement.
 #
 # ## How well can each feature be recognised?
 
@@ -235,7 +236,7 @@ for verdict, rows in verdicts.groupby("verdict", sort=False):
 # ## Summary
 #
 # A tree and a flat boundary are trained on the best measures and tested on held-out tokens. Read each accuracy
-# against its baseline. These folds share speakers, words and phones between training and test, and {ref}`held-out`
+# against its baseline. These folds share speakers, sentences and phones between training and test, and {ref}`held-out`
 # takes each of those away.
 #
 # ## Exercises

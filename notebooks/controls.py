@@ -81,7 +81,7 @@ At the paper's 30 dimensions, nasal goes from {before["nasal"]:.2f} to {thirty["
 # Next we make up a language with the phones of English. Every sequence of two phones gets a random weight, which
 # stands for the accidents of a vocabulary. Then comes one rule: a consonant is more likely after another that agrees
 # with it in voice, and again if it agrees in place. At *strength* 1 there is no rule. At strength 16, each agreement
-# makes a cluster 16 times as likely. Nothing depends on manner, so nasal and continuant should stay at chance.
+# makes a cluster 16 times as likely. Nothing depends on manner, so nasal and continuant should not rise above chance.
 #
 # Beside the paper's two models we try two milder SVDs, with 10 dimensions and no rescaling. Both replace relative
 # frequencies by *positive pointwise mutual information* (PPMI), which asks how much more often a context occurs with
@@ -152,7 +152,7 @@ page.figure(
     "artificial",
     f"""An artificial language of {windows.sum():,} phones. A filled marker is above chance, after Holm's correction
     over the {len(trials) // trials.strength.nunique()} tests at its strength.""",
-    alt="For six contrasts, the scores of three models as the planted agreement grows stronger.",
+    alt="For six contrasts, the scores of four models as the planted agreement grows stronger.",
 )
 
 # %% tags=["remove-input"]
@@ -175,10 +175,12 @@ page.table(
     trials,
 )
 if p.permutations:
-    for kind, column in first.items():
-        page.say(
-            f"*{kind}* finds {page.listing(column.index[column != 'never'], 'nothing, at any strength')}."
-        )
+    finds = {kind: column.index[column != "never"] for kind, column in first.items()}
+    page.say(f"""
+    The neural model finds {page.listing(finds.pop("neural"), "no contrast")}. Between them, the three SVDs find
+    {page.listing(sorted(set().union(*finds.values())), "no contrast at any strength")}. A model that finds planted
+    agreement makes its low scores on English more telling, and so supports the paper. One that misses it does not.
+    """)
 
 # %% [markdown]
 # This is one language, drawn with one seed. Its accidents are as strong as we chose to make them, so read the order
@@ -233,7 +235,8 @@ if p.permutations:
     else:
         page.say("""
         So these settings give no clear evidence of features in English phonotactics. With this many tests, only a
-        very high score could have passed, so that is weak evidence against them.
+        very high score could have passed, so that is weak evidence against them. It is weaker still for any SVD
+        that also missed the planted agreement.
         """)
 
 # %% [markdown]
@@ -244,8 +247,8 @@ if p.permutations:
 #
 # ## Summary
 #
-# Before believing that a feature is absent, check that the pipeline passes a feature that is present. The paper's
-# question stands, but a low score from one recipe cannot settle it.
+# Before believing that a feature is absent, check that the pipeline passes a feature that is present. The paper used
+# two models, and their low scores should weigh as much as each does on these controls.
 #
 # ## Exercises
 #

@@ -30,8 +30,8 @@ study = page.start(globals())
 # %% [markdown]
 # ## How can the two answers differ?
 #
-# Take two pairs in a plane. In both, the first phone lies a little to the right of the second, so a vertical line
-# separates the classes perfectly. But one frep also points far up, and the other straight to the right.
+# Take two pairs in a plane. Both first phones lie just right of a vertical line, and both second phones just left of
+# it, so that line separates the classes. But one frep also points far up, and the other straight to the right.
 
 # %%
 one, other = np.array([1, 5]), np.array([1, 0])
@@ -41,7 +41,7 @@ print(
 
 # %% [markdown]
 # A classifier is free to ignore every direction but the one that it needs. The alignment score is not: it asks
-# whether the shared part is most of the difference.
+# whether the shared part makes these freps more alike than other freps.
 #
 # ## What does each method say about the same tokens?
 #
@@ -88,10 +88,9 @@ for shift, split, face in ((-0.14, "speaker", None), (0.14, "pair", "white")):
         mfc=face,
         ms=5,
         label=f"new {split}",
-        clip_on=False,
     )
 right.axvline(50, color=style.GREY, linewidth=1)
-right.set(xlabel="balanced accuracy (%)", xlim=(None, 100))
+right.set(xlabel="balanced accuracy (%)", xlim=(None, 102))
 figure.legend(loc="outside upper right", ncols=2)
 page.figure(
     figure,
@@ -137,8 +136,9 @@ if new_pair.balanced_low.notna().any() and study.parameters.permutations:
 #
 # ## Summary
 #
-# *Decodable* means that the information is there for a learner who is told what to look for. *Aligned* means that it
-# stands out without that help. Say which you mean when you claim that a representation has a feature.
+# *Decodable* means that the information is there for a learner who is told what to look for. *Aligned* means that,
+# given the pairs, it shows without any reweighting of the dimensions. Say which you mean when you claim that a
+# representation has a feature.
 #
 # ## Exercises
 #

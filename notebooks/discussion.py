@@ -45,8 +45,8 @@ in the best layers of a speech model they score {page.span(layers[claims.PLACE].
 # %% [markdown]
 # Both methods earn their keep. Alignment compares any two kinds of data without training anything. Ranking and
 # classification say which cues carry a feature, and how reliably. Each needs something that its short paper had no
-# room for: alignment needs its own level of chance and a positive control, and classification needs baselines and
-# held-out phones.
+# room for: alignment needs its own level of chance and a positive control for each phonotactic model, and
+# classification needs baselines and held-out phones.
 #
 # ## What can this book not show?
 #
@@ -67,7 +67,8 @@ in the best layers of a speech model they score {page.span(layers[claims.PLACE].
 # ## How were the verdicts reached?
 #
 # The table on the front page is computed, by the rules below. They are our reading of claims that the papers state in
-# words, and we wrote them with the results in view. Where only part of a rule is met, the verdict is *borderline*.
+# words, and we wrote them with the results in view. Where only part of a rule is met, or a test is itself borderline,
+# so is the verdict.
 
 # %% tags=["remove-input"]
 rules = pd.concat(

@@ -138,7 +138,8 @@ page.table(
 # $$\operatorname{sim}(x, y) = \frac{|x \cdot y|}{\lVert x \rVert \, \lVert y \rVert}$$
 #
 # It is 1 for parallel freps and 0 for perpendicular ones. Length does not count, and nor does the order within a
-# pair.
+# pair. Opposite freps thus score 1 too: strictly, the method finds a shared *axis*, even if a feature moves one pair
+# up it and another down.
 
 # %%
 vectors = freps.scaled(study.representations[study.main][0], study.parameters.scaling)

@@ -10,7 +10,7 @@
 # (held-out)=
 # # A feature, or a list of phones?
 #
-# In stratified folds, the test tokens come from the same speakers, words and phones as the training tokens. A
+# In stratified folds, the test tokens come from the same speakers, sentences and phones as the training tokens. A
 # classifier for *nasal* can then succeed by memorising [m], [n] and [ŋ] one by one, with no grasp of what they share.
 # To find out what it has learnt, we take each of these familiar things away. Every test here uses the 15 best
 # measures by correlation.
@@ -96,7 +96,7 @@ for split in ("speaker", "text"):
 # ## Does it work for a new phone?
 #
 # Now we hold out every token of one phone. A classifier that has learnt *nasal* from [m] and [n] should recognise it
-# in [ŋ].
+# in [ŋ]. A phone's *recall* is the share of its tokens that get the right class.
 #
 # The majority class is no baseline here. Removing a phone makes its own class rarer in training, which pushes the
 # classifier towards the wrong answer, so that even noise scores far below a half. We do two things instead. First,
@@ -161,8 +161,9 @@ page.table(
 if svm.p_value.notna().any():
     page.say(f"""
     At p ≤ 0.05, {page.listing(shown["feature"][svm.p_value <= 0.05], "no feature")} carried over to new phones
-    better than arbitrary classes did. These p-values are not corrected for their number, and they are coarse: a few
-    phones can be divided in only a few ways. A low recall may also mean that a phone is not pronounced as its label
+    better than arbitrary classes did. These p-values are not corrected for their number, and they are coarse: with
+    n arbitrary classes none can fall below 1 / (n + 1), so few if any would survive a correction. A low recall may
+    also mean that a phone is not pronounced as its label
     says.
     """)
 
@@ -180,6 +181,8 @@ always_no = 1 / (1 + ratio["LAB"])
 share_of_h = 1 / (1 + ratio["voiced"])  # [h] is the only phone that is not voiced
 
 # %% tags=["if-default", "remove-input"]
+filled = share_of_h * (1 + ratio[["cons", "voiced", "nas"]])  # [h] is minus for these
+filled["cont"] = share_of_h * (1 + 1 / ratio["cont"])
 labial = paper.query("feature == 'LAB'").accuracy
 consonants = study.token_counts[list(study.targets["consonants", "voiced"])]
 page.say(f"""
@@ -187,7 +190,8 @@ Always answering "not labial" would score {always_no:.1%} on their consonants. T
 {labial.min():.2%}, so that result gives no evidence that LAB was recognised.
 
 [h] must be {share_of_h:.0%} of their consonant tokens, against {consonants.get("h", 0) / consonants.sum():.1%} in
-EmoDB. For *cons*, *voiced*, *cont* and *nas* alike, [h] lies wholly on one side. With so much of it, all four tasks
+EmoDB. It is then at least {filled.min():.0%} of its class for each of *cons*, *voiced*, *cont* and *nas*. So all
+four tasks
 largely become "is this [h]?", which may explain why they share their three best measures.
 
 Why so much [h]? The Kiel Corpus labels the release of a plosive as `-h`, and those releases may have been counted.

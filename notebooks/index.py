@@ -38,8 +38,8 @@ by_company = page.listing(
 )
 unseen = study.unseen_phones[0].query("classifier == 'svm'").dropna(subset="p_value")
 page.say("""
-Phonologists describe [b] as [p] plus *voice*. This book asks whether such a feature can be found, without being
-told, in how phones sound, how they are made and where they occur. It runs the methods of two papers on open data,
+Phonologists describe [b] as [p] plus *voice*. This book asks whether such a feature can be found in how phones
+sound, how they are made and where they occur. It runs the methods of two papers on open data,
 and computes every result on the page.
 """)
 if study.parameters.permutations:
@@ -52,8 +52,8 @@ if study.parameters.permutations:
         f"- **Sound** gives one consistent direction to {found['acoustic']}.\n{made}"
         f"- **Distribution**, as modelled here, does so for {by_company}, though the "
         "{ref}`controls <controls>` show how easily one is missed.\n"
-        f"- **Classifiers** recognise {(unseen.p_value <= 0.05).sum()} of {len(unseen)} testable German features in "
-        "phones that they have never heard (p ≤ 0.05, uncorrected)."
+        f"- **An SVM** carries {(unseen.p_value <= 0.05).sum()} of {len(unseen)} testable German features "
+        "over to unheard phones better than arbitrary classes (p ≤ 0.05, uncorrected)."
     )
 titles = {
     "acoustic": "sound (LibriSpeech)",

@@ -12,7 +12,8 @@
 #
 # The columns of a representation can have quite different units. Before any angle between vectors means something,
 # they must be put on one scale. {cite:t}`dunbar2015` say that they used principal component analysis (PCA) to
-# "rotate, center, and rescale". That can be read in two ways, and only one of them leaves anything to measure.
+# "rotate, center, and rescale". That can be read in two ways, and with many dimensions only one of them leaves
+# anything to measure.
 
 # %% tags=["parameters", "remove-cell"]
 # Set parameters here, as in: seed = 1
@@ -180,7 +181,7 @@ This build uses `scaling` = `{study.parameters.scaling}`.
 # %% [markdown]
 # ## Summary
 #
-# Z-scoring removes the arbitrary units and keeps the shape of the data. Whitening removes the shape too. The means
+# Z-scoring removes the arbitrary units and keeps the shape of the data. Whitening can remove the shape too. The means
 # and deviations come from all phones in the table, the *scaling set*, so phones that are never tested still affect
 # the scores. That is why rare labels are dropped first (`min_tokens`), and why the set can be chosen (`phones`) and
 # is recorded.

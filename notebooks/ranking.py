@@ -28,7 +28,7 @@ study = page.start(globals())
 # ## Which phones have which feature?
 #
 # A *binary* feature is + or −, and a phone for which it is unspecified takes no part in its test. A *privative*
-# feature, written in capitals, is either present or absent.
+# feature, which the paper writes in capitals, is either present or absent.
 
 # %% [markdown] tags=["if-default"]
 # The paper studies German sonorants with [h], which it calls the consonants, and German vowels. It leaves out stops
@@ -143,7 +143,8 @@ page.table(
 page.say(f"""
 The two top-15 lists share {shared.mean():.1f} measures on average. Over the best 3 and 15 measures and both
 classifiers of the next chapter, accuracy differs by {100 * claims.selector_gap(study.classification):.2f} points on
-average, ignoring the sign. The paper reports 0.46 on its own corpus. OneR has a blind spot too: when one class is
+average, ignoring the sign. The paper reports 0.46 on its own corpus. The next chapter also explains *majority* and
+*balanced*. OneR has a blind spot too: when one class is
 rare, nearly every rule answers with the other, and the ranking among them is close to arbitrary.
 """)
 

@@ -33,7 +33,8 @@ study = page.start(globals())
 #
 # Take a short frame of audio at the centre of a token, and measure its energy in bands that are narrow at low
 # frequencies and wide at high ones, roughly as the ear does. These are *mel* bands. Do the same for a few frames
-# before and after, take logarithms, and lay all the numbers end to end. Here is that recipe for one token.
+# before and after, take logarithms, and lay all the numbers end to end. This is the *filterbank* vector, called
+# *acoustic* in the tables. Here is that recipe for one token.
 
 # %% tags=["if-audio"]
 p = study.parameters
@@ -58,7 +59,8 @@ anchor = (
 )
 page.say(f"""
 That is {p.frames} frames of {p.window:g} ms, 10 ms apart, with {p.mel_bands} bands each: {stack.size} numbers that
-span {10 * (p.frames - 1) + p.window:g} ms. Audio is analysed at 16 kHz, after a pre-emphasis of 0.97. Stops are
+span {10 * (p.frames - 1) + p.window:g} ms. Audio is analysed at 16 kHz, after a boost of the high frequencies (a
+pre-emphasis of 0.97). Stops are
 centred on {anchor} (the parameter `stop_anchor`), and all other phones on their midpoint. A phone's vector is the
 mean over all its tokens in {where}. Only a running sum for each speaker and phone is kept, which is all that the
 mean needs.
@@ -87,7 +89,7 @@ page.figure(
 #
 # *Phonotactics* is about which phones occur next to which. If features organise a language's patterns, then phones
 # that share a feature should keep similar company. Both models below see only how often each window of five phones
-# occurs. They ignore word boundaries, and no window reaches across a pause.
+# occurs. They ignore word boundaries, and no window reaches across the end of an utterance.
 
 # %% tags=["if-phonotactics"]
 windows = study.windows["phonotactic-svd"]
@@ -99,10 +101,10 @@ windows.groupby(["left2", "left1", "phone", "right1", "right2"]).sum().nlargest(
 # %% [markdown] tags=["if-phonotactics"]
 # These are the commonest windows; an empty cell lies beyond the utterance.
 #
-# **The SVD model** gives each phone a long row of relative frequencies, in six blocks: the phone on its left, the two
-# on its left, the same on the right, one on each side, and two on each side. Each block sums to 1. A singular value
-# decomposition then keeps the few directions along which the rows differ most. With the first block alone, it is
-# this:
+# **The SVD model** (*phonotactic-svd*) gives each phone a long row of relative frequencies, in six blocks: the phone
+# on its left, the two on its left, the same on the right, one on each side, and two on each side. Each block sums to
+# 1. A singular value decomposition then keeps the few directions along which the rows differ most. With the first
+# block alone, it is this:
 
 # %% tags=["if-phonotactics"]
 left = (
@@ -121,10 +123,11 @@ svd = phonotactics.svd_vectors(
 svd.shape
 
 # %% [markdown] tags=["if-phonotactics"]
-# **The neural model** learns a short vector for each phone, from which four softmax layers predict its neighbours at
-# distances one and two. Its loss depends only on four tables of counts, so it trains on those and never on the
-# running text. It starts from random numbers, and many different sets of vectors predict equally well. We therefore
-# train it many times, and always report the mean score.
+# **The neural model** (*phonotactic-nn*) learns a short vector for each phone, from which four logistic regressions
+# predict its neighbours at distances one and two. Its *loss* is the mean negative log probability of the true
+# neighbour. That depends only on four tables of counts, so it trains on those and never on the running text. It
+# starts from random numbers, and many different sets of vectors predict equally well. We therefore train it many
+# times, and always report the mean score.
 
 # %% tags=["if-phonotactics"]
 counts = phonotactics.neighbour_counts(windows, inventory)
@@ -142,7 +145,7 @@ origin = (
 )
 page.say(f"""
 The counts come from {windows.sum():,} tokens in {origin}. Over {len(losses)} seeds the loss lies between
-{min(losses):.3f} and {max(losses):.3f} nats per neighbour, where a blind guess would cost
+{min(losses):.3f} and {max(losses):.3f}, where a blind guess would cost
 {np.log(len(inventory)):.3f}.
 """)
 if "phonotactic-svd-boundaries" in study.windows:

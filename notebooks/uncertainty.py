@@ -63,9 +63,10 @@ page.figure(
 )
 
 # %% [markdown]
-# A table holds many tests, and one in twenty would pass by luck. Holm's correction {cite:p}`holm1979` multiplies the
-# smallest p-value by the number of tests, the next by one less, and so on. We apply it over each source's table, and
-# call a score *above chance* if its corrected p-value is at most 0.05.
+# A table holds many tests, and one in twenty would pass by luck even with no feature present. Holm's correction
+# {cite:p}`holm1979` multiplies the smallest p-value by the number of tests, the next by one less, and so on. We apply
+# it over each source's table, and call a score *above chance* if its corrected p-value is at most 0.05. A larger
+# table is a stricter test, so compare sources by their uncorrected p.
 #
 # A p-value from random shuffles is itself an estimate. Where its 99.9% range could change the verdict, we test again
 # with twenty times as many shuffles. If it still could, the verdict is *borderline*.
@@ -146,7 +147,7 @@ else:
         )
         low = theirs.set_index(["representation", "contrast"]).p_below
         page.say(f"""
-        The paper finds no phonotactic score substantially above 0.5. Against the real level of chance,
+        The paper finds no phonotactic score substantially above 0.5. Against shuffled phones,
         {len(company)} pass before correction: {page.listing(passing)}. The authors' neural table is a single run,
         so it may owe some of this to its seed. The paper also discusses two scores below 0.5. Shuffles score as low
         or lower with p = {low["acoustic", "coronal-dorsal"]:.2f} (acoustic coronal-dorsal) and p =
@@ -165,7 +166,7 @@ else:
 
 # %% [markdown] tags=["if-default"]
 # The authors' tables hold one mean per phone, with the speakers already averaged away, so they get no interval. Nor
-# does AMI, whose transcripts mark turns within a meeting but do not identify speakers across meetings.
+# does AMI, because our copy does not identify speakers across meetings.
 
 # %% tags=["if-audio"]
 sums = study.sums["acoustic"]
@@ -259,7 +260,7 @@ else:
 # ## Would another analyst get the same score?
 #
 # Some choices have no right answer: where to centre the frames of a stop, which phones to scale over, and which pairs
-# to compare with. We vary each while the others stay as they are.
+# to compare with. We vary each that applies, while the others stay as they are.
 
 # %%
 stops = study.stops if study.main == "acoustic" else None

@@ -17,6 +17,8 @@ from helpers.cache import compiled
 
 Scaling = Literal["zscore", "none", "whiten"]
 DECIMALS = 9
+_SLOT_BITS = 19
+_SLOTS = (10**DECIMALS >> _SLOT_BITS) + 1
 
 
 def scale(values: np.ndarray, scaling: Scaling = "zscore") -> np.ndarray:
@@ -72,11 +74,16 @@ def _half_wins(within: np.ndarray, between: np.ndarray) -> int:
                 total += (value > between[j]) + (value >= between[j])
         return total
     within.sort()
+    below = np.zeros(_SLOTS + 1, np.int64)  # how many within values lie below each slot: where to start searching
+    for value in within:
+        below[(value >> _SLOT_BITS) + 1] += 1
+    for slot in range(_SLOTS):
+        below[slot + 1] += below[slot]
     for value in between:
-        lower, size = 0, len(within)
-        while size > 1:  # a binary search without branches
-            lower, size = lower + size // 2 * (within[lower + size // 2 - 1] < value), size - size // 2
-        lower = upper = lower + (within[lower] < value)
+        lower = below[value >> _SLOT_BITS]
+        while lower < len(within) and within[lower] < value:
+            lower += 1
+        upper = lower
         while upper < len(within) and within[upper] == value:
             upper += 1
         total += 2 * len(within) - lower - upper
@@ -106,7 +113,7 @@ def scores(squared: np.ndarray, orders: np.ndarray, minimal: np.ndarray, referen
             from_a, from_b = squared[first[i]], squared[second[i]]
             for j in range(i + 1, n_all):
                 c, d = first[j], second[j]
-                cosine = abs(from_a[d] + from_b[c] - from_a[c] - from_b[d]) / 2 * inverse[i] * inverse[j]
+                cosine = min(1.0, abs(from_a[d] + from_b[c] - from_a[c] - from_b[d]) / 2 * inverse[i] * inverse[j])
                 if j < n_own:
                     within[n_within], n_within = int(cosine * 10**DECIMALS + 0.5), n_within + 1
                 else:

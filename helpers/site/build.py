@@ -76,7 +76,8 @@ def _run_chapters(study: Study, notebooks: list[Path], jobs: int, env: dict[str,
         parameters["download"] = False
     pool = ThreadPoolExecutor(jobs)
     try:
-        running = {pool.submit(chapters.run_chapter, path, parameters, env): path.stem for path in notebooks}
+        last_first = reversed(notebooks)  # the late chapters take longest
+        running = {pool.submit(chapters.run_chapter, path, parameters, env): path.stem for path in last_first}
         for done in (progress := tqdm(as_completed(running), "Running the chapters", len(running), unit="chapter")):
             progress.set_postfix_str(running[done], refresh=False)
             if warnings := done.result():

@@ -12,6 +12,7 @@ from helpers.site.page import p_text, span
 Claim = tuple[str, str, str, str]
 COLUMNS = ["claim", "our result", "verdict", "replicated if"]
 MANNER, PLACE = ["nasal", "continuant"], ["coronal-dorsal", "coronal-labial", "labial-dorsal"]
+_BOTH = ["accuracy", "balanced_accuracy"]
 _ABSENT = "The authors' tables are absent from this build."
 
 
@@ -23,8 +24,8 @@ def _verdict(parts: Sequence[bool], holds: str = "replicated") -> str:
 def _tested(rows: pd.DataFrame, expected: str | Sequence[str], holds: str = "replicated") -> str:
     if rows.empty or rows.p_value.isna().any():
         return "not testable"
-    agrees = rows.verdict == expected
-    return "borderline" if (rows.verdict == BORDERLINE).any() else _verdict(list(agrees), holds)
+    agrees, open_ = rows.verdict == expected, rows.verdict == BORDERLINE
+    return _verdict([(agrees & ~open_).all(), (agrees | open_).any()], holds)
 
 
 def _summary(rows: pd.DataFrame) -> str:
@@ -48,12 +49,13 @@ def _dunbar(ours: pd.DataFrame, theirs: pd.DataFrame) -> Iterator[Claim]:
         _tested(rows, ABOVE),
         "all beat chance",
     )
-    rows = sound[sound.contrast.isin(PLACE)]
+    weakest, rows = rows.auc.min(), sound[sound.contrast.isin(PLACE)]
+    verdict = "not testable" if rows.auc.isna().any() else _verdict(list(rows.auc < weakest))
     yield (
         "Sound aligns poorly with place",
         f"LibriSpeech: {_summary(rows)}.",
-        _tested(rows, NOT_ABOVE),
-        "none beats chance",
+        verdict,
+        "each place score is below all manner and voice scores",
     )
 
     rows = theirs[theirs.representation == "articulatory"]
@@ -65,7 +67,7 @@ def _dunbar(ours: pd.DataFrame, theirs: pd.DataFrame) -> Iterator[Claim]:
     ami, buckeye = ours[ours.source == "ami"], theirs[theirs.representation.str.startswith("phonotactic")]
     result = f"AMI: {_summary(ami)}." + (f" Authors' tables: {_summary(buckeye)}." if len(buckeye) else "")
     yield (
-        "Phonotactics align with no feature",
+        "Phonotactics score little above chance",
         result,
         _tested(pd.concat([ami, buckeye]), NOT_ABOVE),
         "none beats chance",
@@ -73,14 +75,16 @@ def _dunbar(ours: pd.DataFrame, theirs: pd.DataFrame) -> Iterator[Claim]:
 
     without, bounded = (ami[ami.representation == f"phonotactic-svd{ending}"] for ending in ("", "-boundaries"))
     result = f"AMI: scores move by up to {abs(without.auc.to_numpy() - bounded.auc).max():.2f}."
+    result += "" if ABOVE in {*without.verdict, *bounded.verdict} else " Neither beats chance, so this is a weak test."
     yield "Word boundaries make no difference", result, _tested(bounded, list(without.verdict)), "no verdict changes"
 
     low = theirs[
         (theirs.representation + " " + theirs.contrast).isin(["acoustic coronal-dorsal", "phonotactic-nn nasal"])
     ]
     result = f"Authors' tables: p = {' and '.join(map(p_text, low.p_below))}, uncorrected." if len(low) else _ABSENT
-    verdict = _verdict(list(low.p_below < ALPHA)) if low.p_below.notna().any() else "not testable"
-    yield "Two scores are below chance", result, verdict, "both have p < 0.05"
+    verdict = _verdict(list(low.p_below < ALPHA), "reproduced") if low.p_below.notna().any() else "not testable"
+    result += " The authors also warn of chance." if len(low) else ""
+    yield "Two low scores suggest a negative correlation", result, verdict, "both have p < 0.05"
 
 
 def dunbar_claims(alignment: pd.DataFrame, reproduction: pd.DataFrame) -> pd.DataFrame:
@@ -108,7 +112,7 @@ def _kisler(classification: pd.DataFrame, ranking: pd.DataFrame) -> Iterator[Cla
     best15 = rows[rows.n_features == 15]
     yield (
         "The accuracies of Tables 3 to 5",
-        "The Kiel Corpus is not open, so they cannot be recomputed.",
+        "We do not have the Kiel Corpus.",
         "not testable",
         "",
     )
@@ -121,7 +125,12 @@ def _kisler(classification: pd.DataFrame, ranking: pd.DataFrame) -> Iterator[Cla
     idle = (best15.accuracy < best15.majority + 0.01).sum()
     result += f"points of the paper, but {idle} gain under 1 point on the majority class."
     verdict = _verdict([near >= len(both) * 3 / 4, near >= len(both) / 2])
-    yield "15 measures classify 76–93% of tokens", result, verdict, "three quarters are within 5 points"
+    yield (
+        "15 measures classify 76–93% of tokens",
+        result,
+        verdict,
+        "three quarters are within 5 points (borderline: half)",
+    )
 
     top3, top15 = best_measures(ranking, 3), best_measures(ranking, 15)
     binary = {
@@ -133,41 +142,36 @@ def _kisler(classification: pd.DataFrame, ranking: pd.DataFrame) -> Iterator[Cla
         "Binary consonant features share their top 3 measures",
         f"They share {shared or 'none'}.",
         verdict,
-        "they share all 3",
+        "they share all 3 (borderline: 2)",
     )
 
-    accuracy = (
-        rows[rows.kind == "consonants"]
-        .pivot_table("accuracy", "classifier", "n_features")
-        .reindex(columns=[3, 15, 106])
+    curve = 100 * rows[rows.kind == "consonants"].groupby(["n_features", "classifier"])[_BOTH].mean()
+    first, second = curve.loc[15] - curve.loc[3], curve.loc[106] - curve.loc[15]
+    raw, balanced = (
+        f"C4.5 {first[name].c45:+.1f} then {second[name].c45:+.1f}, SVM {first[name].svm:+.1f} then {second[name].svm:+.1f}"
+        for name in _BOTH
     )
-    first, second = (100 * (accuracy[more] - accuracy[fewer]) for fewer, more in ((3, 15), (15, 106)))
-    result = f"C4.5 {first.c45:+.1f} then {second.c45:+.1f} points; SVM {first.svm:+.1f} then {second.svm:+.1f}."
-    yield (
+    claim, rule = (
         "For them, going from 3 to 15 measures gains more than from 15 to 106",
-        result,
-        _verdict(list(first > second)),
-        "it does for both classifiers",
+        "for both classifiers and accuracies",
     )
+    yield claim, f"In points: {raw}. Balanced: {balanced}.", _verdict(list((first > second).stack())), rule
+
     fit = rows[(rows.kind == "consonants") & (rows.n_features == 106)]
     excess = 100 * (fit.train_accuracy - fit.accuracy).groupby(fit.classifier).mean()
     result = f"Training exceeds test accuracy by {excess.c45:.1f} points for C4.5 and {excess.svm:.1f} for the SVM."
-    verdict = _verdict([excess.c45 > excess.svm, second.c45 <= 0 < second.svm])
-    yield (
-        "With 106 the tree overfits, the SVM does not",
-        result,
-        verdict,
-        "the tree's excess is larger, and only the SVM gains",
-    )
+    verdict = _verdict([excess.c45 > excess.svm, *(second.loc["svm"] > second.loc["c45"])])
+    rule = "the tree's excess is larger, and it gains less from 15 to 106 in both accuracies"
+    yield "With 106 the tree overfits more than the SVM", result, verdict, rule
 
-    means = 100 * best15.groupby("kind")[["accuracy", "balanced_accuracy"]].mean()
+    means = 100 * best15.groupby("kind")[_BOTH].mean()
     for claim, kind in {
         "Privative consonant features": "privative consonants",
         "Binary vowel features": "vowels",
     }.items():
-        (raw, balanced), (raw_binary, balanced_binary) = means.loc[kind], means.loc["consonants"]
-        result = f"{raw:.0f}% against {raw_binary:.0f}%; balanced, {balanced:.0f}% against {balanced_binary:.0f}%."
-        verdict = _verdict([raw < raw_binary, balanced < balanced_binary])
+        these, binary_ones = means.loc[kind], means.loc["consonants"]
+        raw, balanced = (f"{these[name]:.0f}% against {binary_ones[name]:.0f}%" for name in _BOTH)
+        result, verdict = f"{raw}; balanced, {balanced}.", _verdict(list(these < binary_ones))
         yield f"{claim} do worse than binary consonant ones", result, verdict, "both accuracies are lower"
 
     common = {group: 15 * overlap(list(top15[keys])) for group, keys in binary.items()}
@@ -175,16 +179,21 @@ def _kisler(classification: pd.DataFrame, ranking: pd.DataFrame) -> Iterator[Cla
         f"Two binary features share {common['vowels']:.1f} of their top 15; for consonants, {common['consonants']:.1f}."
     )
     verdict = _verdict([common["vowels"] <= common["consonants"] - 1, common["vowels"] < common["consonants"]])
-    yield "Vowel features rank the measures less alike", result, verdict, "vowels share at least one measure fewer"
+    yield (
+        "Vowel features rank the measures less alike",
+        result,
+        verdict,
+        "vowels share at least one measure fewer (borderline: any fewer)",
+    )
 
     chroma = top15.map(lambda measures: sum(name.startswith("chroma") for name in measures))
     result = f"Our chroma fills {chroma.sum()} of the {15 * len(chroma)} places in the top-15 lists."
     verdict = _verdict([(chroma >= 2).mean() > 0.5, (chroma >= 1).mean() > 0.5])
-    yield "Chroma measures rank high", result, verdict, "most features have two in their top 15"
+    yield "Chroma measures rank high", result, verdict, "most features have two in their top 15 (borderline: one)"
 
     gap = 100 * selector_gap(classification)
     result = f"Accuracy differs by {gap:.2f} points on average (paper: 0.46)."
-    yield "Ranking by OneR changes little", result, _verdict([gap < 1, gap < 2]), "it is under 1 point"
+    yield "Ranking by OneR changes little", result, _verdict([gap < 1, gap < 2]), "it is under 1 point (borderline: 2)"
 
 
 def kisler_claims(classification: pd.DataFrame, ranking: pd.DataFrame) -> pd.DataFrame:
