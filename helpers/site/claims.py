@@ -148,7 +148,8 @@ def _kisler(classification: pd.DataFrame, ranking: pd.DataFrame) -> Iterator[Cla
     curve = 100 * rows[rows.kind == "consonants"].groupby(["n_features", "classifier"])[_BOTH].mean()
     first, second = curve.loc[15] - curve.loc[3], curve.loc[106] - curve.loc[15]
     raw, balanced = (
-        f"C4.5 {first[name].c45:+.1f} then {second[name].c45:+.1f}, SVM {first[name].svm:+.1f} then {second[name].svm:+.1f}"
+        f"C4.5 {first[name].c45:+.1f} then {second[name].c45:+.1f}, "
+        f"SVM {first[name].svm:+.1f} then {second[name].svm:+.1f}"
         for name in _BOTH
     )
     claim, rule = (
