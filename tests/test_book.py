@@ -14,6 +14,7 @@ import pytest
 from helpers import published
 from helpers.paths import ROOT
 from tests.browser import inspect_site
+from tests.synthetic import CONSONANTS
 from tests.test_command import frepbook
 
 pytestmark = pytest.mark.book
@@ -77,7 +78,9 @@ def test_fixed_sentences_hold_for_the_default_data(site):
 def test_without_downloads_it_builds_and_the_prose_follows_the_parameters(site, tmp_path):
     nowhere = os.environ | {"FREPBOOK_DATA": str(tmp_path / "none")}
     changes = "-p download false -p svd_size 12 -p scaling none -p permutations 0 -p resamples 0 -p max_tokens 1500"
-    faults, pages = inspect_site(build(tmp_path / "out", *changes.split(), env=nowhere) / "html")
+    faults, pages = inspect_site(
+        build(tmp_path / "out", *changes.split(), "-p", "phones", " ".join(CONSONANTS), env=nowhere) / "html"
+    )
     assert faults == []
     assert all("frepbook" not in site[1][name] and "absent" in pages[name] for name in ("reproduction", "continuous"))
     assert "0.980" in pages["reproduction"] and "(40, 12)" in pages["representations"]

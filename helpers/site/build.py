@@ -9,6 +9,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import cloudpickle
 import joblib
 import nbformat
 import yaml
@@ -18,11 +19,11 @@ from tqdm import tqdm
 from helpers import parallel
 from helpers.errors import BuildError
 from helpers.paths import ROOT
-from helpers.site import chapters, publish
+from helpers.site import STUDY, chapters, publish
 from helpers.site.results import write_results
 from helpers.study import Study
 
-# The work over recordings and folds, by what needs it. It is spread over the workers here, and chapters find it cached.
+# The work over recordings and folds, by what needs it. It is spread over the workers here, and handed to the chapters.
 _SHARED_WORK = {
     "audio": ("sums", "stops"),
     "contrasts": ("example",),
@@ -71,9 +72,6 @@ def _stage_sources(has: set[str], source: Path) -> list[Path]:
 
 def _run_chapters(study: Study, notebooks: list[Path], jobs: int, env: dict[str, str]) -> None:
     parameters = study.parameters.model_dump(mode="json", exclude_defaults=True, exclude={"jobs", "scheduler"})
-    if "default" in study.has and not study.authors:
-        print("The authors' tables are absent, and the book says so. To get them: frepbook download dunbar2015")
-        parameters["download"] = False
     pool = ThreadPoolExecutor(jobs)
     try:
         last_first = reversed(notebooks)  # the late chapters take longest
@@ -103,12 +101,15 @@ def build(study: Study, out: Path) -> Path:
     tables = (f"results/{name}" for name in ("run.json", "alignment.csv", "classification.csv", "ranking.csv"))
     publish.check_free(out, ["html/index.html", "notebooks/index.ipynb", *tables])
     out.mkdir(parents=True, exist_ok=True)
+    if "default" in has and not study.authors:
+        print("The authors' tables are absent, and the book says so. To get them: frepbook download dunbar2015")
     _share_work(study, jobs)
     with TemporaryDirectory(prefix=".frepbook-", dir=out, ignore_cleanup_errors=True) as folder:
         stage = Path(folder)
         notebooks, env = _stage_sources(has, stage / "source"), chapters.environment(stage)
         for name in ("figures", "notebooks"):
             (stage / name).mkdir()
+        (stage / STUDY).write_bytes(cloudpickle.dumps(study))
         _run_chapters(study, notebooks, jobs, env)
         write_results(study, stage / "results")
         _render(stage / "source", env)

@@ -153,7 +153,7 @@ def _kisler(classification: pd.DataFrame, ranking: pd.DataFrame) -> Iterator[Cla
         for name in _BOTH
     )
     claim, rule = (
-        "For them, going from 3 to 15 measures gains more than from 15 to 106",
+        "Binary consonant features gain more from 3 to 15 measures than from 15 to 106",
         "for both classifiers and accuracies",
     )
     yield claim, f"In points: {raw}. Balanced: {balanced}.", _verdict(list((first > second).stack())), rule

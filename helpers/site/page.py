@@ -8,6 +8,7 @@ import html
 import io
 import json
 import os
+import pickle
 import re
 import textwrap
 import warnings
@@ -24,15 +25,14 @@ from matplotlib.figure import Figure
 from helpers.errors import Faults
 from helpers.parameters import Parameters, resolved, validate
 from helpers.paths import ROOT
-from helpers.site import style
+from helpers.site import STUDY, style
 from helpers.site.results import to_csv
 from helpers.study import Study
 
 _CORPORA = {"librispeech": "LibriSpeech", "ami": "AMI", "emodb": "EmoDB", "dunbar2015": "the authors' tables"}
 
 
-def start(namespace: dict[str, Any]) -> Study:
-    """The study for the parameters that a notebook's first cell set, or that papermill injected."""
+def _study_for(namespace: dict[str, Any]) -> Study:
     first_run = "study" not in namespace  # later the chapter's own variables are there too, so strays are no typos
     values = {
         name: value
@@ -41,7 +41,16 @@ def start(namespace: dict[str, Any]) -> Study:
         and (name in Parameters.model_fields or (first_run and re.match("[a-z]", name)))
     }
     faults = Faults()
-    study = Study(validate(resolved(values, Path.cwd()), faults), faults)
+    return Study(validate(resolved(values, Path.cwd()), faults), faults)
+
+
+def start(namespace: dict[str, Any]) -> Study:
+    """The study for the parameters that a notebook's first cell set, or that papermill injected.
+
+    Within a build, that study has been made already.
+    """
+    stage = os.environ.get("FREPBOOK_STAGE")
+    study = pickle.loads(Path(stage, STUDY).read_bytes()) if stage else _study_for(namespace)
     plt.style.use(ROOT / "book" / "frepbook.mplstyle")
     style.assign_colours(study.inputs.vectors)
     pd.set_option("display.precision", 2, "display.max_columns", 10, "display.max_rows", 20)
