@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from helpers.errors import Faults, InputError, some
@@ -54,14 +55,15 @@ def checksum(path: Path) -> str:
 
 
 class _Track(NamedTuple):
-    """One speaker's intervals in one recording."""
+    """One speaker's intervals in one recording, as arrays, because a large corpus has tens of millions."""
 
     recording: str
     speaker: str
     text: str
     channel: int
     source: Path
-    intervals: list[Interval]
+    times: np.ndarray
+    labels: list[str]
 
 
 def _channels(speakers: list[str], audio: Audio, rule: str | None) -> list[int]:
@@ -113,7 +115,9 @@ def _tracks(
     if not labels.is_dir():
         table = label_files.read_segment_table(labels)
         names = {written: layout.recording_name(written) for written in table.recording.unique()}
-        rows = dict(list(table.groupby(table.recording.map(names))))
+        rows = table.groupby(table.recording.map(names)).indices
+        cells = table.reindex(columns=["speaker", "text", "start", "end", "label"], fill_value="")
+        columns = [cells[name].to_numpy() for name in cells]
     elif not files:
         raise InputError(
             f"{labels}: holds no label files ({', '.join(label_files.SUFFIXES)}). "
@@ -128,15 +132,15 @@ def _tracks(
             audio[recording] = sound = Audio.open(audio_files[recording][0])
             text = layout.sentence_text(recording)
             if name in rows:
-                part = rows[name].reindex(columns=["speaker", "text", "start", "end", "label"], fill_value="")
-                text = part.text.iloc[0] or text
                 spoken: dict[str, list[Interval]] = {}
-                for who, _, start, end, label in part.to_numpy().tolist():
+                for who, sentence, start, end, label in zip(*(c[rows[name]].tolist() for c in columns), strict=True):
+                    text = sentence or text
                     spoken.setdefault(who, []).append((start, end, label))
             else:
                 spoken = label_files.read_label_file(sources[name], sound.rate, tier, skipped)
             for (who, intervals), number in zip(spoken.items(), _channels(list(spoken), sound, channel), strict=True):
-                tracks.append(_Track(recording, who, text, number, sources[name], intervals))
+                times, written = np.array([i[:2] for i in intervals], float), [sys.intern(i[2]) for i in intervals]
+                tracks.append(_Track(recording, who, text, number, sources[name], times, written))
     skipped.update(("audio without labels", name) for name in audio_files if name not in audio)
     if not tracks and not faults:
         raise InputError(
@@ -155,6 +159,35 @@ def _check_times(found: list[Token], audio: Audio, source: Path) -> None:
         )
     if len(found) > 1 and max(token.end - token.start for token in found) < 0.002:
         raise InputError(f"{source}: no segment of {audio.path.name} lasts even 2 ms. Check the unit of the times.")
+
+
+def _segments(
+    tracks: list[_Track],
+    readings: dict[str, alphabets.Reading | None],
+    speakers: dict[str, str],
+    audio: dict[str, Audio],
+    skipped: Skipped,
+    faults: Faults,
+) -> pd.DataFrame:
+    size, filled = sum(len(track.labels) for track in tracks), 0
+    kinds = {"start": float, "end": float, "release": float, "channel": np.int16}
+    columns = {
+        name: np.empty(size, kinds.get(name, object))
+        for name in ("recording", "speaker", *Token._fields, "text", "channel")
+    }
+    for track in tracks:
+        intervals = (
+            (start, end, label) for (start, end), label in zip(track.times.tolist(), track.labels, strict=True)
+        )
+        if found := tokens(intervals, readings, skipped):
+            with faults.collect():
+                _check_times(found, audio[track.recording], track.source)
+            who = speakers.get(track.recording, track.speaker)
+            values = track.recording, who, *zip(*found, strict=True), track.text, track.channel
+            for column, value in zip(columns.values(), values, strict=True):
+                column[filled : filled + len(found)] = value
+            filled += len(found)
+    return pd.DataFrame({name: column[:filled] for name, column in columns.items()}, copy=False)
 
 
 def read_corpus(
@@ -194,28 +227,18 @@ def read_corpus(
             speakers = layout.speakers_by_rule([track.recording for track in tracks], str(speaker))
         else:
             speakers = layout.speakers_by_layout([track.recording for track in tracks if not track.speaker], folder)
-    written = Counter(label for track in tracks for _, _, label in track.intervals)
+    written = Counter(label for track in tracks for label in track.labels)
     readings = None
     if tracks:
         with faults.collect():
             usual = label_files.ALPHABETS.get(tracks[0].source.suffix.casefold())
             chosen = alphabets.choose(written, label_path, alphabet, alphabets.load(usual) if usual else None)
             readings = {label: chosen.read(label) for label in written}
-    rows = []
-    for track in tracks if readings else []:
-        if found := tokens(track.intervals, readings or {}, skipped):
-            with faults.collect():
-                _check_times(found, audio[track.recording], track.source)
-            who = speakers.get(track.recording, track.speaker)
-            rows += [
-                (track.recording, who, start, end, sys.intern(label), phone, release, track.text, track.channel)
-                for start, end, label, phone, release in found
-            ]
+    segments = _segments(tracks, readings, speakers, audio, skipped, faults) if readings else pd.DataFrame()
     faults.raise_any()
-    if not rows:
+    if segments.empty:
         raise InputError(f"{label_path}: no segment is left to measure. Check the times of the labels.")
-    segments = pd.DataFrame(rows, columns=["recording", "speaker", *Token._fields, "text", "channel"])
-    used = set(segments.recording)
+    used = set(segments.recording.unique())
     skipped.update(("no phones in the labels", name) for name in audio if name not in used)
     return Corpus(
         segments,

@@ -1,5 +1,6 @@
 """From a recording's intervals to its phone tokens, with a count of all that is left out."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from math import isnan, nan
@@ -58,7 +59,7 @@ def tokens(intervals: Iterable[Interval], readings: Mapping[str, Reading | None]
         release = start if role in ("burst", "aspiration") else nan
         if continues(last, (phone, role)) and start - found[-1].end < TOUCHING:
             first = found.pop()
-            start, label = first.start, f"{first.label} {label}"
+            start, label = first.start, sys.intern(f"{first.label} {label}")
             release = release if isnan(first.release) else first.release
         found.append(Token(start, end, label, phone, release))
         last = phone, role

@@ -6,6 +6,7 @@ Every cell stays a string until a reader asks for numbers, so ``NA`` and ``007``
 import csv
 import io
 import re
+import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -58,7 +59,7 @@ def read_cells(path: Path) -> pd.DataFrame:
     text = unicodedata.normalize("NFC", read_text(path))
     try:
         reader = _split(text, separator := _separator(text[:5_000_000]))
-        rows = {reader.line_num: [cell.strip() for cell in row] for row in reader}  # noqa: B035
+        rows = {reader.line_num: [sys.intern(cell.strip()) for cell in row] for row in reader}  # noqa: B035
     except csv.Error as error:
         raise InputError(f"{path}: is not a table ({error}). Look for a quotation mark that is never closed.") from None
     width = max(map(len, rows.values()), default=0)
@@ -71,7 +72,11 @@ def read_cells(path: Path) -> pd.DataFrame:
     header, *body = [row for row in rows.values() if row] or [[]]
     if text.startswith('"') and len(header) == width - 1 and all(len(row) == width and row[-1] for row in body):
         header.insert(0, "")  # R's write.table gives the row names no heading
-    cells = pd.DataFrame([row + [""] * (width - len(row)) for row in rows.values()], list(rows), dtype=object)
+    cells = pd.DataFrame(
+        [row if len(row) == width else row + [""] * (width - len(row)) for row in rows.values()],
+        list(rows),
+        dtype=object,
+    )
     filled = cells != ""
     cells = cells.loc[filled.any(axis=1), filled.any(axis=0)]
     if cells.shape[0] < 2 or cells.shape[1] < 2:

@@ -10,6 +10,7 @@ import resource
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,6 +24,7 @@ from helpers.analysis.classification import Grid, cross_validate
 from helpers.open_data import OpenData, clip
 from helpers.parameters import Parameters
 from helpers.study import Study
+from tests.synthetic import textgrid
 
 
 def peak_megabytes():
@@ -36,10 +38,13 @@ def vectors(folder):
     os.environ["FREPBOOK_CACHE"] = str(folder / "cache")
     helpers.filterbank_vectors(clip())  # loads the compiled code
     start = time.process_time()
-    corpus = helpers.read_corpus(folder, folder / "segments.csv")
+    corpus = helpers.read_corpus(folder, next(folder.glob("*.csv"), None))
+    read = peak_megabytes()
     helpers.filterbank_vectors(corpus)
     hours = sum(audio.duration for audio in corpus.audio.values()) / 3600
-    return f"{hours:.2f} h in {len(corpus.audio)} files: {time.process_time() - start:.1f} s, {peak_megabytes():.0f} MB"
+    return f"{hours:.2f} h in {len(corpus.audio)} files: " + (
+        f"{time.process_time() - start:.1f} s, {read:.0f} MB after reading the labels, {peak_megabytes():.0f} MB in all"
+    )
 
 
 def alone(function, *arguments):
@@ -48,20 +53,16 @@ def alone(function, *arguments):
 
 
 def corpus():
-    """LibriSpeech, and ten times as much. Each repeat has its times shifted a little, so that no cache can help."""
+    """LibriSpeech with TextGrids, and ten times as much. Each repeat is shifted a little, so no cache can help."""
     speech = OpenData().librispeech
     for repeats in (1, 10):
         with TemporaryDirectory() as name:
-            folder, tables = Path(name), []
-            for i in range(repeats):
-                for recording, audio in speech.audio.items():
-                    (folder / f"{i}-{Path(recording).name}.flac").symlink_to(audio.path)
-                names = f"{i}-" + speech.segments.recording.str.split("/").str[-1]
-                tables.append(speech.segments.assign(recording=names, start=speech.segments.start + i / 1e5))
-            pd.concat(tables)[["recording", "speaker", "start", "end", "label"]].to_csv(
-                folder / "segments.csv", index=False
-            )
-            alone(vectors, folder)
+            for (recording, rows), i in product(speech.segments.groupby("recording"), range(repeats)):
+                (path := Path(name, rows.speaker.iloc[0], f"{i}-{Path(recording).name}")).parent.mkdir(exist_ok=True)
+                path.with_suffix(".flac").symlink_to(speech.audio[recording].path)
+                intervals = list(zip(rows.start + i / 1e5, rows.end, rows.label, strict=True))
+                path.with_suffix(".TextGrid").write_text(textgrid([("phones", intervals)]))
+            alone(vectors, Path(name))
 
 
 def recording():
