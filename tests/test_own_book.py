@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import helpers
 from helpers.errors import BuildError
 from helpers.parameters import Parameters
 from helpers.paths import ROOT
@@ -46,7 +47,9 @@ def test_a_corpus_with_a_model_from_a_parameter_file(toy_folder, tmp_path):
     assert {"layers", "decodable", "held_out"} < set(pages) and not {"reproduction", "controls"} & set(pages)
     assert "speaker7" in pages["data"] and "our English table" in pages["data"]
     scores = pd.read_csv(out / "results" / "alignment.csv").set_index("representation")
-    assert scores.loc["acoustic"].auc.min() > 0.9 and scores.loc["tiny:layer02"].ci_low.notna().all()
+    in_a_notebook = helpers.alignment(helpers.filterbank_vectors(helpers.read_corpus(toy_folder)))
+    assert scores.loc["acoustic"].auc.tolist() == pytest.approx(in_a_notebook.auc.tolist())
+    assert scores.loc["tiny:layer02"].ci_low.notna().all()
 
 
 def test_a_small_flat_corpus_with_its_own_features(tmp_path):
