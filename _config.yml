@@ -2,7 +2,7 @@ title: frepbook
 author: The frepbook authors
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [.venv, _build, data, helpers, tests]
+exclude_patterns: [".*", _build, data, helpers, tests]
 bibtex_bibfiles: [book/references.bib]
 execute:
   execute_notebooks: force
