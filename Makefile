@@ -7,7 +7,7 @@ book: .venv/installed
 	$(BIN)/frepbook build
 
 test: .venv/installed
-	$(BIN)/pytest -m "not book"
+	$(BIN)/pytest -n auto --dist worksteal -m "not book"
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -1,78 +1,127 @@
-"""A cache on disk whose keys are made from content, so that a changed file or setting is never served from it.
+"""A cache on disk whose keys are made from content and code, so that nothing stale is ever served from it.
 
-Entries appear by renaming, so a killed build leaves none half written and builds can share the folder.
+An entry is a pickle behind its own checksum. It appears by renaming, so builds can share the folder. Where the folder
+cannot be written, it is still read. Above its size bound, the entries that were used longest ago go.
 """
 
 import hashlib
+import math
 import os
 import pickle
+import re
+import tempfile
 import uuid
 from collections.abc import Callable
-from functools import cache
-from importlib.metadata import version
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
-import numpy as np
-import pandas as pd
 from filelock import FileLock
 
+from helpers.errors import InputError
+from helpers.fingerprints import fingerprint
 from helpers.paths import cache_folder
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-
-@cache
-def _code() -> bytes:
-    """Changes with the code and the libraries that compute, but not with those that only draw."""
-    package = Path(__file__).parent
-    sources = [
-        path.read_bytes() for path in sorted(package.rglob("*.py")) if path.parent.name not in ("site", "notebooks")
-    ]
-    versions = [version(name).encode() for name in ("numpy", "scipy", "pandas", "scikit-learn", "soxr", "soundfile")]
-    return hashlib.sha256(b"".join(sources + versions)).digest()
+KINDS = ("measurements", "results", "numba")  # the folders of entries
+SPARE = "FREPBOOK_SPARE_CACHE"  # a build whose cache is read-only names a folder here, for what it computes
+DEFAULT_GIGABYTES = 10
+_MISSING: Any = object()
 
 
-def fingerprint(*things: Any) -> str:
-    digest = hashlib.sha256(_code())
-    for thing in things:
-        if isinstance(thing, pd.DataFrame | pd.Series):
-            thing = (list(pd.DataFrame(thing).columns), pd.util.hash_pandas_object(thing).to_numpy())
-        if isinstance(thing, np.ndarray):
-            digest.update(thing.tobytes())
-        elif isinstance(thing, dict | list | tuple):
-            digest.update(fingerprint(*(thing.items() if isinstance(thing, dict) else thing)).encode())
-        else:
-            digest.update(repr(thing).encode() + b"\0")
-    return digest.hexdigest()
+def size_bound() -> float:
+    """In bytes."""
+    written = os.environ.get("FREPBOOK_CACHE_GB") or DEFAULT_GIGABYTES
+    with suppress(ValueError):
+        if 0 < float(written) < math.inf:
+            return float(written) * 1e9
+    raise InputError(f'FREPBOOK_CACHE_GB: "{written}" is not a size. Give gigabytes, as in 0.5 or 40.')
 
 
-def stored(path: Path, compute: Callable[[], Result]) -> Result:
-    """The cache entry at `path`, computed if it is missing or damaged."""
-    try:
-        return pickle.loads(path.read_bytes())
-    except (FileNotFoundError, EOFError, pickle.UnpicklingError):
-        result = compute()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f"{uuid.uuid4().hex}.partial")
-    partial.write_bytes(pickle.dumps(result))
-    partial.replace(path)
-    return result
+@dataclass(frozen=True)
+class Entry:
+    """One place in the cache. It carries its settings, since a worker may have other environment variables."""
+
+    name: Path
+    folders: list[Path]  # all are read, and the last is written
+    bound: float
+
+    @classmethod
+    def of(cls, kind: str, *key: Any) -> "Entry":
+        name, spare = fingerprint(*key), os.environ.get(SPARE)
+        return cls(Path(kind, name[0], name), [cache_folder(), *([Path(spare)] if spare else [])], size_bound())
+
+    def read(self, default: Any = None) -> Any:
+        """The value, or `default` if the entry is missing or damaged."""
+        for path in (folder / self.name for folder in self.folders):
+            with suppress(OSError):
+                content = memoryview(path.read_bytes())
+                if hashlib.sha256(content[32:]).digest() == content[:32]:
+                    with suppress(OSError):
+                        os.utime(path)  # marks it as used
+                    return pickle.loads(content[32:])
+        return default
+
+    def write(self, value: Any) -> None:
+        """Keep the value, if the disk allows it."""
+        content, path = pickle.dumps(value), self.folders[-1] / self.name
+        partial = path.with_suffix(f".{uuid.uuid4().hex}")
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                partial.write_bytes(hashlib.sha256(content).digest() + content)
+                partial.replace(path)
+            finally:
+                partial.unlink(missing_ok=True)
+        # Listing the cache is slow, so it is done about once per fiftieth of the bound that is written. The name,
+        # which is as good as random, decides when, so that processes need no shared counter.
+        if int(path.name[:8], 16) / 16**8 < 50 * len(content) / self.bound:
+            prune(self.folders[-1], self.bound)
+
+    def value(self, compute: Callable[[], Result]) -> Result:
+        """Read, or else computed and kept."""
+        if (found := self.read(_MISSING)) is _MISSING:
+            self.write(found := compute())
+        return found
 
 
 def cached(function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
     """Call a pure function once for these arguments, across chapters and builds."""
-    path = cache_folder() / "results" / fingerprint(function.__module__, function.__name__, args, kwargs)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(path.with_suffix(".lock")):
-        return stored(path, lambda: function(*args, **kwargs))
+    return once(lambda: function(*args, **kwargs), function, args, kwargs)
 
 
-def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
-    """Compile a function with numba, and keep the machine code in our cache folder, not beside the source."""
-    os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_folder() / "numba"))
-    import numba
+def once(compute: Callable[[], Result], *key: Any) -> Result:
+    """The result that is kept under a key. A process that finds another computing it waits for that one."""
+    entry = Entry.of("results", *key)
+    if (found := entry.read(_MISSING)) is not _MISSING:
+        return found
+    with ExitStack() as held:
+        with suppress(OSError):
+            held.enter_context(FileLock((entry.folders[-1] / entry.name).with_suffix(".lock")))
+        return entry.value(compute)
 
-    numba.config.CACHE_DIR = os.environ["NUMBA_CACHE_DIR"]
-    return numba.njit(cache=True, nogil=True, error_model="numpy", **options)
+
+def is_writable(folder: Path) -> bool:
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder):
+            return True
+    return False
+
+
+def prune(folder: Path, bound: float) -> None:
+    """Keep the entries within nine tenths of the bound, which leaves room until the next look. Downloads stay."""
+    entries = []
+    for path in (path for kind in KINDS for path in (folder / kind).rglob("*")):
+        with suppress(OSError):  # another process may be pruning too
+            if re.fullmatch("[0-9a-f]{63,64}", path.stem):
+                status = path.stat()
+                entries.append((status.st_mtime_ns, status.st_size, path))
+    kept = 0
+    for _, size, path in sorted(entries, reverse=True):
+        if (kept := kept + size) > 0.9 * bound:
+            with suppress(OSError):
+                path.unlink()

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from helpers.errors import BuildError, Faults, InputError
-from helpers.parameters import describe, read_parameter_file, resolved, validate
+from helpers.parameters import REPEATABLE, declared_name, describe, read_parameter_file, resolved, validate
 
 SOURCES = ("dunbar2015", "librispeech", "emodb", "ami")
 
@@ -22,7 +22,7 @@ def _parser() -> argparse.ArgumentParser:
         for name, kind, default, text in describe()
     )
     layout: dict[str, Any] = {"formatter_class": argparse.RawDescriptionHelpFormatter}
-    layout["epilog"] = "\n".join(["parameters of build:", *entries])
+    layout["epilog"] = "\n".join(["parameters of build (repeat -p for one or more):", *entries])
     parser = argparse.ArgumentParser("frepbook", description="Are phonological features found in speech?", **layout)
     commands = parser.add_subparsers(dest="command", required=True)
     build = commands.add_parser("build", help="run the chapters and render the book", **layout)
@@ -35,17 +35,21 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _build(arguments: argparse.Namespace) -> None:
-    given = dict(arguments.p)
-    if vectors := [value for name, value in arguments.p if name == "vectors"]:
-        given["vectors"] = vectors
-    faults, values = Faults(), read_parameter_file(arguments.f) if arguments.f else {}
+    faults, given = Faults(), dict[str, Any]()
+    for written, value in arguments.p:
+        if (name := declared_name(written)) in REPEATABLE:
+            given.setdefault(name, []).append(value)
+        elif given.setdefault(name, value) != value:
+            faults.append(f"{name}: is given twice, but takes one value. For several inputs, list them under datasets.")
+    values = read_parameter_file(arguments.f) if arguments.f else {}
     parameters = validate(values | resolved(given, Path.cwd()), faults)
     # Parallel work is by process. This must be set before NumPy loads, and every child inherits it.
     os.environ.update(dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"))
-    from helpers.site.build import build
-    from helpers.study import Study
+    from helpers.site.build import build, usable_cache
+    from helpers.study.study import Study
 
-    print(f"The book is at {build(Study(parameters, faults), arguments.out.expanduser().absolute())}")
+    with usable_cache():
+        print(f"The book is at {build(Study(parameters, faults), arguments.out.expanduser().absolute())}")
 
 
 def _download(sources: list[str]) -> None:

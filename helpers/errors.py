@@ -24,6 +24,14 @@ class Faults(list[str]):
         except InputError as error:
             self.append(str(error))
 
+    @contextmanager
+    def about(self, dataset: str | None) -> Iterator["Faults"]:
+        """A list for the faults of one dataset, which then join these under its name."""
+        own = Faults()
+        with own.collect():
+            yield own
+        self.extend(f"{dataset}: {fault}" if dataset else fault for fault in own)
+
     def raise_any(self) -> None:
         faults = list(dict.fromkeys(self))
         if len(faults) > MOST_SHOWN:

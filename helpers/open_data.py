@@ -1,48 +1,102 @@
-"""Our measurements of the open corpora. A committed table is used only under the settings that made it.
+"""The open datasets. ``python -m helpers.open_data [TABLE]...`` measures their committed tables again."""
 
-Each is an ``.npz`` file that loads without pickle: a matrix, its column names, the levels of its index, its settings.
-"""
-
-import json
 import sys
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-import joblib
 import numpy as np
 import pandas as pd
 
-from helpers import totals
-from helpers.download import fetch
-from helpers.measuring import recipes
-from helpers.measuring.filterbank import Filterbank
+from helpers import published
+from helpers.download import REGISTRY, fetch
+from helpers.errors import Faults, InputError
+from helpers.fingerprints import checksum
 from helpers.measuring.phonotactics import count_windows
-from helpers.measuring.pieces import per_speaker
-from helpers.measuring.speech_model import SpeechModel
 from helpers.parallel import workers
+from helpers.parameters import Parameters
 from helpers.paths import DATA, download_folder
 from helpers.reading.corpus import Corpus, read_corpus
 from helpers.reading.transcripts import pronounce
+from helpers.study import inputs, stored
+from helpers.study.dataset import Dataset
+from helpers.study.inputs import CORPUS, TRANSCRIPTS, Choices, Inputs
+from helpers.study.stored import load as load
+from helpers.totals import UNKNOWN, Totals
 
-MEASURED = DATA / "measured"
 MODEL = "facebook/wav2vec2-base-960h"
 
 
-def save(path: Path, table: pd.DataFrame, settings: dict[str, Any]) -> None:
-    index = table.index.remove_unused_levels()
-    header = {"settings": settings, "columns": list(table.columns), "names": list(index.names)}
-    header["levels"] = [level.tolist() for level in index.levels]
-    np.savez_compressed(path, header=json.dumps(header), codes=np.array(index.codes), values=table.to_numpy())
+@dataclass(frozen=True)
+class OpenCorpus:
+    name: str  # also its folder among the downloads
+    title: str
+    uses: tuple[str, ...]
+    tables: dict[str, str]  # the committed files, by the recipe that makes each
+    labels: Path | None = None
+    pronounce: Callable | None = None  # for a corpus of text: from its files to utterances
+    model: str = ""  # the speech model whose layers are committed
+
+    def corpus(self, download: bool = True) -> Corpus:
+        fetch(self.name, download=download)
+        return read_corpus(download_folder() / self.name, self.labels)
+
+    def windows(self, download: bool, boundaries: bool) -> pd.Series:
+        assert self.pronounce
+        return count_windows(self.pronounce(fetch(self.name, download=download)), boundaries=boundaries)
+
+    def checksums(self, p: Parameters) -> dict[str, str]:
+        ours = [REGISTRY, *([self.labels] if self.labels else []), *sorted(stored.MEASURED.glob(f"{self.name}-*"))]
+        return {f"data/{path.relative_to(DATA).as_posix()}": checksum(path) for path in ours} | inputs.checksums(p)
+
+    def dataset(self, p: Parameters, faults: Faults | None = None) -> Dataset:
+        faults = Faults() if faults is None else faults
+        if self.pronounce:
+            name, data = TRANSCRIPTS, Inputs(windows=partial(self.windows, p.download))
+        else:
+            name, data = CORPUS, Inputs(corpus=partial(self.corpus, p.download))
+        data.choices[name] = inputs.read_choices(p, faults, self.name, name, p.alphabet)
+        data.models = inputs.open_models(p, faults) if self.model else []
+        data.checksums = partial(self.checksums, p)
+        committed = {recipe: stored.MEASURED / f"{self.name}-{file}.npz" for recipe, file in self.tables.items()}
+        return Dataset(self.name, self.title, p, data, self.uses, committed, self.model)
 
 
-def load(path: Path) -> tuple[pd.DataFrame, dict[str, Any]]:
-    with np.load(path, allow_pickle=False) as file:
-        header = json.loads(str(file["header"]))
-        index = pd.MultiIndex(header["levels"], file["codes"], names=header["names"])
-        return pd.DataFrame(file["values"], index, header["columns"]), header["settings"]
+LIBRISPEECH = OpenCorpus(
+    "librispeech",
+    "LibriSpeech",
+    uses=("spectra",),
+    tables={name: name for name in ("counts", "filterbank", "stops", "layers")} | {"sample": "tokens"},
+    labels=DATA / "librispeech-segments.csv",
+    model=MODEL,
+)
+AMI = OpenCorpus(
+    "ami",
+    "AMI",
+    uses=("phonotactics",),
+    tables={name: name for name in ("windows", "windows-boundaries")},
+    pronounce=pronounce,
+)
+EMODB = OpenCorpus("emodb", "EmoDB", uses=("classes",), tables={"counts": "counts", "measures": "tokens"})
+CORPORA = (LIBRISPEECH, AMI, EMODB)
+TABLES = {f"{corpus.name}-{file}": (corpus, recipe) for corpus in CORPORA for recipe, file in corpus.tables.items()}
+
+
+def authors_dataset(p: Parameters) -> Dataset:
+    """The tables of Dunbar et al. (2015), always with the paper's phones, pairs and scaling. Empty if unobtainable."""
+
+    def tables() -> dict[str, Totals]:
+        try:
+            means = published.authors_tables(download=p.download)
+        except InputError:
+            return {}
+        return {name: Totals.of(table, [UNKNOWN] * len(table), table.index) for name, table in means.items()}
+
+    data = Inputs(vectors=tables, choices=dict.fromkeys(published.TABLES, Choices(None, None, None)))
+    return Dataset(
+        "dunbar2015", "the authors' tables", p.model_copy(update={"scaling": "zscore"}), data, ("published",)
+    )
 
 
 def clip() -> Corpus:
@@ -50,59 +104,21 @@ def clip() -> Corpus:
     return read_corpus(DATA / "clip", DATA / "clip" / "sentence.csv")
 
 
-@dataclass
-class OpenData:
-    filterbank: Filterbank = Filterbank()
-    download: bool = True
-
-    @cached_property
-    def librispeech(self) -> Corpus:
-        fetch("librispeech", download=self.download)
-        corpus = read_corpus(download_folder() / "librispeech", DATA / "librispeech-segments.csv")
-        self.filterbank.check(corpus)
-        return corpus
-
-    @cached_property
-    def emodb(self) -> Corpus:
-        fetch("emodb", download=self.download)
-        return read_corpus(download_folder() / "emodb")
-
-    def _windows(self, boundaries: bool) -> pd.DataFrame:
-        return count_windows(pronounce(fetch("ami", download=self.download)), boundaries=boundaries).to_frame()
-
-    def _layers(self) -> pd.DataFrame:
-        """Without speakers, which would make it forty times as large."""
-        sums = per_speaker(self.librispeech, SpeechModel.open(MODEL))
-        counts, sums = totals.token_counts(sums), sums.astype(float).groupby("phone").sum().astype(np.float32)
-        index = [[totals.UNKNOWN] * len(counts), counts.index, counts]
-        return sums.set_axis(pd.MultiIndex.from_arrays(index, names=["speaker", "phone", "tokens"]))
-
-    @property
-    def recipes(self) -> dict[str, tuple[dict[str, Any], Callable[[], pd.DataFrame]]]:
-        """Each table's settings, and how to measure it."""
-        bank, unanchored = self.filterbank, replace(self.filterbank, stop_anchor=0.5)
-        return {
-            "librispeech-filterbank": (asdict(bank), lambda: per_speaker(self.librispeech, bank)),
-            "librispeech-stops": (asdict(unanchored), lambda: recipes.stops_by_anchor(self.librispeech, bank)),
-            "librispeech-tokens": (asdict(bank), lambda: recipes.token_sample(self.librispeech, bank)),
-            "librispeech-layers": ({"model": MODEL}, self._layers),
-            "emodb-tokens": ({}, lambda: recipes.token_table(self.emodb, self.emodb.segments)),
-            "ami-windows": ({"boundaries": False}, lambda: self._windows(False)),
-            "ami-windows-boundaries": ({"boundaries": True}, lambda: self._windows(True)),
-        }
-
-    def table(self, name: str) -> pd.DataFrame:
-        settings, measure = self.recipes[name]
-        committed, made_with = load(MEASURED / f"{name}.npz")
-        return committed if made_with == settings else measure()
-
-    def regenerate(self, name: str, folder: Path) -> None:
-        settings, measure = self.recipes[name]
-        save(folder / f"{name}.npz", measure(), settings)
+def without_speakers(totals: Totals) -> Totals:
+    """For a model's layers, which would otherwise be forty times as large."""
+    counts, sums = totals.counts, totals.sums.astype(float).groupby("phone").sum().astype(np.float32)
+    index = pd.MultiIndex.from_arrays([[UNKNOWN] * len(counts), counts.index, counts], names=totals.sums.index.names)
+    return Totals(sums.set_axis(index), totals.variances)
 
 
-if __name__ == "__main__":  # python -m helpers.open_data [TABLE]... measures the committed tables again
-    with workers(joblib.cpu_count()):
-        for name in sys.argv[1:] or OpenData().recipes:
-            OpenData().regenerate(name, MEASURED)
-            print(MEASURED / f"{name}.npz")
+def regenerate(name: str, folder: Path, *, download: bool = True) -> None:
+    corpus, recipe = TABLES[name]
+    settings, measure = replace(corpus.dataset(Parameters(download=download)), committed={}).recipe(recipe)
+    stored.save(folder / f"{name}.npz", without_speakers(measure()) if "model" in settings else measure(), settings)
+
+
+if __name__ == "__main__":
+    with workers(None):
+        for name in sys.argv[1:] or TABLES:
+            regenerate(name, stored.MEASURED)
+            print(stored.MEASURED / f"{name}.npz")

@@ -28,15 +28,19 @@ def run(function: Callable[..., Result], tasks: Iterable[tuple[Any, ...]], count
     """The results of `count` tasks, in order and as they come. Long work shows a progress bar."""
     calls = (joblib.delayed(_on_one_thread)(function, arguments) for arguments in tasks)
     results = joblib.Parallel(return_as="generator")(calls)
-    in_chapter = "FREPBOOK_STAGE" in os.environ
+    in_chapter = "FREPBOOK_FIGURES" in os.environ  # of a build, which shows its own progress
     return iter(tqdm(results, doing, count, leave=False, delay=1, file=sys.stderr, disable=in_chapter))
 
 
+def processes(jobs: int | None) -> int:
+    return jobs or min(joblib.cpu_count(), 8)
+
+
 @contextmanager
-def workers(jobs: int, scheduler: str | None = None) -> Iterator[None]:
+def workers(jobs: int | None, scheduler: str | None = None) -> Iterator[None]:
     """Within this block, `run` uses `jobs` local processes, or the workers of a Dask scheduler."""
     if scheduler is None:
-        with joblib.parallel_config(n_jobs=jobs), warnings.catch_warnings():
+        with joblib.parallel_config(n_jobs=processes(jobs)), warnings.catch_warnings():
             # joblib takes a worker that loads a speech model for one that leaks, and restarts it. No work is lost.
             warnings.filterwarnings("ignore", "A worker stopped while some jobs")
             yield

@@ -1,22 +1,24 @@
-"""Every parameter, declared once. Validation, ``--help`` and the manual's table all come from here."""
+"""Every parameter, declared once. Validation, ``--help``, the manual's table and the chapters' cells come from here."""
 
 import difflib
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from helpers.errors import Faults, InputError
 
-PATHS = ("corpus", "labels", "vectors", "transcripts", "contrasts", "features")
-NAMES_OR_PATHS = ("alphabet", "model")
-Paths = Annotated[tuple[Path, ...], BeforeValidator(lambda value: [value] if isinstance(value, str | Path) else value)]
-Words = Annotated[
-    tuple[str, ...], BeforeValidator(lambda value: value.replace(",", " ").split() if isinstance(value, str) else value)
-]
+DATA = ("corpus", "vectors", "transcripts")  # each is a body of data
+DESCRIPTIONS = ("labels", "contrasts", "features", "alphabet", "tier", "speaker", "channel", "phones")  # of that data
+PATHS = (*DATA, "labels", "contrasts", "features")
+NAMES_OR_PATHS = {"alphabet": Path.is_file, "model": Path.is_dir}  # a path if it passes this test
+REPEATABLE = ("vectors", "model")
+
+_ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str | Path) else value)
+_WORDS = BeforeValidator(lambda value: value.replace(",", " ").split() if isinstance(value, str) else value)
 
 
 def _declare(default: Any, kind: str, text: str, **limits: Any) -> Any:
@@ -27,12 +29,16 @@ def _whole(default: int | None, least: int, most: int, text: str) -> Any:
     return _declare(default, f"a whole number from {least:,} to {most:,}", text, ge=least, le=most)
 
 
-class Parameters(BaseModel):
+class DatasetParameters(BaseModel):
+    """The parameters that describe an input. Each entry of ``datasets`` takes these."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
 
     corpus: Path | None = _declare(None, "a folder", "Audio, with label files unless labels is given.")
     labels: Path | None = _declare(None, "a folder or a file", "A parallel folder of label files, or a segment table.")
-    vectors: Paths = _declare((), "one or more files", "Tables of a label column, then numbers. Repeat -p for several.")
+    vectors: Annotated[tuple[Path, ...], _ONE_OR_MORE] = _declare(
+        (), "one or more files", "Tables of a label column, then numbers."
+    )
     transcripts: Path | None = _declare(None, "a file", "One utterance per line, phones between spaces.")
     contrasts: Path | None = _declare(None, "a file", "The pairs to test. By default they follow from the features.")
     features: Path | None = _declare(None, "a file", "A feature table. By default ours, or else PanPhon's.")
@@ -46,8 +52,8 @@ class Parameters(BaseModel):
         "Where a path names its speaker: folder, folder:N, prefix, prefix:N, none, or a regular expression.",
     )
     channel: str | None = _declare(None, "a rule", "The channel to measure: a number, mix, tiers, or Ann=1,Bob=2.")
-    phones: Words | None = _declare(
-        None, "phones between spaces", "The scaling set. By default all with enough tokens."
+    phones: Annotated[tuple[str, ...], _WORDS] | None = _declare(
+        None, "phones between spaces", "The scaling set. By default all with enough tokens.", min_length=1
     )
     min_tokens: int | None = _whole(None, 1, 10**9, "Rarer phones are left out. By default 5, or the median if lower.")
     min_pairs: int = _whole(3, 2, 100, "The fewest pairs in a contrast that is derived from features.")
@@ -58,21 +64,49 @@ class Parameters(BaseModel):
         0.5, "a number from 0 to 1, or release", "Where in a stop its frames are centred."
     )
     embedding_size: int = _whole(10, 2, 200, "Dimensions of the neural phonotactic model.")
-    runs: int = _whole(20, 20, 1000, "Seeds over which the neural model's scores are averaged.")
     svd_size: int = _whole(30, 2, 500, "Dimensions of the SVD phonotactic model.")
+    model: Annotated[tuple[str, ...], _ONE_OR_MORE] = _declare(
+        (), "one or more names or folders", "Hugging Face wav2vec2, HuBERT or WavLM models to run."
+    )
+
+
+class Parameters(DatasetParameters):
+    datasets: dict[str, DatasetParameters] = _declare(
+        {}, "names, each with its own parameters", "Several datasets, side by side."
+    )
+    runs: int = _whole(20, 20, 1000, "Seeds over which the neural model's scores are averaged.")
     scaling: Literal["zscore", "none", "whiten"] = _declare(
         "zscore", "zscore, none or whiten", "Applied before scoring."
     )
     seed: int = _whole(0, 0, 2**32 - 1, "For every random choice in the analysis.")
     permutations: int = _whole(9999, 0, 99_999, "Shuffles per test against chance. 0 turns the tests off.")
-    resamples: int = _whole(1000, 0, 100_000, "Resamples of speakers per interval. 0 turns the intervals off.")
+    resamples: int = _whole(1000, 0, 100_000, "Resamples of speakers per interval. 0 turns intervals off.")
     folds: int = _whole(10, 2, 100, "Folds of cross-validation.")
     assignments: int = _whole(49, 0, 9999, "Arbitrary classes of phones, as the baseline for held-out phones.")
     max_tokens: int = _whole(50_000, 100, 10**7, "Above this many tokens, the classifiers get a seeded sample.")
-    model: str | None = _declare(None, "a name or a folder", "A Hugging Face wav2vec2, HuBERT or WavLM model to run.")
     jobs: int | None = _whole(None, 1, 1024, "Processes on this machine. By default one per core, up to 8.")
     scheduler: str | None = _declare(None, "an address", "A Dask scheduler, whose workers then measure and classify.")
     download: bool = _declare(True, "true or false", "Whether absent open data may be downloaded.")
+
+    @property
+    def has_data(self) -> bool:
+        """Whether the flat parameters name any data."""
+        return any(getattr(self, name) for name in DATA)
+
+    def for_dataset(self, name: str) -> "Parameters":
+        """A dataset's own values, over the study's. A description that stands beside data is of that data alone."""
+        not_inherited = {"datasets", *DATA, *(DESCRIPTIONS if self.has_data else ())}
+        own = self.datasets[name].model_dump(exclude_unset=True)
+        return Parameters(**self.model_dump(exclude=not_inherited) | own)
+
+    def as_json(self, *, only_changed: bool = False) -> dict[str, Any]:
+        """Values that give these parameters again. A dataset lists just what it sets, since it inherits the rest."""
+        values = self.model_dump(mode="json", exclude_defaults=only_changed)
+        datasets = {name: own.model_dump(mode="json", exclude_unset=True) for name, own in self.datasets.items()}
+        return values | {"datasets": datasets} if datasets else values
+
+
+Model = TypeVar("Model", bound=DatasetParameters)
 
 
 def describe() -> list[tuple[str, str, str, str]]:
@@ -81,66 +115,112 @@ def describe() -> list[tuple[str, str, str, str]]:
         (
             name,
             str(field.title),
-            "" if field.default in (None, ()) else str(field.default).lower(),
+            "" if field.default in (None, (), {}) else str(field.default).lower(),
             str(field.description),
         )
         for name, field in Parameters.model_fields.items()
     ]
 
 
+def _plain(value: Any) -> Any:
+    """NumPy's numbers and arrays, tuples and the like, as plain numbers and lists."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, set | frozenset):
+        value = sorted(value, key=str)
+    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def _located(name: str, value: Any, folder: Path) -> Any:
+    if isinstance(value, list):
+        return [_located(name, item, folder) for item in value]
+    if not isinstance(value, str | Path) or not value:
+        return value
+    path = (folder / Path(value).expanduser()).absolute()
+    return str(path if name in PATHS or NAMES_OR_PATHS[name](path) else value)
+
+
+def declared_name(written: object) -> str:
+    return re.sub("[- ]", "_", str(written).strip().casefold())
+
+
 def resolved(values: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     """The values under their declared names, with relative paths taken from `folder`."""
-
-    def absolute(path: Any) -> Any:
-        return str((folder / Path(path).expanduser()).absolute()) if isinstance(path, str | Path) and path else path
-
     result = {}
     for written, value in values.items():
-        name = re.sub("[- ]", "_", str(written).strip().casefold())
-        if name in PATHS:
-            value = [absolute(path) for path in value] if isinstance(value, list | tuple) else absolute(value)
-        elif name in NAMES_OR_PATHS and isinstance(value, str | Path) and value:
-            is_there = Path.is_file if name == "alphabet" else Path.is_dir
-            value = absolute(value) if is_there(Path(absolute(value))) else str(value)
+        name, value = declared_name(written), _plain(value)
+        if name in result:
+            raise InputError(f"{name}: is given twice, in different spellings. Keep one.")
+        if name in PATHS or name in NAMES_OR_PATHS:
+            value = _located(name, value, folder)
         elif name in ("scaling", "stop_anchor", "window") and isinstance(value, str):
             value = value.casefold().replace(",", ".")
+        elif name == "datasets":
+            value = _read_yaml(value, name) if isinstance(value, str) else value
+            if isinstance(value, Mapping):
+                value = {key: resolved(own, folder) if isinstance(own, Mapping) else own for key, own in value.items()}
         result[name] = value
     return result
 
 
-def validate(values: Mapping[str, Any], faults: Faults) -> Parameters:
-    """The parameters. Each one that is unknown or ill-typed adds a fault, and is left at its default."""
+def _valid(model: type[Model], values: Mapping[str, Any], faults: Faults) -> Model:
     given = {name: value for name, value in values.items() if value is not None}
-    wrong = {name for name, value in given.items() if value == "" or (isinstance(value, bool) and name != "download")}
+    switches = [name for name, field in model.model_fields.items() if field.annotation is bool]
+    wrong = {name for name, value in given.items() if value == "" or (isinstance(value, bool) and name not in switches)}
     try:
-        Parameters(**given)
+        model(**given)
     except ValidationError as error:
         wrong |= {str(detail["loc"][0]) for detail in error.errors()}
     for name in sorted(wrong):
-        if field := Parameters.model_fields.get(name):
+        if field := model.model_fields.get(name):
             faults.append(f'{name}: "{given[name]}" is not {field.title}.')
+        elif name in Parameters.model_fields:
+            faults.append(f"{name}: applies to the whole study. Move it out of datasets.")
         else:
-            [nearest] = difflib.get_close_matches(name, Parameters.model_fields, 1, 0)
+            [nearest] = difflib.get_close_matches(name, model.model_fields, 1, 0)
             faults.append(f"{name}: no such parameter. Did you mean {nearest}? See frepbook build --help.")
-    return Parameters(**{name: value for name, value in given.items() if name not in wrong})
+    return model(**{name: value for name, value in given.items() if name not in wrong})
+
+
+def validate(values: Mapping[str, Any], faults: Faults) -> Parameters:
+    """The parameters. Each one that is unknown or ill-typed adds a fault, and is left at its default."""
+    if not isinstance(values.get("datasets"), Mapping):
+        return _valid(Parameters, values, faults)
+    datasets = {}
+    for name, own in values["datasets"].items():
+        with faults.about(name) as own_faults:
+            dataset = _valid(DatasetParameters, own if isinstance(own, Mapping) else {}, own_faults)
+            if str(name).strip() and any(getattr(dataset, kind) for kind in DATA):
+                datasets[str(name)] = dataset
+            elif not own_faults:
+                own_faults.append("a dataset needs a name, and corpus, vectors or transcripts: north: {corpus: north/}")
+    return _valid(Parameters, {**values, "datasets": datasets}, faults)
+
+
+class _TextLoader(yaml.BaseLoader):
+    """Values stay text, so ``no`` and ``007`` survive. A repeated name is refused, where YAML would keep the last."""
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> dict[Any, Any]:
+        values = super().construct_mapping(node, deep)
+        names = [key.value for key, _ in node.value]
+        if repeated := [name for name in values if names.count(name) > 1]:
+            raise yaml.YAMLError(f"It gives {repeated[0]} twice. Keep one, and write several files as [a.csv, b.csv].")
+        return {name: None if value in ("", "~", "null") else value for name, value in values.items()}
+
+
+def _read_yaml(text: str, place: object) -> Any:
+    try:
+        return yaml.load(text, _TextLoader)
+    except yaml.YAMLError as error:
+        raise InputError(f"{place}: is not valid YAML. {' '.join(str(error).split())}") from None
 
 
 def read_parameter_file(path: Path) -> dict[str, Any]:
-    """A YAML file of ``name: value``, or a build's ``run.json``. Values stay text, so ``no`` and ``007`` survive."""
+    """A YAML file of ``name: value``, or a build's ``run.json``."""
     from helpers.reading.tables import read_text
 
-    try:
-        node = yaml.compose(text := read_text(path), yaml.BaseLoader)
-        values = yaml.load(text, yaml.BaseLoader)
-    except yaml.YAMLError as error:
-        raise InputError(f"{path}: is not valid YAML. {' '.join(str(error).split())}") from None
+    values = _read_yaml(read_text(path), path)
     if not isinstance(values, dict):
         raise InputError(f"{path}: expected lines of the form name: value.")
-    if node and len(node.value) > len(values):
-        raise InputError(
-            f"{path}: gives a parameter twice. Keep one line, and write several vectors as [a.csv, b.csv]."
-        )
     if isinstance(values.get("parameters"), dict):
         values = values["parameters"]
-    values = {name: None if value in ("", "~", "null") else value for name, value in values.items()}
     return resolved(values, path.absolute().parent)

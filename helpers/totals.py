@@ -1,9 +1,11 @@
-"""Totals: sums of token vectors, one row per speaker and phone, indexed by ``speaker, phone, tokens``.
+"""Totals: what is kept of a table of token vectors. Its size does not grow with the audio.
 
-Totals are all that per-phone means and their speaker intervals need, and their size does not grow with the audio.
+The *sums* have one row per speaker and phone, and are indexed by ``speaker, phone, tokens``. They are all that
+per-phone means and their speaker intervals need. The variances tell how far those means can be trusted.
 """
 
 from collections.abc import Collection
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -16,18 +18,32 @@ USUAL_MIN_TOKENS = 5
 MAX_PHONES = 500
 
 
-def sum_tokens(values: pd.DataFrame, speakers: Collection[str], phones: Collection[str]) -> pd.DataFrame:
-    groups = values.astype(float).groupby([pd.Index(speakers, name="speaker"), pd.Index(phones, name="phone")])
-    return groups.sum().set_index(groups.size().rename("tokens"), append=True)
+@dataclass(frozen=True, eq=False)
+class Totals:
+    sums: pd.DataFrame
+    variances: pd.DataFrame  # among each phone's tokens; NaN for a phone with one token
 
+    @classmethod
+    def of(cls, values: pd.DataFrame, speakers: Collection[str], phones: Collection[str]) -> "Totals":
+        """From one row per token."""
+        values, by_phone = values.astype(float), pd.Index(phones, name="phone")
+        groups = values.groupby([pd.Index(speakers, name="speaker"), by_phone])
+        return cls(groups.sum().set_index(groups.size().rename("tokens"), append=True), values.groupby(by_phone).var())
 
-def token_counts(totals: pd.DataFrame) -> pd.Series:
-    return totals.index.to_frame(index=False).groupby("phone").tokens.sum()
+    @property
+    def counts(self) -> pd.Series:
+        return self.sums.index.to_frame(index=False).groupby("phone").tokens.sum()
 
+    @property
+    def means(self) -> pd.DataFrame:
+        """One vector per phone. Every token weighs the same, whoever spoke it."""
+        return self.sums.astype(float).groupby("phone").sum().div(self.counts, axis=0)
 
-def phone_means(totals: pd.DataFrame) -> pd.DataFrame:
-    """One vector per phone. Every token weighs the same, whoever spoke it."""
-    return totals.astype(float).groupby("phone").sum().div(token_counts(totals), axis=0)
+    def only(self, phones: Collection[str]) -> "Totals":
+        return Totals(only(self.sums, phones), only(self.variances, phones))
+
+    def columns(self, names: Collection[str]) -> "Totals":
+        return Totals(self.sums[names], self.variances[names])
 
 
 def scaling_set(counts: pd.Series, min_tokens: int | None = None, phones: Collection[str] | None = None) -> list[str]:
@@ -48,8 +64,8 @@ def scaling_set(counts: pd.Series, min_tokens: int | None = None, phones: Collec
     return kept
 
 
-def only(totals: pd.DataFrame, phones: Collection[str]) -> pd.DataFrame:
-    return totals[totals.index.get_level_values("phone").isin(phones)]
+def only(table: pd.DataFrame, phones: Collection[str]) -> pd.DataFrame:
+    return table[table.index.get_level_values("phone").isin(phones)]
 
 
 def count_known(table: pd.DataFrame | pd.Series, level: str = "speaker") -> int:

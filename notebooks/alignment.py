@@ -14,8 +14,14 @@
 # similarities compare one of its freps with a reference frep. A representation is *aligned* with the contrast if the
 # first kind tends to be the higher. This chapter turns that tendency into one number.
 
-# %% tags=["parameters", "remove-cell"]
-# Set parameters here, as in: seed = 1
+# %% tags=["parameters"]
+# Parameters
+corpus = None  # Audio, with label files unless labels is given
+vectors = []  # Tables of a label column, then numbers
+transcripts = None  # One utterance per line, phones between spaces
+contrasts = None  # The pairs to test
+scaling = "zscore"  # Applied before scoring
+stop_anchor = 0.5  # Where in a stop its frames are centred
 
 # %% tags=["hide-input"]
 from itertools import combinations
@@ -25,42 +31,46 @@ from sklearn.metrics import roc_auc_score
 
 import helpers
 from helpers.analysis import freps
-from helpers.analysis.minimal_pairs import in_inventory, pairs_of
-from helpers.site import page, plots, style
+from helpers.site import kernel, page, plots, style
 
-study = page.start(globals())
+study = kernel.start("alignment")
+example, contrast = study.example
+scaled, tested_pairs = (
+    example.scaled,
+    example.contrasts,
+)  # one row per phone; one per pair
+pairs, reference_pairs = example.pairs(contrast), example.pairs(contrast, "reference")
 
 # %% [markdown]
 # ## Are the freps of a contrast more alike than others?
 
-# %%
-vectors = freps.scaled(study.representations[study.main][0], study.parameters.scaling)
-contrasts = in_inventory(study.contrasts, vectors.index)
-own = freps.unit_freps(vectors, pairs_of(contrasts, study.example)).to_numpy()
-others = freps.unit_freps(
-    vectors, pairs_of(contrasts, study.example, "reference")
-).to_numpy()
 
-within = np.round(
-    [abs(x @ y) for x, y in combinations(own, 2)], 9
-)  # rounded, so that equal values tie
-between = np.round([abs(x @ y) for x in own for y in others], 9)
+# %%
+def similarity(x: np.ndarray, y: np.ndarray) -> float:
+    cosine = x @ y / np.linalg.norm(x) / np.linalg.norm(y)
+    return round(abs(cosine), 9)  # rounded, so that equal values tie
+
+
+own = [scaled.loc[first] - scaled.loc[second] for first, second in pairs]
+others = [scaled.loc[first] - scaled.loc[second] for first, second in reference_pairs]
+
+within = np.array([similarity(x, y) for x, y in combinations(own, 2)])
+between = np.array([similarity(x, y) for x in own for y in others])
 len(within), len(between)
 
 # %% tags=["hide-input"]
-where = page.corpus_name(study.source_of(study.main))
 values = {
-    name: freps.similarities(vectors, contrasts, name)
-    for name in study.scorable(study.main)[:12]
+    name: freps.similarities(scaled, tested_pairs, name)
+    for name in example.inventory.scorable[:12]
 }
 values = {name: both for name, both in values.items() if all(map(len, both))}
 figure, axes = plots.panels(values, height=1.7, sharex=True, sharey=True)
 for ax, both in zip(axes, values.values(), strict=True):
-    plots.similarity_strip(ax, *both, style.colour(study.main))
+    plots.similarity_strip(ax, *both, style.colour(example.name))
 page.figure(
     figure,
     "similarities",
-    f"Similarities in *{page.plain(study.main)}* vectors from {where}. Each dot is two freps; lines are medians.",
+    f"Similarities in *{page.plain(example.label)}*. Each dot is two freps; lines are medians.",
     alt="For each contrast, a row of dots for within similarities above a row for between similarities.",
 )
 
@@ -77,33 +87,18 @@ by_counting = (
     np.mean(within[:, None] > between) + np.mean(within[:, None] == between) / 2
 )
 by_curve = roc_auc_score([1] * len(within) + [0] * len(between), np.r_[within, between])
-by_helper = (
-    helpers.alignment(vectors, contrasts, scaling="none")
-    .set_index("contrast")
-    .auc[study.example]
-)
+scores = helpers.alignment(scaled, tested_pairs, scaling="none").set_index("contrast")
+by_helper = scores.auc[contrast]
 
 print(f"{by_counting:.4f} {by_curve:.4f} {by_helper:.4f}")
 
 # %% tags=["hide-input"]
-spaces = {
-    name: freps.scaled(runs[0], study.parameters.scaling)
-    for name, runs in study.representations.items()
-}
 figure, axes = plots.panels(values, height=2.6, sharex=True, sharey=True)
-for ax, contrast in zip(axes, values, strict=True):
-    plots.roc(
-        ax,
-        {
-            name: freps.similarities(
-                v, in_inventory(study.contrasts, v.index), contrast
-            )
-            for name, v in spaces.items()
-        },
-    )
+for ax, name in zip(axes, values, strict=True):
+    plots.roc(ax, study.representations, name)
 figure.supxlabel("share of between similarities above the threshold")
 figure.supylabel("share of within similarities")
-plots.legend(figure, axes[0])
+plots.legend(figure)
 page.figure(
     figure,
     "roc",
@@ -118,9 +113,9 @@ page.figure(
 # ## What are the scores?
 
 # %% tags=["remove-input"]
-scores = study.alignment
+scores = study.results("alignment")
 names = scores.representation + scores.source.map(
-    lambda source: f" ({page.corpus_name(source)})"
+    lambda source: f" ({study[source].title})"
 )
 wide = scores.assign(name=names).pivot_table(
     "auc", "contrast", "name", sort=False, dropna=False
@@ -131,17 +126,18 @@ page.table(
     "Alignment scores. A neural score is the mean over its seeds.",
     scores,
 )
-scored = scores.dropna(subset="auc")
-for (source, name), rows in scored.groupby(["source", "representation"], sort=False):
-    best, worst = rows.loc[rows.auc.idxmax()], rows.loc[rows.auc.idxmin()]
-    if name == study.main and len(rows) > 1:
-        page.say(f"""
-        In *{page.plain(name)}* vectors from {page.corpus_name(source)}, {page.plain(best.contrast)} aligns best
-        ({best.auc:.2f}) and {page.plain(worst.contrast)} worst ({worst.auc:.2f}).
-        """)
+scored = scores[names == example.label].dropna(subset="auc")
+if len(scored) > 1:
+    best, worst = scored.loc[scored.auc.idxmax()], scored.loc[scored.auc.idxmin()]
+    page.say(f"""
+    In *{page.plain(example.label)}*, {page.plain(best.contrast)} aligns best ({best.auc:.2f}) and
+    {page.plain(worst.contrast)} worst ({worst.auc:.2f}).
+    """)
 if (noted := scores.note != "").any():
     page.table(
-        scores.loc[noted, ["representation", "contrast", "pairs", "note"]],
+        scores.assign(representation=names).loc[
+            noted, ["representation", "contrast", "pairs", "note"]
+        ],
         "lost",
         "Contrasts that lost pairs.",
     )

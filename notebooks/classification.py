@@ -18,8 +18,12 @@
 # This chapter is a **replication on another corpus**. The paper drew its tokens from the Kiel Corpus, which has over
 # 200,000 phones of spontaneous speech. EmoDB is acted, far smaller, and has other proportions of phones.
 
-# %% tags=["parameters", "remove-cell"]
-# Set parameters here, as in: seed = 1
+# %% tags=["parameters"]
+# Parameters
+corpus = None  # Audio, with label files unless labels is given
+features = None  # A feature table
+folds = 10  # Folds of cross-validation
+seed = 0  # For every random choice in the analysis
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -30,10 +34,19 @@ from sklearn.pipeline import make_pipeline
 
 import helpers
 from helpers import published
-from helpers.analysis.classification import BEST_15, classes_of, cross_validate
-from helpers.site import claims, page, plots_classes
+from helpers.analysis.classification import BEST_15, best_measures, cross_validate
+from helpers.site import kernel, page, plots_classes
+from helpers.study import claims
 
-study = page.start(globals())
+study = kernel.start("classification")
+first = study.having("classes")[0]
+results = study.results("classification", first).query("selector == 'correlation'")
+small_trees = results.query("n_features == 3 and classifier == 'c45'")
+group, feature = small_trees.loc[
+    small_trees.balanced_accuracy.idxmax(), ["group", "feature"]
+]
+measures, y = first.task(group, feature)  # one row, and one truth value, per token
+best = best_measures(study.results("ranking", first), 3)[group, feature]
 
 # %% [markdown]
 # ## What are the two classifiers?
@@ -44,24 +57,15 @@ study = page.start(globals())
 # it three measures and demand large leaves.
 
 # %%
-results = study.classification.query("selector == 'correlation'")
-clearest = (
-    results.query("n_features == 3 and classifier == 'c45'")
-    .nlargest(1, "balanced_accuracy")
-    .iloc[0]
-)
-rows, y = classes_of(study.tokens, study.targets[clearest.group, clearest.feature])
-tokens = study.tokens.iloc[rows].astype(float)
-
-best = claims.best_measures(study.ranking, 3)[clearest.group, clearest.feature]
-tree = helpers.C45Classifier(min_cases=max(2, len(y) // 10)).fit(tokens[best], y)
+tree = helpers.C45Classifier(min_cases=max(2, len(y) // 10)).fit(measures[best], y)
+tree.n_leaves_
 
 # %% tags=["hide-input"]
-where = page.corpus_name(study.source("emodb"))
+where = page.plain(first.title)
 page.figure(
     plots_classes.tree(tree, best, ["without", "with"]),
     "tree",
-    f"""A small tree for *{page.plain(clearest.feature)}* in {where}. A leaf gives its answer, and for how many of its
+    f"""A small tree for *{page.plain(feature)}* in {where}. A leaf gives its answer, and for how many of its
     training tokens that answer is right.""",
     alt="A decision tree with thresholds on acoustic measures at its branches and classes at its leaves.",
 )
@@ -84,10 +88,8 @@ def absolute_r(x: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 
 pipeline = make_pipeline(SelectKBest(absolute_r, k=15), helpers.LinearSVM())
-folds = StratifiedKFold(
-    study.parameters.folds, shuffle=True, random_state=study.parameters.seed
-)
-right = cross_val_predict(pipeline, tokens, y, cv=folds) == y
+splits = StratifiedKFold(folds, shuffle=True, random_state=seed)
+right = cross_val_predict(pipeline, measures, y, cv=splits) == y
 
 print(f"accuracy {right.mean():.1%}, majority class {max(y.mean(), 1 - y.mean()):.1%}")
 print(f"balanced accuracy {(right[y].mean() + right[~y].mean()) / 2:.1%}")
@@ -99,17 +101,6 @@ print(f"balanced accuracy {(right[y].mean() + right[~y].mean()) / 2:.1%}")
 # random, with replacement.
 #
 # ## How well can each feature be recognised?
-
-# %% tags=["hide-input"]
-tested = results.dropna(subset="accuracy")
-page.figure(
-    plots_classes.accuracies(
-        tested, "best " + tested.n_features.astype(str) + " measures"
-    ),
-    "classification",
-    f"Balanced accuracy in {where}. {page.interval_note(tested)}",
-    alt="Three panels of balanced accuracies for each feature, by number of measures and classifier.",
-)
 
 
 # %% tags=["remove-input"]
@@ -144,22 +135,33 @@ def report(rows: pd.DataFrame, name: str, caption: str) -> None:
     )
 
 
-if "default" not in study.has:
-    report(tested, "classification", f"Classification of {where}.")
-untested = results[results.note != ""].drop_duplicates(["group", "feature"])
-if len(untested):
-    page.table(
-        untested[["group", "feature", "note"]],
-        "untestable",
-        "Features that could not be tested.",
+for dataset in study.having("classes"):
+    rows = study.results("classification", dataset).query("selector == 'correlation'")
+    tested, where = rows.dropna(subset="accuracy"), page.plain(dataset.title)
+    page.figure(
+        plots_classes.accuracies(
+            tested, "best " + tested.n_features.astype(str) + " measures"
+        ),
+        "classification",
+        f"Balanced accuracy in {where}. {page.interval_note(tested)}",
+        alt="Three panels of balanced accuracies for each feature, by number of measures and classifier.",
     )
-svm = tested.query("n_features == 15 and classifier == 'svm'")
-idle = plots_classes.feature_names(svm)[svm.balanced_accuracy < 0.55]
-page.say(f"""
-With 15 measures, the SVM's balanced accuracy runs from {svm.balanced_accuracy.min():.0%} to
-{svm.balanced_accuracy.max():.0%}. It stays under 55% for
-{page.listing(idle, "no feature")}{", where it does little better than a constant answer" if len(idle) else ""}.
-""")
+    if not study.is_default:
+        report(tested, "classification", f"Classification of {where}.")
+    untested = rows[rows.note != ""].drop_duplicates(["group", "feature"])
+    if len(untested):
+        page.table(
+            untested[["group", "feature", "note"]],
+            "untestable",
+            "Features that could not be tested.",
+        )
+    svm = tested.query("n_features == 15 and classifier == 'svm'")
+    idle = plots_classes.feature_names(svm)[svm.balanced_accuracy < 0.55]
+    page.say(f"""
+    With 15 measures, the SVM's balanced accuracy runs from {svm.balanced_accuracy.min():.0%} to
+    {svm.balanced_accuracy.max():.0%}. It stays under 55% for
+    {page.listing(idle, "no feature")}{", where it does little better than a constant answer" if len(idle) else ""}.
+    """)
 
 # %% [markdown] tags=["if-default"]
 # ## How does that compare with the paper?
@@ -183,7 +185,7 @@ report(
 )
 report(both[vowels], "table5", "The paper's Table 5, on EmoDB: features of vowels.")
 tops = (
-    claims.best_measures(study.ranking, 3)
+    best_measures(study.results("ranking"), 3)
     .map(" ".join)
     .rename("top three in EmoDB")
     .reset_index()
@@ -201,14 +203,10 @@ page.table(
 # The classes are phonemic, but two of EmoDB's labels are not. `X` is an /r/ that is almost never periodic, and `H` is
 # an /h/ that usually is. Both sit on the wrong side of *voiced*, so we also test it without them.
 
-# %% tags=["if-default"]
-voiced = {("consonants", "voiced"): study.targets["consonants", "voiced"]}
-typical = study.tokens[~study.tokens.index.isin(["X", "H"], level="label")]
-without = cross_validate(
-    typical, voiced, BEST_15, folds=study.parameters.folds, seed=study.parameters.seed
-)
-
 # %% tags=["if-default", "remove-input"]
+voiced = {("consonants", "voiced"): first.targets["consonants", "voiced"]}
+typical = first.tokens[~first.tokens.index.isin(["X", "H"], level="label")]
+without = cross_validate(typical, voiced, BEST_15, folds=folds, seed=seed)
 with_them = results.query("feature == 'voiced' and n_features == 15")
 report(
     pd.concat(
@@ -218,7 +216,9 @@ report(
     "voiced",
     "Voicing.",
 )
-verdicts = claims.kisler_claims(study.classification, study.ranking)
+verdicts = claims.kisler_claims(
+    study.results("classification"), study.results("ranking")
+)
 page.say("## Which of the paper's claims hold on EmoDB?")
 for verdict, rows in verdicts.groupby("verdict", sort=False):
     if verdict != "not testable":

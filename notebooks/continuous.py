@@ -14,8 +14,11 @@
 # any representation could do so. Then one can ask how well the spectrum keeps an articulatory parameter, without
 # first deciding what its acoustic signature should be.
 
-# %% tags=["parameters", "remove-cell"]
-# Set parameters here, as in: seed = 1
+# %% tags=["parameters"]
+# Parameters
+stop_anchor = 0.5  # Where in a stop its frames are centred
+permutations = 9999  # Shuffles per test against chance
+seed = 0  # For every random choice in the analysis
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -27,13 +30,13 @@ from sklearn.preprocessing import StandardScaler
 
 import helpers
 from helpers import published
-from helpers.analysis import feature_systems
+from helpers.analysis import feature_systems, scores
 from helpers.analysis.minimal_pairs import continuous_contrasts, pairs_of
 from helpers.analysis.significance import ABOVE
 from helpers.phones import is_vowel
-from helpers.site import page, plots, style
+from helpers.site import kernel, page, plots, style
 
-study = page.start(globals())
+study = kernel.start("continuous")
 
 # %% [markdown]
 # ## When do two phones differ mainly in one dimension?
@@ -53,7 +56,7 @@ binary = (
     .join(pd.get_dummies(english.place))
     .astype(int)
 )
-spectrum = study.representations["acoustic"][0]
+spectrum = study.representations[0].runs[0]
 
 as_numbers = helpers.alignment(spectrum, continuous_contrasts(binary))
 as_features = helpers.alignment(spectrum, helpers.derive_contrasts(english))
@@ -78,19 +81,19 @@ if study.authors:
         ]
     ]
 
-    contrasts = continuous_contrasts(space)
-    contrasts = contrasts[
-        contrasts.contrast.isin(space.columns)
+    found = continuous_contrasts(space)
+    found = found[
+        found.contrast.isin(space.columns)
     ]  # mixed ones stay as reference pairs
     spectra = {
         "TIMIT (authors' table)": study.authors["acoustic"],
         "LibriSpeech": spectrum,
     }
-    kept = study.score(
-        {name: [vectors] for name, vectors in spectra.items()}, contrasts
-    )
-    kept = kept.merge(
-        study.intervals({"LibriSpeech": study.sums["acoustic"]}, contrasts), how="left"
+    kept = scores.score_table(
+        {name: [table] for name, table in spectra.items()},
+        found,
+        permutations=permutations,
+        seed=seed,
     )
 
 # %% tags=["remove-input"]
@@ -101,19 +104,19 @@ if not study.authors:
     """)
 else:
     chosen = [
-        (name, ", ".join(map("–".join, pairs_of(contrasts, name))))
-        for name in contrasts.contrast.unique()
+        (name, ", ".join(map("–".join, pairs_of(found, name))))
+        for name in found.contrast.unique()
     ]
     page.table(
         pd.DataFrame(chosen, columns=["parameter", "pairs, higher value first"]),
         "continuous-pairs",
         f"The pairs found among {len(space)} consonants.",
-        contrasts,
+        found,
     )
     page.figure(
         plots.scores(
-            kept.assign(panel=kept.representation, representation="acoustic"),
-            by="panel",
+            kept,
+            shade=style.colour("acoustic"),
         ),
         "continuous",
         f"Four articulatory parameters in two spectra, with Holm's correction over the {len(kept)} tests.",

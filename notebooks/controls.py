@@ -15,19 +15,35 @@
 # A negative result counts only if the method could have given a positive one. Here we hand it features that we know
 # are there.
 
-# %% tags=["parameters", "remove-cell"]
-# Set parameters here, as in: seed = 1
+# %% tags=["parameters"]
+# Parameters
+seed = 0  # For every random choice in the analysis
+embedding_size = 10  # Dimensions of the neural phonotactic model
+permutations = 9999  # Shuffles per test against chance
 
 # %% tags=["hide-input"]
 import pandas as pd
 
-from helpers.analysis import artificial_language, feature_systems, freps
+from helpers.analysis import artificial_language, feature_systems, freps, scores
 from helpers.analysis.significance import ABOVE, BORDERLINE
 from helpers.cache import cached
 from helpers.measuring import phonotactics
-from helpers.site import page, plots, style
+from helpers.site import kernel, page, plots, style
 
-study = page.start(globals())
+study = kernel.start("controls")
+ami = study["ami"].inventories["transcripts"]
+
+
+def score(representations: dict, how: str) -> pd.DataFrame:
+    return cached(
+        scores.score_table,
+        representations,
+        ami.contrasts,
+        permutations=permutations,
+        seed=seed,
+        scaling=how,
+    )
+
 
 # %% [markdown]
 # ## Does the SVD recipe keep what it is given?
@@ -38,18 +54,18 @@ study = page.start(globals())
 
 # %%
 p = study.parameters
-acoustic = study.authors.get("acoustic", study.representations["acoustic"][0])
+acoustic = study.authors.get("acoustic", study.representations[0].runs[0])
 reduced = {
     f"SVD, {size} dimensions": [phonotactics.reduce(acoustic @ acoustic.T, size)]
     for size in (10, 20, 30)
 }
-control = study.score({"as they are": [acoustic], **reduced}, scaling="zscore")
+control = score({"as they are": [acoustic], **reduced}, "zscore")
 
 # %% tags=["hide-input"]
 page.figure(
     plots.scores(
-        control.assign(panel=control.representation, representation="acoustic"),
-        by="panel",
+        control,
+        shade=style.colour("acoustic"),
     ),
     "svd-control",
     f"Acoustic vectors from {'TIMIT' if study.authors else 'LibriSpeech'}, before and after the SVD recipe.",
@@ -90,7 +106,7 @@ At the paper's 30 dimensions, nasal goes from {before["nasal"]:.2f} to {thirty["
 
 # %%
 table = feature_systems.rows_for(
-    feature_systems.built_in("english"), list(study.counts["phonotactic-svd"].index)
+    feature_systems.built_in("english"), list(ami.counts.index)
 )
 inventory, trials = sorted(table.index), {}
 for strength in (1, 2, 4, 16, 256):
@@ -116,7 +132,7 @@ for strength in (1, 2, 4, 16, 256):
         "SVD, PPMI": [contexts.svd(10, ppmi=True)],
         "SVD, PPMI, adjacent": [adjacent.svd(10, ppmi=True)],
     }
-    trials[strength] = study.score(models, scaling="none")
+    trials[strength] = score(models, "none")
 print(*speech[0])
 
 # %% tags=["hide-input"]
@@ -146,7 +162,7 @@ for ax, (_, panel) in zip(axes, trials.groupby("contrast", sort=False), strict=T
     ax.set(ylim=(0, 1.05))
 figure.supxlabel("strength of agreement")
 figure.supylabel("alignment score")
-plots.legend(figure, axes[0])
+plots.legend(figure)
 page.figure(
     figure,
     "artificial",
@@ -194,20 +210,20 @@ if p.permutations:
 # together.
 
 # %%
-windows, settings = study.windows["phonotactic-svd"], {}
+windows, settings = study["ami"].windows, {}
 for width, kinds in {
     "all": phonotactics.CONTEXTS,
     "adjacent": phonotactics.ADJACENT,
 }.items():
-    contexts = phonotactics.Contexts(windows, study.frequent("phonotactic-svd"), kinds)
+    contexts = phonotactics.Contexts(windows, ami.frequent, kinds)
     for weighting in ("frequencies", "PPMI"):
         widest = contexts.svd(30, ppmi=weighting == "PPMI")
         for size in (5, 10, 20, 30):
-            vectors = widest.loc[study.scaling_sets["phonotactic-svd"]].iloc[:, :size]
+            reduced = widest.loc[ami.phones].iloc[:, :size]
             name = f"{width}, {weighting}, {size}"
-            settings[f"{name}, z-scored"] = [freps.scaled(vectors)]
-            settings[f"{name}, unscaled"] = [vectors]
-fair = study.score(settings, scaling="none")
+            settings[f"{name}, z-scored"] = [freps.scaled(reduced)]
+            settings[f"{name}, unscaled"] = [reduced]
+fair = score(settings, "none")
 
 # %% tags=["remove-input"]
 marked = fair.auc.map("{:.2f}".format).where(fair.auc.notna(), "") + fair.verdict.map(

@@ -6,7 +6,7 @@
 #     name: python3
 # ---
 
-# %% [markdown]
+# %% [markdown] tags=["if-default"]
 # (data)=
 # # The data
 #
@@ -14,18 +14,21 @@
 # place, and says where the likeness ends. A result on these corpora is a *replication*: it asks whether a finding
 # holds elsewhere, and cannot show that a published number was wrong.
 
-# %% tags=["parameters", "remove-cell"]
-# Set parameters here, as in: seed = 1
+# %% tags=["parameters"]
+# Parameters
+download = True  # Whether absent open data may be downloaded
 
 # %% tags=["hide-input"]
 import pandas as pd
 from IPython.display import Audio
 
+import helpers
 from helpers import totals
-from helpers.open_data import clip
-from helpers.site import page, plots_speech
+from helpers.paths import DATA
+from helpers.site import kernel, page, plots_speech
 
-study = page.start(globals())
+study = kernel.start("data")
+folder = DATA / "clip"  # a recording and its labels, which come with the book
 
 # %% [markdown]
 # ## What does labelled speech look like?
@@ -35,7 +38,7 @@ study = page.start(globals())
 # sentence, "He was not an ill-disposed young man".
 
 # %%
-sentence = clip()
+sentence = helpers.read_corpus(folder, labels=folder / "sentence.csv")
 sentence.segments[["start", "end", "label", "phone"]].head()
 
 # %% tags=["hide-input"]
@@ -57,18 +60,17 @@ Audio(samples, rate=16_000)
 # ## Which corpora stand in for which?
 
 # %% tags=["remove-input"]
-english, german = study.counts["acoustic"], study.token_counts
-conversation = study.counts["phonotactic-svd"]
+english, german = (
+    study[name].inventories["corpus"].counts for name in ("librispeech", "emodb")
+)
+conversation = study["ami"].inventories["transcripts"].counts
+readers, actors = (
+    totals.count_known(study[name].speaker_counts) for name in ("librispeech", "emodb")
+)
 sizes = [
-    (
-        "LibriSpeech",
-        "read English",
-        "TIMIT",
-        totals.count_known(study.sums["acoustic"]),
-        english,
-    ),
+    ("LibriSpeech", "read English", "TIMIT", readers, english),
     ("AMI", "English meetings", "Buckeye", "not identified", conversation),
-    ("EmoDB", "acted German", "Kiel Corpus", totals.count_known(study.tokens), german),
+    ("EmoDB", "acted German", "Kiel Corpus", actors, german),
 ]
 page.table(
     pd.DataFrame(

@@ -14,18 +14,21 @@
 # read it off a token. For {cite:t}`dunbar2015` it is there if it always changes a phone in the same way. This chapter
 # asks both questions of the same tokens, the same measurements and the same contrasts.
 
-# %% tags=["parameters", "remove-cell"]
-# Set parameters here, as in: seed = 1
+# %% tags=["parameters"]
+# Parameters
+corpus = None  # Audio, with label files unless labels is given
+contrasts = None  # The pairs to test
+resamples = 1000  # Resamples of speakers per interval
+seed = 0  # For every random choice in the analysis
 
 # %% tags=["hide-input"]
 import numpy as np
 
-from helpers import totals
 from helpers.analysis.significance import ABOVE, NOT_ABOVE
 from helpers.measuring.recipes import PER_PHONE
-from helpers.site import page, plots, style
+from helpers.site import kernel, page, plots, style
 
-study = page.start(globals())
+study = kernel.start("decodable")
 
 # %% [markdown]
 # ## How can the two answers differ?
@@ -50,83 +53,75 @@ print(
 # one *pair* held out, it must carry the feature over to two new phones. Both classes lose a phone then, so neither is
 # favoured. The alignment score comes from the means of those very tokens.
 
-# %%
-tokens = study.token_sample
-sums = totals.sum_tokens(
-    tokens,
-    tokens.index.get_level_values("speaker"),
-    tokens.index.get_level_values("phone"),
-)
-
-aligned = study.score({"acoustic": [totals.phone_means(sums)]}).merge(
-    study.intervals({"acoustic": sums}), how="left"
-)
-decoded = study.decoding
-
 # %% tags=["hide-input"]
-where = page.corpus_name(study.source("librispeech"))
-aligned = aligned.set_index("contrast")
-figure, (left, right) = plots.panels(
-    ["is it aligned?", "is it decodable?"], height=1.4 + 0.3 * len(aligned), sharey=True
-)
-plots.score_rows(left, aligned.reset_index(), list(aligned.index))
-left.set_xlabel("alignment score, on the band of chance")
-for shift, split, face in ((-0.14, "speaker", None), (0.14, "pair", "white")):
-    rows, shade = decoded[decoded.split == split], style.CLASSIFIERS["svm"][1]
-    y = aligned.index.get_indexer(rows.contrast) + shift
-    right.hlines(
-        y,
-        100 * rows.balanced_low.astype(float),
-        100 * rows.balanced_high.astype(float),
-        color=shade,
+for dataset in study.having("decoding"):
+    where = page.plain(dataset.title)
+    tokens, decoded = dataset.token_sample, study.results("decoding", dataset)
+    aligned = study.results("sample alignment", dataset).set_index("contrast")
+    figure, (left, right) = plots.panels(
+        ["is it aligned?", "is it decodable?"],
+        height=1.4 + 0.3 * len(aligned),
+        sharey=True,
     )
-    right.plot(
-        100 * rows.balanced_accuracy,
-        y,
-        "D",
-        color=shade,
-        mfc=face,
-        ms=5,
-        label=f"new {split}",
+    plots.score_rows(
+        left, aligned.reset_index(), list(aligned.index), style.colour("acoustic")
     )
-right.axvline(50, color=style.GREY, linewidth=1)
-right.set(xlabel="balanced accuracy (%)", xlim=(None, 102))
-figure.legend(loc="outside upper right", ncols=2)
-page.figure(
-    figure,
-    "decodable",
-    f"""Two methods on {len(tokens):,} tokens of {where}. On the left, a filled dot is above chance. Lines are 95%
-    intervals over speakers, where there are enough.""",
-    alt="Alignment scores on the left and classification accuracies on the right, for the same contrasts.",
-)
+    left.set_xlabel("alignment score, on the band of chance")
+    for shift, split, face in ((-0.14, "speaker", None), (0.14, "pair", "white")):
+        rows, shade = decoded[decoded.split == split], style.CLASSIFIERS["svm"][1]
+        y = aligned.index.get_indexer(rows.contrast) + shift
+        right.hlines(
+            y,
+            100 * rows.balanced_low.astype(float),
+            100 * rows.balanced_high.astype(float),
+            color=shade,
+        )
+        right.plot(
+            100 * rows.balanced_accuracy,
+            y,
+            "D",
+            color=shade,
+            mfc=face,
+            ms=5,
+            label=f"new {split}",
+        )
+    right.axvline(50, color=style.GREY, linewidth=1)
+    right.set(xlabel="balanced accuracy (%)", xlim=(None, 102))
+    figure.legend(loc="outside upper right", ncols=2)
+    page.figure(
+        figure,
+        "decodable",
+        f"""Two methods on {len(tokens):,} tokens of {where}. On the left, a filled dot is above chance. Lines are 95%
+        intervals over speakers, where there are enough.""",
+        alt="Alignment scores on the left and classification accuracies on the right, for the same contrasts.",
+    )
 
-# %% tags=["remove-input"]
-shown = aligned[["auc", "verdict"]].rename(columns={"auc": "alignment"})
-for split, rows in decoded.set_index("contrast").groupby("split", sort=False):
-    shown["majority"] = rows.majority.map(page.percent)
-    shown[f"new {split}"] = page.accuracies(rows)
-page.table(
-    shown.reset_index(),
-    "decodable",
-    "Accuracy in %, with balanced accuracy in brackets.",
-    aligned.reset_index().merge(decoded, how="left"),
-)
-page.say(f"""
-The sample has up to {PER_PHONE} tokens of each consonant, and of any tested vowel. The scaling is over these phones
-alone, so the scores differ from those of the earlier chapters.
-""")
-new_pair = decoded[decoded.split == "pair"].set_index("contrast")
-if new_pair.balanced_low.notna().any() and study.parameters.permutations:
-    carried = new_pair.index[new_pair.balanced_low > 0.5]
-    both, only = (
-        carried.intersection(aligned.index[aligned.verdict == verdict])
-        for verdict in (ABOVE, NOT_ABOVE)
+    shown = aligned[["auc", "verdict"]].rename(columns={"auc": "alignment"})
+    for split, rows in decoded.set_index("contrast").groupby("split", sort=False):
+        shown["majority"] = rows.majority.map(page.percent)
+        shown[f"new {split}"] = page.accuracies(rows)
+    page.table(
+        shown.reset_index(),
+        "decodable",
+        "Accuracy in %, with balanced accuracy in brackets.",
+        aligned.reset_index().merge(decoded, how="left"),
     )
     page.say(f"""
-    Call a contrast decodable if its interval for new pairs lies above 50%. Then **both aligned and decodable**
-    holds for {page.listing(both, "no contrast")}. **Decodable, with no single direction that the test can detect,**
-    holds for {page.listing(only, "no contrast")}.
+    The sample has up to {PER_PHONE} tokens of each consonant, and of any tested vowel. The scaling is over these phones
+    alone, so the scores differ from those of the earlier chapters.
     """)
+    new_pair = decoded[decoded.split == "pair"].set_index("contrast")
+    if new_pair.balanced_low.notna().any() and study.parameters.permutations:
+        carried = new_pair.index[new_pair.balanced_low > 0.5]
+        both, only = (
+            carried.intersection(aligned.index[aligned.verdict == verdict])
+            for verdict in (ABOVE, NOT_ABOVE)
+        )
+        page.say(f"""
+        Call a contrast decodable if its interval for new pairs lies above 50%. Then **both aligned and decodable**
+        holds for {page.listing(both, "no contrast")}. **Decodable, with no single direction that the test can detect,**
+        holds for {page.listing(only, "no contrast")}.
+        """)
 
 # %% [markdown]
 # The two verdicts do not rest on equal evidence. The classifier's interval treats these pairs as given and varies the

@@ -10,26 +10,32 @@
 # (discussion)=
 # # Discussion and limits
 
-# %% tags=["parameters", "remove-cell"]
-# Set parameters here, as in: seed = 1
+# %% tags=["parameters"]
+# Parameters
+seed = 0  # For every random choice in the analysis
+permutations = 9999  # Shuffles per test against chance
 
 # %% tags=["remove-cell"]
 import pandas as pd
 
 from helpers.analysis.significance import ABOVE
-from helpers.site import claims, page
+from helpers.site import kernel, page
+from helpers.study import claims
 
-study = page.start(globals())
+study = kernel.start("discussion")
+ours = study.results("alignment")
+theirs = study.results("reproduction") if study.authors else ours[:0]
 
 # %% [markdown]
 # ## What have we learnt?
 
 # %% tags=["remove-input"]
-sound = study.alignment.query("source == 'librispeech'")
-layers = study.layer_alignment.groupby("contrast").auc.max()
+sound = ours.query("source == 'librispeech'")
+layers = study.results("layers").groupby("contrast").auc.max()
 place = sound[sound.contrast.isin(claims.PLACE)]
 new_pairs = (
-    study.decoding.query("split == 'pair'")
+    study.results("decoding")
+    .query("split == 'pair'")
     .set_index("contrast")
     .balanced_accuracy.reindex(claims.PLACE)
 )
@@ -73,8 +79,8 @@ in the best layers of a speech model they score {page.span(layers[claims.PLACE].
 # %% tags=["remove-input"]
 rules = pd.concat(
     [
-        claims.dunbar_claims(study.alignment, study.reproduction),
-        claims.kisler_claims(study.classification, study.ranking),
+        claims.dunbar_claims(ours, theirs),
+        claims.kisler_claims(study.results("classification"), study.results("ranking")),
     ]
 )
 page.table(

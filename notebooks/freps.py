@@ -14,8 +14,14 @@
 # [b]. Subtract the vector of one phone from that of the other, and the difference is a *frep*, a representation of a
 # feature. If voice is one thing, then the freps of b–p, d–t and z–s should all point the same way.
 
-# %% tags=["parameters", "remove-cell"]
-# Set parameters here, as in: seed = 1
+# %% tags=["parameters"]
+# Parameters
+corpus = None  # Audio, with label files unless labels is given
+vectors = []  # Tables of a label column, then numbers
+transcripts = None  # One utterance per line, phones between spaces
+contrasts = None  # The pairs to test
+features = None  # A feature table
+min_pairs = 3  # The fewest pairs in a contrast that is derived from features
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -23,11 +29,12 @@ import pandas as pd
 from sklearn.decomposition import PCA
 
 import helpers
-from helpers.analysis import feature_systems, freps
+from helpers.analysis import feature_systems
 from helpers.analysis.minimal_pairs import in_inventory, pairs_of, without_references
-from helpers.site import page, plots, style
+from helpers.site import kernel, page, plots, style
 
-study = page.start(globals())
+study = kernel.start("freps")
+english_table = feature_systems.built_in("english")  # as helpers.read_features gives it
 
 # %% [markdown]
 # ## Which pairs show a feature?
@@ -37,7 +44,7 @@ study = page.start(globals())
 # consonants.
 
 # %%
-english = feature_systems.built_in("english").loc[list("tdnszʃʒpbmfvkɡŋ")]
+english = english_table.loc[list("tdnszʃʒpbmfvkɡŋ")]
 english = english.loc[:, english.nunique() > 1]
 
 # %% tags=["remove-input"]
@@ -73,13 +80,10 @@ derived = helpers.derive_contrasts(english)
 
 
 # %% tags=["remove-input"]
-def by_contrast(contrasts: pd.DataFrame) -> pd.DataFrame:
-    pairs = without_references(contrasts)
-    listed = (
-        (pairs["first"] + "–" + pairs["second"])
-        .groupby(pairs.contrast, sort=False)
-        .agg(", ".join)
-    )
+def by_contrast(table: pd.DataFrame) -> pd.DataFrame:
+    minimal = without_references(table)
+    names = minimal["first"] + "–" + minimal["second"]
+    listed = names.groupby(minimal.contrast, sort=False).agg(", ".join)
     return listed.rename("minimal pairs").reset_index()
 
 
@@ -97,38 +101,34 @@ page.table(
 #
 # Freps could all point the same way for a dull reason, for example because one direction dominates the whole space.
 # So each contrast also has *reference pairs*, which show other differences. Its freps should resemble one another
-# more than they resemble those.
+# more than they resemble those. Unless they are given, a contrast's reference pairs are the pairs of the other
+# contrasts. A lone contrast is compared with all other pairs of its own phones.
 
 # %% tags=["remove-input"]
-contrasts = study.contrasts
-if contrasts.equals(
-    in_inventory(feature_systems.paper_contrasts(), study.system.table.index)
-):
-    page.say("""
-    For English we use those six contrasts, with the very reference pairs that the authors used, so that scores can
-    be compared with theirs. They drew them from four feature tables, so the number differs from one contrast to the
-    next.
-    """)
-else:
-    origin = (
-        "are the ones that you listed"
-        if study.parameters.contrasts
-        else "were derived from the feature table"
-    )
-    page.say(f"""
-    The contrasts of this book {origin}. Unless you gave others, the reference pairs of a contrast are the pairs of
-    the other contrasts. A lone contrast is compared with all other pairs of its own phones.
-    """)
-used = by_contrast(contrasts)
-used["reference pairs"] = [
-    len(pairs_of(contrasts, name, "reference")) for name in used.contrast
-]
-page.table(
-    used,
-    "contrasts",
-    "The contrasts that are scored. The CSV lists every pair.",
-    contrasts,
-)
+for dataset in study.having("contrasts"):
+    for inventory in (
+        each for each in dataset.inventories.values() if len(each.contrasts)
+    ):
+        table = inventory.contrasts
+        if inventory.choices.contrasts is not None:
+            origin = "They are the ones that you listed."
+        elif table.equals(
+            in_inventory(feature_systems.paper_contrasts(), inventory.phones)
+        ):
+            origin = "They are the paper's, with the reference pairs that its authors drew from four feature tables."
+        else:
+            origin = "They were derived from the feature table."
+        used = by_contrast(table)
+        used["reference pairs"] = [
+            len(pairs_of(table, name, "reference")) for name in used.contrast
+        ]
+        where = page.plain(f"{dataset.title} ({inventory.input})")
+        page.table(
+            used,
+            "contrasts",
+            f"The contrasts of {where}. {origin} The CSV lists every pair.",
+            table,
+        )
 
 # %% [markdown]
 # ## Do the freps point the same way?
@@ -141,38 +141,32 @@ page.table(
 # pair. Opposite freps thus score 1 too: strictly, the method finds a shared *axis*, even if a feature moves one pair
 # up it and another down.
 
-# %%
-vectors = freps.scaled(study.representations[study.main][0], study.parameters.scaling)
-contrasts = in_inventory(study.contrasts, vectors.index)
-own = freps.unit_freps(vectors, pairs_of(contrasts, study.example))
-others = freps.unit_freps(vectors, pairs_of(contrasts, study.example, "reference"))
+# %% tags=["hide-input"]
+example, contrast = study.example
+means = example.runs[0].loc[:, example.runs[0].nunique() > 1]  # one row per phone
+pairs, reference_pair = example.pairs(contrast), example.pairs(contrast, "reference")[0]
 
-x, y, z = own.iloc[0], own.iloc[1], others.iloc[0]
-pd.Series(
-    {f"{x.name} with {y.name}": abs(x @ y), f"{x.name} with {z.name}": abs(x @ z)}
-).to_frame("similarity")
+# %%
+scaled = (means - means.mean()) / means.std()
+freps = pd.DataFrame(
+    {f"{a}–{b}": scaled.loc[a] - scaled.loc[b] for a, b in [*pairs[:2], reference_pair]}
+)
+unit = freps / np.linalg.norm(freps, axis=0)
+(unit.T @ unit).abs()
 
 # %% tags=["hide-input"]
-shade, where = style.colour(study.main), page.corpus_name(study.source_of(study.main))
-pairs = [
-    pair for pair in pairs_of(contrasts, study.example) if "–".join(pair) in own.index
-]
-reference = [
-    pair
-    for pair in pairs_of(contrasts, study.example, "reference")
-    if "–".join(pair) == z.name
-]
-drawn = sorted({phone for pair in pairs + reference for phone in pair})
-points = pd.DataFrame(PCA().fit_transform(vectors.loc[drawn]), drawn).reindex(
-    columns=[0, 1], fill_value=0
-)
+shade = style.colour(example.name)
+x, y, z = (unit[name] for name in unit)
+drawn = sorted({phone for pair in [*pairs, reference_pair] for phone in pair})
+points = pd.DataFrame(PCA().fit_transform(scaled.loc[drawn]), drawn)
+points = points.reindex(columns=[0, 1], fill_value=0)
 
 figure, (space, angles) = plots.panels(
     ["freps in the test space", "angles to the first frep"], height=3.4
 )
 plots.phone_map(space, points, drawn, style.INK)
 plots.arrows(space, points, pairs, shade)
-plots.arrows(space, points, reference, style.GREY)
+plots.arrows(space, points, [reference_pair], style.GREY)
 space.set(
     xlabel="component 1 of these phones", ylabel="component 2", xticks=[], yticks=[]
 )
@@ -193,8 +187,8 @@ angles.set_axis_off()
 page.figure(
     figure,
     "freps",
-    f"""The ideas of the paper's Figures 1 and 2, on *{page.plain(study.main)}* vectors from {where}. Left: the freps of
-    *{page.plain(study.example)}* in colour, and one reference frep in grey. Right: true angles, in all dimensions.""",
+    f"""The ideas of the paper's Figures 1 and 2, on *{page.plain(example.label)}*, z-scored. Left: the freps of
+    *{page.plain(contrast)}* in colour, and one reference frep in grey. Right: true angles, in all dimensions.""",
     alt="Arrows between pairs of phones on a map, and three arrows from one origin that show the angles between freps.",
 )
 

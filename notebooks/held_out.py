@@ -15,17 +15,26 @@
 # To find out what it has learnt, we take each of these familiar things away. Every test here uses the 15 best
 # measures by correlation.
 
-# %% tags=["parameters", "remove-cell"]
-# Set parameters here, as in: seed = 1
+# %% tags=["parameters"]
+# Parameters
+corpus = None  # Audio, with label files unless labels is given
+features = None  # A feature table
+folds = 10  # Folds of cross-validation
+assignments = 49  # Arbitrary classes of phones, as the baseline for held-out phones
+seed = 0  # For every random choice in the analysis
 
 # %% tags=["hide-input"]
 import pandas as pd
+from sklearn.model_selection import GroupKFold
 
 from helpers import published
-from helpers.analysis import classification, unseen_phones
-from helpers.site import page, plots, plots_classes, style
+from helpers.analysis import unseen_phones
+from helpers.site import kernel, page, plots, plots_classes, style
 
-study = page.start(globals())
+study = kernel.start("held_out")
+first = study.having("classes")[0]
+speakers = first.tokens.index.get_level_values("speaker")  # one per token
+recalls = study.results("recalls", first).query("classifier == 'svm'")
 
 # %% [markdown]
 # ## Does it work for a new speaker, or a new sentence?
@@ -34,63 +43,61 @@ study = page.start(globals())
 # sentence was read, we do the same with sentences. The majority class is still the baseline.
 
 # %%
-rows, y = classification.classes_of(
-    study.tokens, study.targets[tuple(study.ranking.iloc[0][["group", "feature"]])]
-)
-index = study.tokens.index[rows]
-for train, test in classification.make_folds(
-    index, y, "speaker", study.parameters.folds, study.parameters.seed
-)[:3]:
-    heard, new = set(index[train].unique("speaker")), set(index[test].unique("speaker"))
-    print(
-        f"{len(heard)} in training, {len(new)} in the test, {len(heard & new)} in both"
-    )
+if speakers.nunique() > 1:
+    splits = GroupKFold(min(folds, speakers.nunique())).split(speakers, groups=speakers)
+    for train, test in list(splits)[:3]:
+        heard, new = set(speakers[train]), set(speakers[test])
+        print(
+            f"{len(heard)} in training, {len(new)} tested, {len(heard & new)} in both"
+        )
 
 # %% tags=["hide-input"]
-where = page.corpus_name(study.source("emodb"))
-usual = study.classification.query("selector == 'correlation' and n_features == 15")
-results = pd.concat([usual, study.held_out], ignore_index=True).dropna(
-    subset="accuracy"
-)
-page.figure(
-    plots_classes.accuracies(
-        results,
-        results.split.map(
-            lambda split: "stratified" if split == "stratified" else f"new {split}"
+for dataset in study.having("classes"):
+    where = page.plain(dataset.title)
+    usual = study.results("classification", dataset).query(
+        "selector == 'correlation' and n_features == 15"
+    )
+    results = pd.concat(
+        [usual, study.results("held out", dataset)], ignore_index=True
+    ).dropna(subset="accuracy")
+    page.figure(
+        plots_classes.accuracies(
+            results,
+            results.split.map(
+                lambda split: "stratified" if split == "stratified" else f"new {split}"
+            ),
         ),
-    ),
-    "held-out",
-    f"What is left in {where} when something is held out. {page.interval_note(results)}",
-    alt="Balanced accuracy for each feature, with one panel for each way of making folds.",
-)
+        "held-out",
+        f"What is left in {where} when something is held out. {page.interval_note(results)}",
+        alt="Balanced accuracy for each feature, with one panel for each way of making folds.",
+    )
 
-# %% tags=["remove-input"]
-svm = results.query("classifier == 'svm' and split != 'phone'")
-svm = svm.assign(feature=plots_classes.feature_names(svm))
-cells = page.accuracies(svm)
-shown = (
-    svm.assign(cell=cells, majority=svm.majority.map(page.percent))
-    .groupby(["feature", "majority", "split"], sort=False)
-    .cell.first()
-)
-page.table(
-    shown.unstack(sort=False).reset_index(),
-    "held-out",
-    "The SVM's accuracy in %, with balanced accuracy in brackets.",
-    results,
-)
-balanced = svm.pivot(index="feature", columns="split", values="balanced_accuracy")
-for split in ("speaker", "text"):
-    if split in balanced:
-        change = 100 * (balanced[split] - balanced.stratified)
-        page.say(
-            f"With a new {split}, balanced accuracy changes by {change.mean():+.1f} points on average, "
-            f"and by {change.min():+.1f} at worst ({page.plain(change.idxmin())})."
-        )
-    else:
-        page.say(
-            f"No {split} could be held out, because the corpus does not identify enough of them."
-        )
+    svm = results.query("classifier == 'svm' and split != 'phone'")
+    svm = svm.assign(feature=plots_classes.feature_names(svm))
+    cells = page.accuracies(svm)
+    shown = (
+        svm.assign(cell=cells, majority=svm.majority.map(page.percent))
+        .groupby(["feature", "majority", "split"], sort=False)
+        .cell.first()
+    )
+    page.table(
+        shown.unstack(sort=False).reset_index(),
+        "held-out",
+        "The SVM's accuracy in %, with balanced accuracy in brackets.",
+        results,
+    )
+    balanced = svm.pivot(index="feature", columns="split", values="balanced_accuracy")
+    for split in ("speaker", "text"):
+        if split in balanced:
+            change = 100 * (balanced[split] - balanced.stratified)
+            page.say(
+                f"With a new {split}, balanced accuracy changes by {change.mean():+.1f} points on average, "
+                f"and by {change.min():+.1f} at worst ({page.plain(change.idxmin())})."
+            )
+        else:
+            page.say(
+                f"No {split} could be held out, because the corpus does not identify enough of them."
+            )
 
 # %% [markdown]
 # ## Does it work for a new phone?
@@ -105,9 +112,6 @@ for split in ("speaker", "text"):
 # than an arbitrary list does.
 
 # %%
-summary, recalls = study.unseen_phones
-recalls = recalls.query("classifier == 'svm'")
-
 by_class = recalls.groupby(
     ["group", "feature", "has_feature"], sort=False
 ).recall.mean()
@@ -116,56 +120,59 @@ by_class.groupby(["group", "feature"], sort=False).mean().to_frame("mean recall"
 )
 
 # %% tags=["hide-input"]
-if len(recalls):
-    names = plots_classes.feature_names(recalls)
-    figure, axes = plots.panels(names.unique(), 2, 1.6, sharey=True)
-    for ax, (_, rows) in zip(axes, recalls.groupby(names, sort=False), strict=True):
-        for side, label, shade in (
-            (True, "with the feature", style.CLASSIFIERS["svm"][1]),
-            (False, "without", "#bbbbbb"),
-        ):
-            ax.bar(
-                rows.phone[rows.has_feature == side],
-                100 * rows.recall[rows.has_feature == side],
-                color=shade,
-                label=label,
-            )
-        ax.axhline(50, color=style.INK, linewidth=0.6)
-        ax.tick_params(axis="x", labelsize=min(9.5, 190 / len(rows)))
-    figure.supylabel("recall (%)")
-    plots.legend(figure, axes[0])
-    page.figure(
-        figure,
-        "recalls",
-        f"""How often each phone of {where} is put in its right class, by an SVM that never heard it. Each training set
-        has {unseen_phones.PER_CLASS} tokens of each class, drawn at random.""",
-        alt="For each feature, a bar for the recall of each held-out phone.",
-    )
+for dataset in study.having("classes"):
+    where = page.plain(dataset.title)
+    summary = study.results("held out", dataset).query("split == 'phone'")
+    recalls = study.results("recalls", dataset).query("classifier == 'svm'")
+    if len(recalls):
+        names = plots_classes.feature_names(recalls)
+        figure, axes = plots.panels(names.unique(), 2, 1.6, sharey=True)
+        for ax, (_, rows) in zip(axes, recalls.groupby(names, sort=False), strict=True):
+            for side, label, shade in (
+                (True, "with the feature", style.CLASSIFIERS["svm"][1]),
+                (False, "without", "#bbbbbb"),
+            ):
+                ax.bar(
+                    rows.phone[rows.has_feature == side],
+                    100 * rows.recall[rows.has_feature == side],
+                    color=shade,
+                    label=label,
+                )
+            ax.axhline(50, color=style.INK, linewidth=0.6)
+            ax.tick_params(axis="x", labelsize=min(9.5, 190 / len(rows)))
+        figure.supylabel("recall (%)")
+        plots.legend(figure)
+        page.figure(
+            figure,
+            "recalls",
+            f"""How often each phone of {where} is put in its right class, by an SVM that never heard it. Each
+            training set has {unseen_phones.PER_CLASS} tokens of each class, drawn at random.""",
+            alt="For each feature, a bar for the recall of each held-out phone.",
+        )
 
-# %% tags=["remove-input"]
-svm = summary.query("classifier == 'svm'")
-shown = {
-    "feature": plots_classes.feature_names(svm),
-    "mean recall": svm.phone_recall.map(page.percent),
-    "arbitrary classes": svm.baseline.map(page.percent),
-    "how many": svm.assignments.astype("Int64"),
-    "p": svm.p_value.map(page.p_text),
-    "note": svm.note,
-}
-page.table(
-    pd.DataFrame(shown),
-    "unseen-phones",
-    "The SVM on held-out phones, in %. The CSV has the tree too.",
-    summary,
-)
-if svm.p_value.notna().any():
-    page.say(f"""
-    At p ≤ 0.05, {page.listing(shown["feature"][svm.p_value <= 0.05], "no feature")} carried over to new phones
-    better than arbitrary classes did. These p-values are not corrected for their number, and they are coarse: with
-    n arbitrary classes none can fall below 1 / (n + 1), so few if any would survive a correction. A low recall may
-    also mean that a phone is not pronounced as its label
-    says.
-    """)
+    svm = summary.query("classifier == 'svm'")
+    shown = {
+        "feature": plots_classes.feature_names(svm),
+        "mean recall": svm.phone_recall.map(page.percent),
+        "arbitrary classes": svm.baseline.map(page.percent),
+        "how many": svm.assignments.astype("Int64"),
+        "p": svm.p_value.map(page.p_text),
+        "note": svm.note,
+    }
+    page.table(
+        pd.DataFrame(shown),
+        "unseen-phones",
+        "The SVM on held-out phones, in %. The CSV has the tree too.",
+        summary,
+    )
+    if svm.p_value.notna().any():
+        page.say(f"""
+        At p ≤ 0.05, {page.listing(shown["feature"][svm.p_value <= 0.05], "no feature")} carried over to new phones
+        better than arbitrary classes did. These p-values are not corrected for their number, and they are coarse: with
+        n arbitrary classes none can fall below 1 / (n + 1), so few if any would survive a correction. A low recall may
+        also mean that a phone is not pronounced as its label
+        says.
+        """)
 
 # %% [markdown] tags=["if-default"]
 # ## What do the paper's class ratios imply?
@@ -173,10 +180,11 @@ if svm.p_value.notna().any():
 # {cite:t}`kisler2013` give the ratio of the two classes for each feature. That is enough to work out their baselines,
 # and something about their corpus.
 
-# %% tags=["if-default"]
+# %% tags=["if-default", "hide-input"]
 paper = published.kisler_tables().query("group == 'consonants' and n_features == 15")
 ratio = paper.groupby("feature").class_ratio.first()
 
+# %% tags=["if-default"]
 always_no = 1 / (1 + ratio["LAB"])
 share_of_h = 1 / (1 + ratio["voiced"])  # [h] is the only phone that is not voiced
 
@@ -184,7 +192,9 @@ share_of_h = 1 / (1 + ratio["voiced"])  # [h] is the only phone that is not voic
 filled = share_of_h * (1 + ratio[["cons", "voiced", "nas"]])  # [h] is minus for these
 filled["cont"] = share_of_h * (1 + 1 / ratio["cont"])
 labial = paper.query("feature == 'LAB'").accuracy
-consonants = study.token_counts[list(study.targets["consonants", "voiced"])]
+consonants = first.inventories["corpus"].counts[
+    list(first.targets["consonants", "voiced"])
+]
 page.say(f"""
 Always answering "not labial" would score {always_no:.1%} on their consonants. They report {labial.max():.2%} and
 {labial.min():.2%}, so that result gives no evidence that LAB was recognised.

@@ -6,28 +6,28 @@
 #     name: python3
 # ---
 
-# %% [markdown]
+# %% [markdown] tags=["if-default"]
 # # Are phonological features found in speech?
 
-# %% tags=["parameters", "remove-cell"]
-# Set parameters here, as in: seed = 1
+# %% tags=["parameters", "hide-input"]
+# Parameters
+seed = 0  # For every random choice in the analysis
+permutations = 9999  # Shuffles per test against chance
+scaling = "zscore"  # Applied before scoring
 
 # %% tags=["remove-cell"]
 import pandas as pd
 
 from helpers.analysis.significance import ABOVE
-from helpers.site import claims, page, plots
+from helpers.site import kernel, page, plots
+from helpers.study import claims
 
-study = page.start(globals())
+study = kernel.start("index")
 
 # %% tags=["remove-input"]
-scores = (
-    pd.concat(
-        [study.alignment, study.reproduction.query("representation == 'articulatory'")]
-    )
-    if study.authors
-    else study.alignment
-)
+ours = study.results("alignment")
+theirs = study.results("reproduction") if study.authors else ours[:0]
+scores = pd.concat([ours, theirs.query("representation == 'articulatory'")])
 found = {
     name: page.listing(rows.contrast[rows.verdict == ABOVE], "no feature")
     for name, rows in scores.groupby("representation")
@@ -36,7 +36,7 @@ by_company = page.listing(
     scores.query("source == 'ami' and verdict == @ABOVE").contrast.unique(),
     "no feature",
 )
-unseen = study.unseen_phones[0].query("classifier == 'svm'").dropna(subset="p_value")
+unseen = study.results("held out").query("classifier == 'svm'").dropna(subset="p_value")
 page.say("""
 Phonologists describe [b] as [p] plus *voice*. This book asks whether such a feature can be found in how phones
 sound, how they are made and where they occur. It runs the methods of two papers on open data,
@@ -103,8 +103,10 @@ page.figure(
 # %% tags=["remove-input"]
 verdicts = pd.concat(
     {
-        "Dunbar": claims.dunbar_claims(study.alignment, study.reproduction),
-        "Kisler": claims.kisler_claims(study.classification, study.ranking),
+        "Dunbar": claims.dunbar_claims(ours, theirs),
+        "Kisler": claims.kisler_claims(
+            study.results("classification"), study.results("ranking")
+        ),
     },
     names=["paper"],
 ).reset_index("paper")

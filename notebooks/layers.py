@@ -14,33 +14,38 @@
 # reworks them in layer after layer. Each layer is a representation like any other. We can ask at which depth a
 # contrast has one direction, and whether any layer does better than the plain filterbank.
 
-# %% tags=["parameters", "remove-cell"]
-# Set parameters here, as in: seed = 1
+# %% tags=["parameters"]
+# Parameters
+corpus = None  # Audio, with label files unless labels is given
+model = []  # Hugging Face wav2vec2, HuBERT or WavLM models to run
+permutations = 9999  # Shuffles per test against chance
+seed = 0  # For every random choice in the analysis
 
 # %% tags=["hide-input"]
 import numpy as np
 import pandas as pd
 
-from helpers import totals
-from helpers.analysis import scores
 from helpers.analysis.significance import ABOVE
-from helpers.cache import cached
-from helpers.measuring import speech_model
-from helpers.site import page, plots, style
+from helpers.site import kernel, page, plots, style
 
-study = page.start(globals())
+study = kernel.start("layers")
 
 # %% tags=["remove-input"]
-where, network = (
-    page.corpus_name(study.source("librispeech")),
-    page.plain(study.model_name),
+studied = [
+    (dataset, network)
+    for dataset in study.having("layers")
+    for network in dataset.layers
+]
+page.say(
+    "This chapter studies "
+    + page.listing(f"{network} on {dataset.title}" for dataset, network in studied)
+    + "."
 )
-page.say(f"The model here is **{network}**, and the speech is from {where}.")
-if study.model_name == "wav2vec2-base-960h":
+if any(network == "wav2vec2-base-960h" for _, network in studied):
     page.say(
-        "This model was fine-tuned to transcribe English. Its last layers serve that task, and other models may differ."
+        "wav2vec2-base-960h was fine-tuned to transcribe English. Its last layers serve that task."
     )
-if not study.parameters.model:
+if not studied[0][0].inputs.models:
     page.say("""
     Its per-phone means come with the book. They do not keep the speakers apart, so there are no intervals. To get
     those, or to study another model, build with `-p model NAME_OR_FOLDER`.
@@ -53,16 +58,14 @@ if not study.parameters.model:
 # audio it sees. We read both from the model's configuration. For the usual stack they give:
 
 # %%
-hop, field = speech_model.frame_geometry(
-    kernels=[10, 3, 3, 3, 3, 2, 2], strides=[5, 2, 2, 2, 2, 2, 2]
-)
-centres = (np.arange(6) * hop + field / 2) / 16_000
-weights = speech_model.pooling_weights(
-    np.array([0.03]), np.array([0.09]), len(centres), hop, field
-)
-pd.DataFrame(
-    {"centre (ms)": 1000 * centres, "weight in a segment from 30 to 90 ms": weights[0]}
-).T
+hop = field = 1  # in samples
+for width, stride in zip([10, 3, 3, 3, 3, 2, 2], [5, 2, 2, 2, 2, 2, 2], strict=True):
+    field += (width - 1) * hop
+    hop *= stride
+
+centres = (np.arange(6) * hop + field / 2) / 16  # in ms
+inside = (centres >= 30) & (centres < 90)
+pd.DataFrame({"centre": centres, "weight in 30–90 ms": inside / inside.sum()}).T
 
 # %% [markdown]
 # A token's vector is the mean of the frames whose centres lie in its segment. If none does, as for a very short phone
@@ -71,51 +74,57 @@ pd.DataFrame(
 #
 # ## How does alignment change with depth?
 
-# %%
-layers = {name: totals.phone_means(sums) for name, sums in study.layers.items()}
-by_layer = study.layer_alignment.dropna(subset="auc")
-filterbank = (
-    study.alignment.query("representation == 'acoustic'").set_index("contrast").auc
-)
-
 # %% tags=["hide-input"]
-figure, axes = plots.panels(
-    by_layer.contrast.unique(), height=2.2, sharex=True, sharey=True
-)
-for ax, (contrast, rows) in zip(
-    axes, by_layer.groupby("contrast", sort=False), strict=True
-):
-    depth, shade = (
-        pd.Index(layers).get_indexer(rows.representation),
-        style.colour("model"),
+for dataset, network in studied:
+    layers = [layer.name for layer in dataset.layers[network]]
+    by_layer = (
+        study.results("layers", dataset)
+        .query("representation in @layers")
+        .dropna(subset="auc")
     )
-    ax.fill_between(
-        depth,
-        rows.null_low,
-        rows.null_high,
-        color=style.BAND,
-        linewidth=0,
-        label="95% of shuffles",
+    filterbank = (
+        study.results("alignment", dataset)
+        .query("representation == 'acoustic'")
+        .set_index("contrast")
+        .auc
     )
-    ax.axhline(
-        filterbank[contrast],
-        color=style.colour("acoustic"),
-        linestyle="--",
-        label="filterbank",
+    figure, axes = plots.panels(
+        by_layer.contrast.unique(), height=2.2, sharex=True, sharey=True
     )
-    ax.vlines(depth, rows.ci_low, rows.ci_high, color=shade, linewidth=1)
-    ax.plot(depth, rows.auc, ".-", color=shade, label="model")
-    ax.set(ylim=(0, 1.05))
-    ax.locator_params(axis="x", integer=True)
-figure.supxlabel("layer")
-figure.supylabel("alignment score")
-plots.legend(figure, axes[0])
-page.figure(
-    figure,
-    "layers",
-    f"Alignment by layer of {network}, on {where}. {page.interval_note(by_layer)}",
-    alt="For each contrast, a curve of scores across the layers, with the filterbank's score and a band for chance.",
-)
+    for ax, (contrast, rows) in zip(
+        axes, by_layer.groupby("contrast", sort=False), strict=True
+    ):
+        depth, shade = (
+            pd.Index(layers).get_indexer(rows.representation),
+            style.colour("model"),
+        )
+        ax.fill_between(
+            depth,
+            rows.null_low,
+            rows.null_high,
+            color=style.BAND,
+            linewidth=0,
+            label="95% of shuffles",
+        )
+        ax.axhline(
+            filterbank[contrast],
+            color=style.colour("acoustic"),
+            linestyle="--",
+            label="filterbank",
+        )
+        ax.vlines(depth, rows.ci_low, rows.ci_high, color=shade, linewidth=1)
+        ax.plot(depth, rows.auc, ".-", color=shade, label="model")
+        ax.set(ylim=(0, 1.05))
+        ax.locator_params(axis="x", integer=True)
+    figure.supxlabel("layer")
+    figure.supylabel("alignment score")
+    plots.legend(figure)
+    page.figure(
+        figure,
+        "layers",
+        f"Alignment by layer of {page.plain(network)}, on {page.plain(dataset.title)}. {page.interval_note(by_layer)}",
+        alt="For each contrast, a curve of scores across the layers, with baselines and a band for chance.",
+    )
 
 # %% [markdown]
 # ## Is the best layer better than chance?
@@ -124,43 +133,41 @@ page.figure(
 # of the phones we score every layer, and keep the best. The true best is compared with those. Holm's correction then
 # covers the contrasts.
 
-# %%
-p = study.parameters
-best = cached(
-    scores.best_of,
-    layers,
-    study.contrasts,
-    permutations=p.permutations,
-    seed=p.seed,
-    scaling=p.scaling,
-)
-
 # %% tags=["remove-input"]
-shown = {
-    "contrast": best.contrast,
-    "best layer": pd.Index(layers).get_indexer(best.best),
-    "score": best.auc,
-    "best by chance": best.null_mean,
-    "Holm": best.p_holm.map(page.p_text),
-    "verdict": best.verdict,
-    "filterbank": best.contrast.map(filterbank),
-}
-page.table(
-    pd.DataFrame(shown),
-    "best-layers",
-    "The first layer with the top score, tested with a correction for choosing it.",
-    best,
-)
-gain = (best.auc - shown["filterbank"]).set_axis(best.contrast)
-if p.permutations:
-    found = page.listing(best.contrast[best.verdict == ABOVE], "no contrast")
-    page.say(f"After both corrections, the best layer is above chance for {found}.")
-page.say(f"""
-Its lead over the filterbank is largest for {page.plain(gain.idxmax())} ({gain.max():+.2f}). That lead is itself
-flattered by the choice of layer, and we have not tested it. The comparison is uneven in another way too: the
-filterbank sees a fraction of a second, whereas every frame of the model has heard its whole piece of audio, and may
-know the word.
-""")
+for dataset, network in studied:
+    layers = [layer.name for layer in dataset.layers[network]]
+    best = study.results("best layers", dataset).query("model == @network")
+    filterbank = (
+        study.results("alignment", dataset)
+        .query("representation == 'acoustic'")
+        .set_index("contrast")
+        .auc
+    )
+    shown = {
+        "contrast": best.contrast,
+        "best layer": pd.Index(layers).get_indexer(best.best),
+        "score": best.auc,
+        "best by chance": best.null_mean,
+        "Holm": best.p_holm.map(page.p_text),
+        "verdict": best.verdict,
+        "filterbank": best.contrast.map(filterbank),
+    }
+    page.table(
+        pd.DataFrame(shown),
+        "best-layers",
+        "The first layer with the top score, tested with a correction for choosing it.",
+        best,
+    )
+    gain = (best.auc - shown["filterbank"]).set_axis(best.contrast)
+    if permutations:
+        found = page.listing(best.contrast[best.verdict == ABOVE], "no contrast")
+        page.say(f"After both corrections, the best layer is above chance for {found}.")
+    page.say(f"""
+    Its lead over the filterbank is largest for {page.plain(gain.idxmax())} ({gain.max():+.2f}). That lead is itself
+    flattered by the choice of layer, and we have not tested it. The comparison is uneven in another way too: the
+    filterbank sees a fraction of a second, whereas every frame of the model has heard its whole piece of audio, and may
+    know the word.
+    """)
 
 # %% [markdown]
 # ## Summary

@@ -14,19 +14,26 @@
 # start with no theory of which cue matters. They take 106 standard measures in a 25 ms window at the middle of each
 # segment, and let the data rank them. This chapter defines the measures.
 
-# %% tags=["parameters", "remove-cell"]
-# Set parameters here, as in: seed = 1
+# %% tags=["parameters"]
+# Parameters
+corpus = None  # Audio, with label files unless labels is given
+max_tokens = 50000  # Above this many tokens, the classifiers get a seeded sample
 
 # %% tags=["hide-input"]
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
+import helpers
 from helpers.measuring import acoustic
-from helpers.open_data import clip
-from helpers.site import page, plots, plots_speech, style
+from helpers.site import kernel, page, plots, plots_speech, style
 
-study = page.start(globals())
+study = kernel.start("measures")
+first = study.having("classes")[0]
+speech = plots_speech.opening(
+    plots_speech.speech_of(first)
+)  # a corpus of three seconds
+samples, segments, _ = plots_speech.excerpt(speech)
 
 # %% [markdown]
 # ## What is measured?
@@ -55,7 +62,6 @@ study = page.start(globals())
 # The simplest measures take a line each:
 
 # %%
-samples, segments, _ = plots_speech.excerpt(study.corpus or clip())
 midpoints = ((segments.start + segments.end) / 2).to_numpy()
 
 frame = np.pad(samples, 200)[int(midpoints[0] * 16_000) :][:400]
@@ -63,9 +69,7 @@ print(
     f"RMSenergy {np.sqrt(np.mean(frame**2)):.3f}, ZCR {np.mean(np.diff(frame >= 0)):.2f}"
 )
 
-measured = pd.DataFrame(
-    acoustic.measure(samples, midpoints), segments.phone, acoustic.NAMES
-)
+measured = helpers.acoustic_features(speech).set_axis(speech.segments.phone)
 measured[["RMSenergy", "ZCR", "F0", "HNR", "mfcc1", "FFLpc0", "FFLpc1"]].head()
 
 # %% [markdown]
@@ -113,7 +117,7 @@ axes[-1].set_xlabel("time (s)")
 page.figure(
     figure,
     "measures",
-    f"""Eight measures through {"your first recording" if study.corpus else "the English sentence"}.
+    f"""Eight measures through {"the English sentence" if first.committed else "your first recording"}.
     The dots on the spectrogram are F1 to F3, at voiced midpoints.""",
     alt="A labelled spectrogram above eight curves, with a dot on each curve at the midpoint of each segment.",
 )
@@ -129,43 +133,34 @@ page.figure(
 # ## How many different things do they measure?
 
 # %% tags=["hide-input"]
-tokens = study.tokens
-correlations = tokens.corr().abs().fillna(0)
-families = [
-    "RMSenergy",
-    "mfcc0",
-    "mfccΔ0",
-    "mfccΔΔ0",
-    "chroma0",
-    "chromaΔ0",
-    "chromaΔΔ0",
-    "lpcCoeff0",
-    "FFLpc0",
-    "lspFreq0",
-]
-figure, [ax] = plots.panels([""], height=5.6)
-figure.colorbar(ax.imshow(correlations, vmin=0, vmax=1), label="absolute correlation")
-ticks = tokens.columns.get_indexer(families)
-ax.set_xticks(ticks, families, rotation=90)
-ax.set_yticks(ticks, families)
-page.figure(
-    figure,
-    "measure-correlations",
-    f"""Correlations among the measures, over {len(tokens):,} tokens of {page.corpus_name(study.source("emodb"))}.
-    A label marks the start of each family.""",
-    alt="A square heat map of 106 by 106 correlations.",
-)
-
-# %% tags=["remove-input"]
-twins = (correlations.where(~np.eye(len(correlations), dtype=bool)).max() > 0.8).sum()
-page.say(
-    f"{twins} of the {len(correlations)} measures correlate above 0.8 with another. The ranking will ignore that."
-)
-if len(tokens) < study.token_counts.sum():
+families = "RMSenergy mfcc0 mfccΔ0 mfccΔΔ0 chroma0 chromaΔ0 chromaΔΔ0 lpcCoeff0 FFLpc0 lspFreq0".split()
+for dataset in study.having("classes"):
+    tokens, available = dataset.tokens, dataset.speaker_counts.sum()
+    correlations = tokens.corr().abs().fillna(0)
+    figure, [ax] = plots.panels([""], height=5.6)
+    figure.colorbar(
+        ax.imshow(correlations, vmin=0, vmax=1), label="absolute correlation"
+    )
+    ticks = tokens.columns.get_indexer(families)
+    ax.set_xticks(ticks, families, rotation=90)
+    ax.set_yticks(ticks, families)
+    page.figure(
+        figure,
+        "measure-correlations",
+        f"""Correlations among the measures, over {len(tokens):,} tokens of {page.plain(dataset.title)}.
+        A label marks the start of each family.""",
+        alt="A square heat map of 106 by 106 correlations.",
+    )
+    with_others = correlations.where(~np.eye(len(correlations), dtype=bool))
     page.say(f"""
-    **The classifiers use a seeded sample** of {len(tokens):,} of the corpus's {study.token_counts.sum():,} tokens.
-    Raise `max_tokens` to use more.
+    {(with_others.max() > 0.8).sum()} of the {len(correlations)} measures correlate above 0.8 with another. The ranking
+    will ignore that.
     """)
+    if len(tokens) < available:
+        page.say(f"""
+        **The classifiers use a seeded sample** of {len(tokens):,} of the corpus's {available:,} tokens.
+        Raise `max_tokens` to use more.
+        """)
 
 # %% [markdown]
 # ## Summary

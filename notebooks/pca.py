@@ -15,8 +15,14 @@
 # "rotate, center, and rescale". That can be read in two ways, and with many dimensions only one of them leaves
 # anything to measure.
 
-# %% tags=["parameters", "remove-cell"]
-# Set parameters here, as in: seed = 1
+# %% tags=["parameters"]
+# Parameters
+corpus = None  # Audio, with label files unless labels is given
+vectors = []  # Tables of a label column, then numbers
+transcripts = None  # One utterance per line, phones between spaces
+scaling = "zscore"  # Applied before scoring
+min_tokens = None  # Rarer phones are left out
+phones = None  # The scaling set
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -25,11 +31,14 @@ from scipy.spatial.distance import pdist
 from sklearn.decomposition import PCA
 
 import helpers
-from helpers.analysis import freps
-from helpers.analysis.minimal_pairs import in_inventory
-from helpers.site import page, plots, style
+from helpers.site import kernel, page, plots, style
 
-study = page.start(globals())
+study = kernel.start("pca")
+example = (
+    study.example.representation if study.has("contrasts") else study.representations[0]
+)
+means = example.runs[0].loc[:, example.runs[0].nunique() > 1]  # one row per phone
+tested_pairs = example.contrasts
 
 # %% [markdown]
 # ## What does PCA do?
@@ -39,33 +48,18 @@ study = page.start(globals())
 # and so on. A rotation that keeps every axis changes no distance and no angle. It matters only for drawing.
 
 # %%
-vectors = study.representations[study.main][0]
-varying = vectors.loc[:, vectors.max() > vectors.min()]
-standard = (varying - varying.mean()) / varying.std(ddof=0)
+standard = (means - means.mean()) / means.std(ddof=0)
 rotated = PCA().fit_transform(standard)
 
 bool(np.allclose(pdist(standard), pdist(rotated)))
 
 # %% tags=["hide-input"]
-spaces = {
-    name: freps.scaled(runs[0], study.parameters.scaling)
-    for name, runs in study.representations.items()
-}
-fits = {name: PCA().fit(space) for name, space in spaces.items()}
-figure, axes = plots.panels(
-    (f"{name} ({page.corpus_name(study.source_of(name))})" for name in spaces), 2, 3.4
-)
-for ax, (name, space) in zip(axes, spaces.items(), strict=True):
-    tested = freps.Design(
-        in_inventory(study.contrasts, space.index), space.index
-    ).phones
-    plots.phone_map(
-        ax,
-        pd.DataFrame(fits[name].transform(space), space.index),
-        tested,
-        style.colour(name),
-    )
-    shares = np.r_[fits[name].explained_variance_ratio_, 0]
+fits = {each: PCA().fit(each.scaled) for each in study.representations}
+figure, axes = plots.panels((each.label for each in fits), 2, 3.4)
+for ax, (each, fit) in zip(axes, fits.items(), strict=True):
+    points = pd.DataFrame(fit.transform(each.scaled), each.scaled.index)
+    plots.phone_map(ax, points, each.inventory.design.phones, style.colour(each.name))
+    shares = np.r_[fit.explained_variance_ratio_, 0]
     ax.set(
         xlabel=f"component 1 ({shares[0]:.0%})",
         ylabel=f"component 2 ({shares[1]:.0%})",
@@ -82,23 +76,22 @@ page.figure(
 # %% [markdown]
 # ## How much does a map leave out?
 #
-# Earlier work looked for natural classes by eye, on maps like these.
-# They show two dimensions of
-# many, so a feature can be invisible on a map and still be there.
+# Earlier work looked for natural classes by eye, on maps like these. They show two dimensions of many, so a
+# feature can be invisible on a map and still be there.
 
 # %% tags=["hide-input"]
 figure, [ax] = plots.panels([""], height=2.8)
-for name, fit in fits.items():
+for each, fit in fits.items():
     kept = 100 * fit.explained_variance_ratio_.cumsum()
     ax.plot(
         np.arange(len(kept)) + 1,
         kept,
-        ".-",
-        color=style.colour(name),
-        label=plots.wrap(name),
+        marker=".",
+        label=plots.wrap(each.label),
+        **style.line(each),
     )
 ax.set(xlabel="components kept", ylabel="variance explained (%)", ylim=(0, 102))
-plots.legend(figure, ax)
+plots.legend(figure)
 page.figure(
     figure,
     "variance",
@@ -107,7 +100,9 @@ page.figure(
 )
 
 # %% tags=["remove-input"]
-on_map = {name: fit.explained_variance_ratio_[:2].sum() for name, fit in fits.items()}
+on_map = {
+    each.label: fit.explained_variance_ratio_[:2].sum() for each, fit in fits.items()
+}
 page.say(f"""
 The maps hold {page.listing(f"{share:.0%} of {name}" for name, share in on_map.items())}. A straight line here is a
 warning. It means that all directions are equally long, as they nearly are when the output of an SVD is z-scored.
@@ -121,7 +116,10 @@ warning. It means that all directions are equally long, as they nearly are when 
 # phones, it puts every phone equally far from every other, whatever the data were.
 
 # %%
-whitened = freps.scale(vectors.to_numpy(), "whiten")
+spread = rotated.std(axis=0)
+is_real = spread > 1e-9 * spread[0]  # the others are rounding error
+whitened = rotated[:, is_real] / spread[is_real]
+
 distances = {"z-scored": pdist(standard), "whitened": pdist(whitened)}
 pd.DataFrame({name: values / values.mean() for name, values in distances.items()}).agg(
     ["min", "max"]
@@ -132,7 +130,7 @@ ratio = {
     name: values.max() / values[values > 0].min() for name, values in distances.items()
 }
 page.say(f"""
-These are the smallest and the largest distance between two phones in *{page.plain(study.main)}*, as multiples of
+These are the smallest and the largest distance between two phones in *{page.plain(example.label)}*, as multiples of
 the mean. After z-scoring, the farthest two are {ratio["z-scored"]:.1f} times as far apart as the nearest. After
 whitening, it is {ratio["whitened"]:.1f} times.
 """)
@@ -145,36 +143,34 @@ whitening, it is {ratio["whitened"]:.1f} times.
 # consistent.
 
 # %% tags=["if-contrasts"]
-other_unit = varying.copy()
+other_unit = means.copy()
 other_unit.iloc[:, 0] *= 1000
 
 trials = {
-    "z-scored": (varying, "zscore"),
+    "z-scored": (means, "zscore"),
     "z-scored, other unit": (other_unit, "zscore"),
-    "unscaled": (varying, "none"),
+    "unscaled": (means, "none"),
     "unscaled, other unit": (other_unit, "none"),
-    "whitened": (varying, "whiten"),
+    "whitened": (means, "whiten"),
 }
-trials = {
-    name: helpers.alignment(table, study.contrasts, scaling=scaling)
-    .set_index("contrast")
-    .auc
-    for name, (table, scaling) in trials.items()
+scores = {
+    name: helpers.alignment(table, tested_pairs, scaling=how).set_index("contrast").auc
+    for name, (table, how) in trials.items()
 }
 
 # %% tags=["if-contrasts", "remove-input"]
 page.table(
-    pd.DataFrame(trials).reset_index(),
+    pd.DataFrame(scores).reset_index(),
     "scalings",
-    f"Scores of *{page.plain(study.main)}* under each scaling.",
+    f"Scores of *{page.plain(example.label)}* under each scaling.",
 )
 moved = {
-    name: (trials[name] - trials[f"{name}, other unit"]).abs().max()
+    name: (scores[name] - scores[f"{name}, other unit"]).abs().max()
     for name in ("z-scored", "unscaled")
 }
 page.say(f"""
 The change of unit moves the unscaled scores by up to {moved["unscaled"]:.2f}, and the z-scored ones by
-{moved["z-scored"]:.2f}. Whitening moves them by up to {(trials["whitened"] - trials["z-scored"]).abs().max():.2f}.
+{moved["z-scored"]:.2f}. Whitening moves them by up to {(scores["whitened"] - scores["z-scored"]).abs().max():.2f}.
 This build uses `scaling` = `{study.parameters.scaling}`.
 """)
 

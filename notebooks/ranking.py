@@ -13,16 +13,23 @@
 # Which measures go with which feature? {cite:t}`kisler2013` divide the tokens into those that have a feature and
 # those that lack it, and rank the measures by how well each one, taken alone, follows that division.
 
-# %% tags=["parameters", "remove-cell"]
-# Set parameters here, as in: seed = 1
+# %% tags=["parameters"]
+# Parameters
+corpus = None  # Audio, with label files unless labels is given
+features = None  # A feature table
 
 # %% tags=["hide-input"]
 import pandas as pd
 
-from helpers.analysis.classification import overlap
-from helpers.site import claims, page, plots, plots_classes
+from helpers.analysis.classification import best_measures, selector_gap
+from helpers.site import kernel, page, plots, plots_classes
 
-study = page.start(globals())
+study = kernel.start("ranking")
+first = study.having("classes")[0]
+group, feature = study.results("ranking", first).iloc[0][["group", "feature"]]
+measures, has_feature = first.task(
+    group, feature
+)  # one row, and one truth value, per token
 
 # %% [markdown]
 # ## Which phones have which feature?
@@ -36,23 +43,22 @@ study = page.start(globals())
 # that EmoDB has.
 
 # %% tags=["remove-input"]
-where = page.corpus_name(study.source("emodb"))
-classes = [
-    (
-        group,
-        feature,
-        *(
-            " ".join(phone for phone in has if has[phone] == side)
-            for side in (True, False)
-        ),
+for dataset in study.having("classes"):
+    classes = [
+        (
+            *target,
+            *(
+                " ".join(phone for phone in has if has[phone] == side)
+                for side in (True, False)
+            ),
+        )
+        for target, has in dataset.targets.items()
+    ]
+    page.table(
+        pd.DataFrame(classes, columns=["group", "feature", "with", "without"]),
+        "classes",
+        f"The classes in {page.plain(dataset.title)}.",
     )
-    for (group, feature), has in study.targets.items()
-]
-page.table(
-    pd.DataFrame(classes, columns=["group", "feature", "with", "without"]),
-    "classes",
-    f"The classes in {where}.",
-)
 
 # %% [markdown]
 # ## How is a measure scored?
@@ -61,53 +67,55 @@ page.table(
 # higher values, so the ranking uses the absolute value. A constant measure comes last.
 
 # %%
-group, feature = study.ranking.iloc[0][["group", "feature"]]
-has_feature = study.tokens.index.get_level_values("phone").map(
-    study.targets[group, feature]
-)
-
-tokens = study.tokens[has_feature.notna()].reset_index(drop=True)
-y = pd.Series(has_feature.dropna(), dtype=float)
-tokens.loc[:, tokens.std() > 0].corrwith(y).abs().nlargest(5).to_frame(feature)
+varying = measures.loc[:, measures.std() > 0]
+r = varying.corrwith(pd.Series(has_feature, dtype=float))
+r.abs().nlargest(5).to_frame(feature)
 
 # %% tags=["hide-input"]
-ranking = study.ranking.assign(name=plots_classes.feature_names(study.ranking))
-by_r = ranking.query("selector == 'correlation'")
-leaders = by_r.groupby("measure")["rank"].min().nsmallest(30).index
-grid = by_r.pivot_table("score", "name", "measure", sort=False)[
-    [name for name in study.tokens if name in leaders]
-]
-figure, [ax] = plots.panels([""], height=1.5 + 0.25 * len(grid))
-plots.heat_map(ax, grid, "absolute correlation", vmin=0)
-page.figure(
-    figure,
-    "ranking",
-    f"Features against the {len(leaders)} measures that rank highest for any of them, in {where}.",
-    alt="A heat map with a row per feature and a column per measure.",
-)
+for dataset in study.having("classes"):
+    ranking, where = study.results("ranking", dataset), page.plain(dataset.title)
+    by_r = ranking.assign(name=plots_classes.feature_names(ranking)).query(
+        "selector == 'correlation'"
+    )
+    leaders = by_r.groupby("measure")["rank"].min().nsmallest(30).index
+    grid = by_r.pivot_table("score", "name", "measure", sort=False)
+    figure, [ax] = plots.panels([""], height=1.5 + 0.25 * len(grid))
+    plots.heat_map(
+        ax,
+        grid[[name for name in dataset.tokens if name in leaders]],
+        "absolute correlation",
+        vmin=0,
+    )
+    page.figure(
+        figure,
+        "ranking",
+        f"Features against the {len(leaders)} measures that rank highest for any of them, in {where}.",
+        alt="A heat map with a row per feature and a column per measure.",
+    )
 
-# %% tags=["remove-input"]
-top = by_r[by_r["rank"] <= 3]
-best = (
-    (top.measure + top.score.map(" ({:.2f})".format))
-    .groupby(top.name, sort=False)
-    .agg(", ".join)
-)
-page.table(
-    best.rename("top three measures (|r|)").rename_axis("feature").reset_index(),
-    "ranking",
-    "The best measures. The CSV ranks all.",
-    study.ranking,
-)
-firsts = by_r[by_r["rank"] == 1].sort_values("score")
-strongest, weakest = firsts.iloc[-1], firsts.iloc[0]
-page.say(f"""
-The clearest single cue is {strongest.measure} for {page.plain(strongest["name"])} (|r| = {strongest.score:.2f}).
-For {page.plain(weakest["name"])}, no measure passes {weakest.score:.2f}. Compare such values with care: a
-correlation with a rare class is small even when the measure separates that class well.
-""")
+    top = by_r[by_r["rank"] <= 3]
+    best = (
+        (top.measure + top.score.map(" ({:.2f})".format))
+        .groupby(top.name, sort=False)
+        .agg(", ".join)
+    )
+    page.table(
+        best.rename("top three measures (|r|)").rename_axis("feature").reset_index(),
+        "ranking",
+        f"The best measures in {where}. The CSV ranks all.",
+        ranking,
+    )
+    firsts = by_r[by_r["rank"] == 1].sort_values("score")
+    strongest, weakest = firsts.iloc[-1], firsts.iloc[0]
+    page.say(f"""
+    The clearest single cue is {strongest.measure} for {page.plain(strongest["name"])} (|r| = {strongest.score:.2f}).
+    For {page.plain(weakest["name"])}, no measure passes {weakest.score:.2f}.
+    """)
 
 # %% [markdown]
+# Compare such values with care: a correlation with a rare class is small even when the measure separates that class
+# well.
+#
 # ## Does another ranking agree?
 #
 # Correlation misses a measure whose middle values mark one class and whose extremes mark the other. As a check, the
@@ -115,38 +123,43 @@ correlation with a rare class is small even when the measure separates that clas
 # its commoner class, and answers with that class. A measure's score is the accuracy of this rule in ten-fold
 # cross-validation.
 
-# %%
-by_correlation = claims.best_measures(study.ranking, 15, "correlation")
-by_oner = claims.best_measures(study.ranking, 15, "oner")
-shared = by_correlation.combine(by_oner, lambda a, b: round(15 * overlap([a, b])))
-
 # %% tags=["remove-input"]
-results = study.classification.query("n_features == 15").dropna(subset="accuracy")
-accuracy = results.pivot_table(
-    ["accuracy", "balanced_accuracy"], ["group", "feature"], "selector"
-)
-agreement = pd.DataFrame(
-    {
-        "shared of 15": shared,
-        "majority": results.groupby(["group", "feature"])
-        .majority.first()
-        .map(page.percent),
-    }
-)
-for selector, title in {"correlation": "by correlation", "oner": "by OneR"}.items():
-    agreement[title] = page.accuracies(accuracy.xs(selector, axis=1, level="selector"))
-page.table(
-    agreement.loc[shared.index].reset_index(),
-    "selectors",
-    "Accuracy in % from the 15 best of each ranking, averaged over classifiers, with balanced accuracy in brackets.",
-)
-page.say(f"""
-The two top-15 lists share {shared.mean():.1f} measures on average. Over the best 3 and 15 measures and both
-classifiers of the next chapter, accuracy differs by {100 * claims.selector_gap(study.classification):.2f} points on
-average, ignoring the sign. The paper reports 0.46 on its own corpus. The next chapter also explains *majority* and
-*balanced*. OneR has a blind spot too: when one class is
-rare, nearly every rule answers with the other, and the ranking among them is close to arbitrary.
-""")
+for dataset in study.having("classes"):
+    ranking, classified = (
+        study.results("ranking", dataset),
+        study.results("classification", dataset),
+    )
+    by_correlation, by_oner = (
+        best_measures(ranking, 15, selector) for selector in ("correlation", "oner")
+    )
+    shared = by_correlation.combine(by_oner, lambda a, b: len({*a} & {*b}))
+    results = classified.query("n_features == 15").dropna(subset="accuracy")
+    accuracy = results.pivot_table(
+        ["accuracy", "balanced_accuracy"], ["group", "feature"], "selector"
+    )
+    majority = results.groupby(["group", "feature"]).majority.first()
+    agreement = pd.DataFrame(
+        {"shared of 15": shared, "majority": majority.map(page.percent)}
+    )
+    for selector, title in {"correlation": "by correlation", "oner": "by OneR"}.items():
+        agreement[title] = page.accuracies(
+            accuracy.xs(selector, axis=1, level="selector")
+        )
+    page.table(
+        agreement.loc[shared.index].reset_index(),
+        "selectors",
+        f"""Accuracy in {page.plain(dataset.title)} from the 15 best of each ranking, in % and averaged over the paper's
+        two classifiers, with balanced accuracy in brackets.""",
+    )
+    page.say(f"""
+    The two top-15 lists share {shared.mean():.1f} measures on average. Over the best 3 and 15 measures and both
+    classifiers, accuracy differs by {100 * selector_gap(classified):.2f} points on average, ignoring the sign.
+    """)
+
+# %% [markdown]
+# The paper reports 0.46 points on its own corpus. The next chapter explains the classifiers, *majority* and
+# *balanced*. OneR has a blind spot too: when one class is rare, nearly every rule answers with the other, and the
+# ranking among them is close to arbitrary.
 
 # %% [markdown]
 # ## Summary

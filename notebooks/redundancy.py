@@ -14,18 +14,25 @@
 # all five, and learn one thing. {cite:t}`kisler2013` note this in their conclusion, and suggest PCA as a way to a
 # smaller set. Here we try that, and one other remedy.
 
-# %% tags=["parameters", "remove-cell"]
-# Set parameters here, as in: seed = 1
+# %% tags=["parameters"]
+# Parameters
+corpus = None  # Audio, with label files unless labels is given
+features = None  # A feature table
+folds = 10  # Folds of cross-validation
+seed = 0  # For every random choice in the analysis
 
 # %% tags=["hide-input"]
 import numpy as np
 import pandas as pd
 
-from helpers.analysis import ranking
-from helpers.analysis.classification import classes_of
-from helpers.site import page, plots, plots_classes
+from helpers.site import kernel, page, plots, plots_classes
 
-study = page.start(globals())
+study = kernel.start("redundancy")
+first = study.having("classes")[0]
+group, feature = study.results("ranking", first).iloc[0][["group", "feature"]]
+measures, has_feature = first.task(
+    group, feature
+)  # one row, and one truth value, per token
 
 # %% [markdown]
 # ## How can a ranking avoid saying the same thing twice?
@@ -36,24 +43,19 @@ study = page.start(globals())
 #
 # The **residual** ranking keeps real measures. It takes the best one, subtracts from all the others whatever that one
 # predicts, and takes the best of what remains. A near copy of a chosen measure has almost nothing left, and drops
-# down the list. Its first two steps are these:
+# down the list. Its first steps are these:
 
 # %%
-group, feature = study.ranking.iloc[0][["group", "feature"]]
-rows, y = classes_of(study.tokens, study.targets[group, feature])
-x = ranking.standardise(study.tokens.to_numpy()[rows])
+y = pd.Series(has_feature, dtype=float)
+varying = measures.loc[:, measures.std() > 0]
+remainder, chosen = (varying - varying.mean()) / varying.std(), []
+for _ in range(5):
+    chosen.append(remainder.corrwith(y).abs().idxmax())
+    best = remainder.pop(chosen[-1])
+    remainder -= np.outer(best, best @ remainder / (best @ best))
 
-first = ranking.correlation(x, y)[1][0]
-remainder = (x - np.outer(x[:, first], x[:, first] @ x)).round(10)
-second = ranking.correlation(remainder, y)[1][0]
-print(*study.tokens.columns[[first, second]])
-
-orders = {
-    name: ranking.SELECTORS[name](x, y)[1][:5] for name in ("correlation", "residual")
-}
-pd.DataFrame(
-    {name: study.tokens.columns[order] for name, order in orders.items()}, range(1, 6)
-)
+plain = varying.corrwith(y).abs().nlargest(5).index
+pd.DataFrame({"correlation": plain, "residual": chosen}, range(1, 6))
 
 # %% [markdown]
 # ## How many measures does each ranking need?
@@ -62,79 +64,82 @@ pd.DataFrame(
 # are those of {ref}`classification`.
 
 # %% tags=["hide-input"]
-where = page.corpus_name(study.source("emodb"))
-results = study.redundancy.dropna(subset="accuracy")
-results = results.assign(name=plots_classes.feature_names(results))
-everything = study.classification.query(
-    "selector == 'correlation' and classifier == 'svm' and n_features == 106"
-)
-everything = everything.set_index(["group", "feature"])
-
-figure, axes = plots.panels(results.name.unique(), 4, 1.9, sharex=True, sharey=True)
-for ax, (key, panel) in zip(
-    axes, results.groupby(["group", "feature"], sort=False), strict=True
-):
-    for marker, (selector, line) in zip("os^", panel.groupby("selector"), strict=True):
-        [drawn] = ax.plot(
-            line.n_features,
-            100 * line.balanced_accuracy,
-            f"{marker}-",
-            ms=3,
-            linewidth=1.2,
-            label=selector,
-        )
-        ax.fill_between(
-            line.n_features,
-            100 * line.balanced_low,
-            100 * line.balanced_high,
-            color=drawn.get_color(),
-            alpha=0.12,
-            lw=0,
-        )
-    ax.axhline(
-        100 * everything.balanced_accuracy[key],
-        color="grey",
-        linestyle=":",
-        label="all 106",
+for dataset in study.having("classes"):
+    where = page.plain(dataset.title)
+    results = study.results("redundancy", dataset).dropna(subset="accuracy")
+    results = results.assign(name=plots_classes.feature_names(results))
+    everything = study.results("classification", dataset).query(
+        "selector == 'correlation' and classifier == 'svm' and n_features == 106"
     )
-    ax.set_xscale("log")
-    ax.set_xticks([1, 3, 8, 30], ["1", "3", "8", "30"])
-    ax.minorticks_off()
-figure.supxlabel("measures or components")
-figure.supylabel("balanced accuracy (%)")
-plots.legend(figure, axes[0])
-page.figure(
-    figure,
-    "redundancy",
-    f"Three rankings on {where}. Bands are 95% intervals over speakers, where there are enough.",
-    alt="For each feature, three curves of balanced accuracy against the number of measures.",
-)
+    everything = everything.set_index(["group", "feature"])
 
-# %% tags=["remove-input"]
-means = results.groupby(["n_features", "selector"])[
-    ["accuracy", "balanced_accuracy"]
-].mean()
-cells = page.accuracies(means)
-page.table(
-    cells.unstack().rename_axis("measures").reset_index(),
-    "redundancy",
-    f"""Accuracy in %, with balanced accuracy in brackets, as means over the features. The majority class scores
-    {results.majority.mean():.1%} on average.""",
-    study.redundancy,
-)
-balanced = means.balanced_accuracy.unstack()
-target = balanced.correlation[15]
-needed = {
-    name: next(
-        (str(n) for n in balanced.index if balanced[name][n] >= target), "more than 30"
+    figure, axes = plots.panels(results.name.unique(), 4, 1.9, sharex=True, sharey=True)
+    for ax, (key, panel) in zip(
+        axes, results.groupby(["group", "feature"], sort=False), strict=True
+    ):
+        for marker, (selector, line) in zip(
+            "os^", panel.groupby("selector"), strict=True
+        ):
+            [drawn] = ax.plot(
+                line.n_features,
+                100 * line.balanced_accuracy,
+                f"{marker}-",
+                ms=3,
+                linewidth=1.2,
+                label=selector,
+            )
+            ax.fill_between(
+                line.n_features,
+                100 * line.balanced_low,
+                100 * line.balanced_high,
+                color=drawn.get_color(),
+                alpha=0.12,
+                lw=0,
+            )
+        ax.axhline(
+            100 * everything.balanced_accuracy[key],
+            color="grey",
+            linestyle=":",
+            label="all 106",
+        )
+        ax.set_xscale("log")
+        ax.set_xticks([1, 3, 8, 30], ["1", "3", "8", "30"])
+        ax.minorticks_off()
+    figure.supxlabel("measures or components")
+    figure.supylabel("balanced accuracy (%)")
+    plots.legend(figure)
+    page.figure(
+        figure,
+        "redundancy",
+        f"Three rankings on {where}. Bands are 95% intervals over speakers, where there are enough.",
+        alt="For each feature, three curves of balanced accuracy against the number of measures.",
     )
-    for name in ("pca", "residual")
-}
-page.say(f"""
-The 15 best measures by correlation reach a balanced accuracy of {target:.1%}. Among the sizes tried, PCA needs
-{needed["pca"]} components to match that, and the residual ranking {needed["residual"]} measures. All 106 reach
-{everything.balanced_accuracy.mean():.1%}.
-""")
+
+    means = results.groupby(["n_features", "selector"])[
+        ["accuracy", "balanced_accuracy"]
+    ].mean()
+    cells = page.accuracies(means)
+    page.table(
+        cells.unstack().rename_axis("measures").reset_index(),
+        "redundancy",
+        f"""Accuracy in %, with balanced accuracy in brackets, as means over the features. The majority class scores
+        {results.majority.mean():.1%} on average.""",
+        study.results("redundancy", dataset),
+    )
+    balanced = means.balanced_accuracy.unstack()
+    target = balanced.correlation[15]
+    needed = {
+        name: next(
+            (str(n) for n in balanced.index if balanced[name][n] >= target),
+            "more than 30",
+        )
+        for name in ("pca", "residual")
+    }
+    page.say(f"""
+    The 15 best measures by correlation reach a balanced accuracy of {target:.1%}. Among the sizes tried, PCA needs
+    {needed["pca"]} components to match that, and the residual ranking {needed["residual"]} measures. All 106 reach
+    {everything.balanced_accuracy.mean():.1%}.
+    """)
 
 # %% [markdown]
 # ## Summary

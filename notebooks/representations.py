@@ -14,19 +14,26 @@
 # the numbers come from, so it can put the same question to sound, to articulation and to distribution. This chapter
 # builds the vectors. None of them is told anything about features.
 
-# %% tags=["parameters", "remove-cell"]
-# Set parameters here, as in: seed = 1
+# %% tags=["parameters"]
+# Parameters
+corpus = None  # Audio, with label files unless labels is given
+vectors = []  # Tables of a label column, then numbers
+transcripts = None  # One utterance per line, phones between spaces
+mel_bands = 40  # Mel bands of the acoustic representation
+frames = 11  # Its frames, 10 ms apart
+window = 25.0  # The length of its frames, in milliseconds
+stop_anchor = 0.5  # Where in a stop its frames are centred
+svd_size = 30  # Dimensions of the SVD phonotactic model
+embedding_size = 10  # Dimensions of the neural phonotactic model
 
 # %% tags=["hide-input"]
 import numpy as np
 import pandas as pd
 
-from helpers import totals
-from helpers.measuring import phonotactics, spectra
-from helpers.open_data import clip
-from helpers.site import page, plots, plots_speech, style
+from helpers.measuring import spectra
+from helpers.site import kernel, page, plots, plots_speech, style
 
-study = page.start(globals())
+study = kernel.start("representations")
 
 # %% [markdown] tags=["if-audio"]
 # ## How does sound become a vector?
@@ -36,53 +43,51 @@ study = page.start(globals())
 # before and after, take logarithms, and lay all the numbers end to end. This is the *filterbank* vector, called
 # *acoustic* in the tables. Here is that recipe for one token.
 
-# %% tags=["if-audio"]
-p = study.parameters
-samples, segments, _ = plots_speech.excerpt(study.corpus or clip())
-token = segments.iloc[0]
+# %% tags=["if-audio", "hide-input"]
+samples, segments, _ = plots_speech.excerpt(
+    plots_speech.speech_of(study.having("audio")[0])
+)
+length = round(16 * window)  # samples in a frame
+size = spectra.fft_size(length)
+mel_filters = spectra.mel_filters(mel_bands, size)  # FFT bins × bands
 
-midpoint = np.array([(token.start + token.end) / 2])
-framed = spectra.frames(
-    spectra.pre_emphasise(samples), midpoint, round(16 * p.window), p.frames
-)[0]
-size = spectra.fft_size(framed.shape[1])
-power = np.abs(np.fft.rfft(framed * np.hamming(framed.shape[1]), size)) ** 2
-stack = np.log(power @ spectra.mel_filters(p.mel_bands, size) + spectra.FLOOR)
+# %% tags=["if-audio"]
+boosted = np.append(samples[0], samples[1:] - 0.97 * samples[:-1])  # pre-emphasis
+padded = np.pad(boosted, 8000)  # silence, for frames that reach past either end
+
+token = segments.iloc[0]
+midpoint = 8000 + int((token.start + token.end) / 2 * 16_000)
+starts = midpoint + 160 * np.arange(frames) - 80 * (frames - 1) - length // 2
+framed = np.array([padded[start : start + length] for start in starts])
+
+power = np.abs(np.fft.rfft(framed * np.hamming(length), size)) ** 2
+stack = np.log(power @ mel_filters + 1e-9)
 stack.shape
 
 # %% tags=["if-audio", "remove-input"]
-where = page.corpus_name(study.source("librispeech"))
-anchor = (
-    "their release"
-    if p.stop_anchor == "release"
-    else f"{p.stop_anchor:.0%} of their duration"
-)
 page.say(f"""
-That is {p.frames} frames of {p.window:g} ms, 10 ms apart, with {p.mel_bands} bands each: {stack.size} numbers that
-span {10 * (p.frames - 1) + p.window:g} ms. Audio is analysed at 16 kHz, after a boost of the high frequencies (a
-pre-emphasis of 0.97). Stops are
-centred on {anchor} (the parameter `stop_anchor`), and all other phones on their midpoint. A phone's vector is the
-mean over all its tokens in {where}. Only a running sum for each speaker and phone is kept, which is all that the
-mean needs.
+That is {frames} frames of {window:g} ms, 10 ms apart, with {mel_bands} bands each: {stack.size} numbers that
+span {10 * (frames - 1) + window:g} ms. Audio is analysed at 16 kHz, after a boost of the high frequencies. A phone's
+vector is the mean over all its tokens, and `helpers.filterbank_vectors` gives it for any corpus.
 """)
 
-# %% tags=["if-audio"]
-sums = study.sums["acoustic"]
-acoustic = sums.groupby("phone").sum().div(totals.token_counts(sums), axis=0)
-acoustic.shape
-
 # %% tags=["if-audio", "hide-input"]
-shown = list(
-    dict.fromkeys(
-        [*(phone for phone in "tdnszm" if phone in acoustic.index), *acoustic.index]
+for dataset in study.having("audio"):
+    acoustic, bank = dataset.representations["acoustic"].runs[0], dataset.filterbank
+    familiar = [phone for phone in "tdnszm" if phone in acoustic.index]
+    shown = list(dict.fromkeys([*familiar, *acoustic.index]))[:6]
+    anchor = (
+        "their release"
+        if bank.stop_anchor == "release"
+        else f"{bank.stop_anchor:.0%} of their duration"
     )
-)[:6]
-page.figure(
-    plots_speech.stacks(acoustic.loc[shown], p.mel_bands),
-    "stacks",
-    f"Acoustic vectors from {where}, folded back into time and frequency. Each is a small, averaged spectrogram.",
-    alt="Averaged spectrograms of several phones, side by side.",
-)
+    page.figure(
+        plots_speech.stacks(acoustic.loc[shown], bank.mel_bands),
+        "stacks",
+        f"""Acoustic vectors from {page.plain(dataset.title)}, folded back into time and frequency. Each is a small,
+        averaged spectrogram. Stops are centred on {anchor} (`stop_anchor`), and other phones on their midpoint.""",
+        alt="Averaged spectrograms of several phones, side by side.",
+    )
 
 # %% [markdown] tags=["if-phonotactics"]
 # ## How does distribution become a vector?
@@ -91,36 +96,31 @@ page.figure(
 # that share a feature should keep similar company. Both models below see only how often each window of five phones
 # occurs. They ignore word boundaries, and no window reaches across the end of an utterance.
 
+# %% tags=["if-phonotactics", "hide-input"]
+text = study.having("phonotactics")[0]
+windows, neural = text.windows, text.representations["phonotactic-nn"]
+modelled = neural.inventory.frequent
+
 # %% tags=["if-phonotactics"]
-windows = study.windows["phonotactic-svd"]
-inventory = study.frequent("phonotactic-svd")
-windows.groupby(["left2", "left1", "phone", "right1", "right2"]).sum().nlargest(
-    4
-).reset_index()
+places = ["left2", "left1", "phone", "right1", "right2"]
+windows.groupby(places).sum().nlargest(4).reset_index()
 
 # %% [markdown] tags=["if-phonotactics"]
 # These are the commonest windows; an empty cell lies beyond the utterance.
 #
 # **The SVD model** (*phonotactic-svd*) gives each phone a long row of relative frequencies, in six blocks: the phone
-# on its left, the two on its left, the same on the right, one on each side, and two on each side. Each block sums to
-# 1. A singular value decomposition then keeps the few directions along which the rows differ most. With the first
+# on its left, the two on its left, the same on the right, one on each side, and two on each side. Each block sums
+# to 1. A singular value decomposition then keeps the few directions along which the rows differ most. With the first
 # block alone, it is this:
 
 # %% tags=["if-phonotactics"]
-left = (
-    windows.groupby(["phone", "left1"])
-    .sum()
-    .unstack(fill_value=0)
-    .drop(columns="", errors="ignore")
-)
+left = windows.groupby(["phone", "left1"]).sum().unstack(fill_value=0)
+left = left.drop(columns="", errors="ignore")
 frequencies = left.div(left.sum(axis=1).clip(lower=1), axis=0)
-u, s, _ = np.linalg.svd(frequencies, full_matrices=False)
-from_the_left = (u * s)[:, : study.parameters.svd_size]
 
-svd = phonotactics.svd_vectors(
-    windows, inventory, study.parameters.svd_size
-)  # all six blocks
-svd.shape
+u, s, _ = np.linalg.svd(frequencies, full_matrices=False)
+from_the_left = (u * s)[:, :svd_size]
+from_the_left.shape
 
 # %% [markdown] tags=["if-phonotactics"]
 # **The neural model** (*phonotactic-nn*) learns a short vector for each phone, from which four logistic regressions
@@ -129,37 +129,25 @@ svd.shape
 # starts from random numbers, and many different sets of vectors predict equally well. We therefore train it many
 # times, and always report the mean score.
 
-# %% tags=["if-phonotactics"]
-counts = phonotactics.neighbour_counts(windows, inventory)
-embedding, loss = phonotactics.train_embedding(
-    counts, study.parameters.embedding_size, (study.parameters.seed, 0)
-)
-embedding.shape
-
 # %% tags=["if-phonotactics", "remove-input"]
-losses = [run.attrs["loss"] for run in study.representations["phonotactic-nn"]]
-origin = (
-    "your transcripts"
-    if study.inputs.transcripts
-    else page.corpus_name(study.source("ami"))
-)
+losses, origin = [run.attrs["loss"] for run in neural.runs], page.plain(text.title)
+svd = text.representations["phonotactic-svd"].runs[0]
 page.say(f"""
 The counts come from {windows.sum():,} tokens in {origin}. Over {len(losses)} seeds the loss lies between
-{min(losses):.3f} and {max(losses):.3f}, where a blind guess would cost
-{np.log(len(inventory)):.3f}.
+{min(losses):.3f} and {max(losses):.3f}, where a blind guess would cost {np.log(len(modelled)):.3f}.
 """)
-if "phonotactic-svd-boundaries" in study.windows:
+if "phonotactic-svd-boundaries" in text.representations:
     page.say(
         "The paper also tried the SVD with word boundaries, and so do we: the boundary `#` is then one more context."
     )
-if svd.shape[1] >= len(inventory) - 1:
+if svd.shape[1] >= len(modelled) - 1:
     page.say(f"""
-    **With only {len(inventory)} phones, {svd.shape[1]} dimensions are no reduction at all.** After z-scoring, the
+    **With only {len(modelled)} phones, {svd.shape[1]} dimensions are no reduction at all.** After z-scoring, the
     SVD's scores then say nothing about the data, for the reason that the next chapter shows. Lower `svd_size`.
     """)
 
 # %% tags=["if-phonotactics", "hide-input"]
-common = study.counts["phonotactic-svd"].nlargest(20).index
+common = neural.inventory.counts.nlargest(20).index
 figure, [ax] = plots.panels([""], height=4.2)
 plots.heat_map(
     ax,
@@ -226,13 +214,8 @@ else:
 
 # %% tags=["remove-input"]
 sizes = [
-    (
-        page.corpus_name(study.source_of(name)),
-        name,
-        *runs[0].shape,
-        " ".join(runs[0].index),
-    )
-    for name, runs in study.representations.items()
+    (each.where, each.name, *each.runs[0].shape, " ".join(each.runs[0].index))
+    for each in study.representations
 ]
 sizes = pd.DataFrame(
     sizes, columns=["source", "representation", "phones", "dimensions", "scaling set"]

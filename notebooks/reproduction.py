@@ -14,8 +14,11 @@
 # 3, 4 and 5 from those tables with our code, which is a *reproduction*. It then sets our *replication*, on other
 # corpora, beside them.
 
-# %% tags=["parameters", "remove-cell"]
-# Set parameters here, as in: seed = 1
+# %% tags=["parameters"]
+# Parameters
+stop_anchor = 0.5  # Where in a stop its frames are centred
+svd_size = 30  # Dimensions of the SVD phonotactic model
+download = True  # Whether absent open data may be downloaded
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -26,9 +29,11 @@ from helpers import published
 from helpers.analysis import freps
 from helpers.analysis.feature_systems import paper_contrasts
 from helpers.analysis.minimal_pairs import without_references
-from helpers.site import page, plots, style
+from helpers.site import kernel, page, plots, style
 
-study = page.start(globals())
+study = kernel.start("reproduction")
+tables = study.authors  # the four tables of vectors, by representation
+pairs = paper_contrasts()  # as helpers.read_contrasts gives them
 
 # %% tags=["remove-input"]
 if not study.authors:
@@ -49,12 +54,11 @@ if not study.authors:
 #    table.
 
 # %%
-pairs = paper_contrasts()
 recomputed = {
-    name: helpers.alignment(vectors, pairs).set_index("contrast").auc
-    for name, vectors in study.authors.items()
+    name: helpers.alignment(means, pairs).set_index("contrast").auc
+    for name, means in tables.items()
 }
-{name: vectors.shape for name, vectors in study.authors.items()}
+{name: means.shape for name, means in tables.items()}
 
 # %% tags=["hide-input"]
 comparison = (
@@ -63,7 +67,9 @@ comparison = (
     .set_index(["representation", "contrast"])
 )
 comparison["recomputed"] = pd.concat(recomputed) if recomputed else np.nan
-comparison["replicated"] = study.alignment.set_index(["representation", "contrast"]).auc
+comparison["replicated"] = (
+    study.results("alignment").set_index(["representation", "contrast"]).auc
+)
 
 figure, axes = plots.panels(
     comparison.index.unique("representation"), 4, 2.7, sharex=True, sharey=True
@@ -71,9 +77,9 @@ figure, axes = plots.panels(
 for ax, (name, rows) in zip(
     axes, comparison.groupby("representation", sort=False), strict=True
 ):
-    contrasts = rows.index.get_level_values("contrast")
+    names = rows.index.get_level_values("contrast")
     ax.barh(
-        contrasts,
+        names,
         rows.published,
         color=style.colour(name),
         alpha=0.55,
@@ -81,7 +87,7 @@ for ax, (name, rows) in zip(
     )
     ax.plot(
         rows.recomputed,
-        contrasts,
+        names,
         "|",
         color=style.INK,
         markersize=14,
@@ -90,7 +96,7 @@ for ax, (name, rows) in zip(
     )
     ax.plot(
         rows.replicated,
-        contrasts,
+        names,
         "D",
         color=style.INK,
         mfc="white",
@@ -102,7 +108,7 @@ for ax, (name, rows) in zip(
         xlim=(0, 1), ylim=(5.6, -0.6), xticks=[0, 0.5, 1], xticklabels=["0", "0.5", "1"]
     )
 figure.supxlabel("alignment score")
-plots.legend(figure, axes[0])
+plots.legend(figure)
 page.figure(
     figure,
     "figure4",
@@ -118,7 +124,7 @@ page.table(shown, "figure4", "The same scores as numbers.", comparison.reset_ind
 if study.authors:
     simpler = {
         name: helpers.alignment(v, without_references(pairs)).auc.to_numpy()
-        for name, v in study.authors.items()
+        for name, v in tables.items()
     }
     page.say(f"""
     The largest difference between a published and a recomputed score is
@@ -135,35 +141,18 @@ if study.authors:
 # those of a representation that does well on the same contrast.
 
 # %% tags=["hide-input"]
-spaces = {name: freps.scaled(vectors) for name, vectors in study.authors.items()}
-ours = {
-    name: freps.scaled(runs[0], study.parameters.scaling)
-    for name, runs in study.representations.items()
-}
-sets = {
-    title: tables
-    for title, tables in {
-        "the authors' tables": spaces,
-        "LibriSpeech and AMI": ours,
-    }.items()
+spaces = {name: freps.scaled(table) for name, table in tables.items()}
+sets = (
+    {"the authors' tables": study["dunbar2015"].representations.values()}
     if tables
-}
-figure, axes = plots.panels(sets, height=3.6, sharey=True)
-for ax, tables in zip(axes, sets.values(), strict=True):
-    plots.roc(
-        ax,
-        {
-            name: freps.similarities(vectors, pairs, "voice")
-            for name, vectors in tables.items()
-        },
-    )
+    else {}
+)
+sets["LibriSpeech and AMI"] = study.representations
+figure, axes = plots.panels(sets, height=3.9, sharey=True)
+for ax, representations in zip(axes, sets.values(), strict=True):
+    plots.roc(ax, representations, "voice", labelled=lambda each: each.name)
     ax.set(xlabel="false positive rate", ylabel="true positive rate")
-keys = {
-    label: line
-    for ax in axes
-    for line, label in zip(*ax.get_legend_handles_labels(), strict=True)
-}
-figure.legend(keys.values(), keys, loc="outside upper center", ncols=3)
+plots.legend(figure, 3)
 page.figure(
     figure,
     "figure3",

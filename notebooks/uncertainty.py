@@ -14,8 +14,15 @@
 # arise with no feature behind it? Would other speakers give the same score? And would another analyst? This chapter
 # takes them in turn.
 
-# %% tags=["parameters", "remove-cell"]
-# Set parameters here, as in: seed = 1
+# %% tags=["parameters"]
+# Parameters
+corpus = None  # Audio, with label files unless labels is given
+vectors = []  # Tables of a label column, then numbers
+transcripts = None  # One utterance per line, phones between spaces
+contrasts = None  # The pairs to test
+permutations = 9999  # Shuffles per test against chance
+resamples = 1000  # Resamples of speakers per interval
+seed = 0  # For every random choice in the analysis
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -23,10 +30,10 @@ import pandas as pd
 
 from helpers.analysis import freps, scores, significance
 from helpers.analysis.minimal_pairs import pairs_of
-from helpers.analysis.sensitivity import vary_choices
-from helpers.site import page, plots, plots_classes, style
+from helpers.site import kernel, page, plots, plots_classes, style
 
-study = page.start(globals())
+study = kernel.start("uncertainty")
+example, contrast = study.example
 
 # %% [markdown]
 # ## What does chance look like?
@@ -41,24 +48,24 @@ study = page.start(globals())
 
 # %%
 p = study.parameters
-space = scores.Space(study.representations[study.main], study.contrasts, p.scaling)
+space = scores.Space(example.runs, example.contrasts, p.scaling)
 orders = significance.shuffles(space.design.phones, p.permutations or 999, (p.seed, 0))
 
-observed, null = space.auc[study.example], space.null(study.example, orders)
+observed, null = space.auc[contrast], space.null(contrast, orders)
 null = null[~np.isnan(null)]
 print(f"p = {(1 + (null >= observed - 1e-12).sum()) / (1 + len(null)):.4f}")
 
 # %% tags=["hide-input"]
-name, where = page.plain(study.main), page.corpus_name(study.source_of(study.main))
+name, where = page.plain(example.name), page.plain(example.where)
 figure, [ax] = plots.panels([""], height=2.2)
 ax.hist(null, np.linspace(0, 1, 51), color=style.GREY, label="shuffled phones")
-ax.axvline(observed, color=style.colour(study.main), linewidth=2, label="true phones")
+ax.axvline(observed, color=style.colour(example.name), linewidth=2, label="true phones")
 ax.set(xlabel="alignment score", ylabel="shuffles")
-plots.legend(figure, ax)
+plots.legend(figure)
 page.figure(
     figure,
     "null",
-    f"Chance for *{page.plain(study.example)}* in *{name}* vectors from {where}.",
+    f"Chance for *{page.plain(contrast)}* in *{name}* vectors from {where}.",
     alt="A histogram of scores under shuffled labels, with a line at the true score.",
 )
 
@@ -74,7 +81,7 @@ page.figure(
 
 # %% tags=["remove-input"]
 def report(rows: pd.DataFrame, source: str) -> None:
-    title = page.corpus_name(source)
+    title = page.plain(study[source].title)
     page.figure(
         plots.scores(rows),
         f"tests-{source}",
@@ -106,7 +113,7 @@ def report(rows: pd.DataFrame, source: str) -> None:
         """)
 
 
-for source, rows in study.alignment.groupby("source", sort=False):
+for source, rows in study.results("alignment").groupby("source", sort=False):
     report(rows, source)
 
 # %% [markdown]
@@ -114,8 +121,10 @@ for source, rows in study.alignment.groupby("source", sort=False):
 # out.
 
 # %% tags=["if-phonotactics", "remove-input"]
-neural = study.alignment.query("representation == 'phonotactic-nn'").dropna(
-    subset="auc"
+neural = (
+    study.results("alignment")
+    .query("representation == 'phonotactic-nn'")
+    .dropna(subset="auc")
 )
 if len(neural):
     widest = neural.loc[(neural.run_max - neural.run_min).idxmax()]
@@ -134,7 +143,7 @@ if not study.authors:
         "This needs the authors' tables, which are absent. To get them, run `frepbook download dunbar2015`."
     )
 else:
-    theirs = study.reproduction
+    theirs = study.results("reproduction")
     report(theirs, "dunbar2015")
     if p.permutations:
         company = theirs[
@@ -169,13 +178,13 @@ else:
 # does AMI, because our copy does not identify speakers across meetings.
 
 # %% tags=["if-audio"]
-sums = study.sums["acoustic"]
+sums = study.having("audio")[0].representations["acoustic"].vectors.totals.sums
 means_under = significance.reweighted_means(sums)
 weights = significance.speaker_weights(
     len(sums.index.unique("speaker")), resamples=1, seed=p.seed
 )[0]
 print("times each speaker is drawn:", *weights[:20])
-scores.Space([means_under(weights)], study.contrasts, p.scaling).auc.to_frame(
+scores.Space([means_under(weights)], example.contrasts, p.scaling).auc.to_frame(
     "one resample"
 ).head(6)
 
@@ -185,9 +194,11 @@ scores.Space([means_under(weights)], study.contrasts, p.scaling).auc.to_frame(
 # two training sets have in common. Those sets overlap heavily, which makes this a generous check.
 
 # %% tags=["if-classes", "remove-input"]
-svm = study.classification.query(
-    "selector == 'correlation' and n_features == 15 and classifier == 'svm'"
-).dropna(subset="accuracy")
+svm = (
+    study.results("classification", study.having("classes")[0])
+    .query("selector == 'correlation' and n_features == 15 and classifier == 'svm'")
+    .dropna(subset="accuracy")
+)
 shown = {
     "feature": plots_classes.feature_names(svm),
     "majority": svm.majority.map(page.percent),
@@ -202,7 +213,7 @@ shown = {
 page.table(
     pd.DataFrame(shown),
     "accuracy-intervals",
-    f"The SVM on {page.corpus_name(study.source('emodb'))}, in %.",
+    f"The SVM on {page.plain(study.having('classes')[0].title)}, in %.",
     svm,
 )
 
@@ -212,16 +223,14 @@ page.table(
 # With few pairs, one of them can make or break a contrast. We leave each out in turn.
 
 # %%
-left_out = scores.leave_one_out(
-    study.representations[study.main], study.contrasts, p.scaling
-)
+left_out = scores.leave_one_out(example.runs, example.contrasts, p.scaling)
 
 # %% tags=["hide-input"]
-vectors = freps.scaled(study.representations[study.main][0], p.scaling)
-contrasts = space.auc.dropna().index[:12]
-figure, axes = plots.panels(contrasts, height=2.6)
-for ax, contrast in zip(axes, contrasts, strict=True):
-    own = freps.unit_freps(vectors, pairs_of(space.contrasts, contrast))
+scaled = freps.scaled(example.runs[0], p.scaling)
+scored = space.auc.dropna().index[:12]
+figure, axes = plots.panels(scored, height=2.6)
+for ax, contrast in zip(axes, scored, strict=True):
+    own = freps.unit_freps(scaled, pairs_of(space.contrasts, contrast))
     plots.heat_map(ax, (own @ own.T).abs(), numbers=len(own) <= 6, vmin=0, vmax=1)
 figure.colorbar(axes[0].images[0], ax=axes, label="similarity |cos|", shrink=0.6)
 page.figure(
@@ -263,10 +272,7 @@ else:
 # to compare with. We vary each that applies, while the others stay as they are.
 
 # %%
-stops = study.stops if study.main == "acoustic" else None
-choices = vary_choices(
-    study.representations[study.main], study.contrasts, stops, p.scaling
-).dropna()
+choices = study.results("sensitivity", study[example.source]).dropna()
 
 # %% tags=["hide-input"]
 figure, axes = plots.panels(
@@ -284,7 +290,7 @@ for ax, (_, rows) in zip(axes, choices.groupby("choice", sort=False), strict=Tru
             dots.auc,
             y,
             "os^Dv"[i],
-            color=style.colour(study.main),
+            color=style.colour(example.name),
             mfc="white" if i % 2 else None,
             ms=4,
             label=option,

@@ -6,27 +6,32 @@
 #     name: python3
 # ---
 
-# %% [markdown]
+# %% [markdown] tags=["if-custom"]
 # # Phonological features in your data
 
-# %% tags=["parameters", "remove-cell"]
-# Set parameters here, as in: seed = 1
+# %% tags=["parameters", "hide-input"]
+# Parameters
+corpus = None  # Audio, with label files unless labels is given
+vectors = []  # Tables of a label column, then numbers
+transcripts = None  # One utterance per line, phones between spaces
+contrasts = None  # The pairs to test
+features = None  # A feature table
 
 # %% tags=["remove-cell"]
 from helpers.analysis.significance import ABOVE
-from helpers.site import page, plots, plots_classes
+from helpers.site import kernel, page, plots, plots_classes
 
-study = page.start(globals())
+study = kernel.start("your_index")
 
 # %% tags=["remove-input"]
-given = [
-    name
-    for name in ("corpus", "vectors", "transcripts", "contrasts", "features")
-    if getattr(study.parameters, name)
-]
+given = ("corpus", "vectors", "transcripts", "contrasts", "features")
+given = [name for name in given if getattr(study.parameters, name)]
+if study.parameters.datasets:
+    given.append("datasets " + ", ".join(study.parameters.datasets))
+is_open = study.datasets[0].committed
 page.say(f"""
 This book was built from your {page.listing(given)}.
-{"" if study.own else "The speech comes from three open corpora, and every result names its own."} It holds the
+{"The speech comes from three open corpora, and every result names its own." if is_open else ""} It holds the
 chapters that these inputs can feed.
 """)
 
@@ -35,30 +40,31 @@ chapters that these inputs can feed.
 # files were read as you meant them.
 
 # %% tags=["if-contrasts", "remove-input"]
-scores = study.alignment
 page.say("## Does each contrast keep one direction?")
-for (source, name), rows in scores.dropna(subset="p_value").groupby(
-    ["source", "representation"], sort=False
-):
-    above = page.listing(rows.contrast[rows.verdict == ABOVE], "no contrast")
-    page.say(
-        f"In *{page.plain(name)}*, from {page.corpus_name(source)}, the test finds {above} above chance."
+for dataset in study.having("contrasts"):
+    scores, where = study.results("alignment", dataset), page.plain(dataset.title)
+    for name, rows in scores.dropna(subset="p_value").groupby(
+        "representation", sort=False
+    ):
+        above = page.listing(rows.contrast[rows.verdict == ABOVE], "no contrast")
+        page.say(
+            f"In *{page.plain(name)}*, from {where}, the test finds {above} above chance."
+        )
+    page.figure(
+        plots.scores(scores),
+        "summary",
+        f"Alignment scores in {where}, where 1 is perfect. {page.interval_note(scores)}",
+        alt="The alignment score of each contrast in each representation, beside bands that show chance.",
     )
-page.figure(
-    plots.scores(scores),
-    "summary",
-    f"Alignment scores, where 1 is perfect. {page.interval_note(scores)}",
-    alt="The alignment score of each contrast in each representation, beside bands that show chance.",
-)
 
 # %% tags=["if-classes", "remove-input"]
-best = study.classification.query(
-    "selector == 'correlation' and n_features == 15"
-).dropna(subset="accuracy")
 page.say("## Can each feature be recognised in single tokens?")
-page.figure(
-    plots_classes.accuracies(best, best.split + " folds"),
-    "summary-classes",
-    f"Classification of {page.corpus_name(study.source('emodb'))} from the 15 best measures. Chance is 50%.",
-    alt="Balanced accuracy of two classifiers for each feature.",
-)
+for dataset in study.having("classes"):
+    best = study.results("classification", dataset).dropna(subset="accuracy")
+    best = best.query("selector == 'correlation' and n_features == 15")
+    page.figure(
+        plots_classes.accuracies(best, best.split + " folds"),
+        "summary-classes",
+        f"Classification of {page.plain(dataset.title)} from the 15 best measures. Chance is 50%.",
+        alt="Balanced accuracy of each classifier for each feature.",
+    )

@@ -34,8 +34,15 @@ _INSPECT = """() => {
 }"""
 
 
+def leaks(text, allowed=()):
+    """Markup, missing values and Python that show in a page's text. Strings in `allowed` are the user's own."""
+    for own in allowed:
+        text = text.replace(own, "")
+    return [text[max(0, leak.start() - 30) : leak.end() + 30] for leak in re.finditer(_LEAKS, text)]
+
+
 def inspect_site(html, allowed=()):
-    """The faults, and each page's text. Strings in `allowed` are the user's own."""
+    """The faults, and each page's text."""
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     if not chromium:
         pytest.skip("needs Chromium on the PATH")
@@ -53,11 +60,7 @@ def inspect_site(html, allowed=()):
                 tab.evaluate("() => window.MathJax?.startup?.promise")
                 pages[path] = tab.evaluate(_INSPECT)
     for path, page in pages.items():
-        text = page["text"]
-        for own in allowed:
-            text = text.replace(own, "")
-        faults += [(path.name, fault) for fault in page["faults"]]
-        faults += [(path.name, text[max(0, leak.start() - 30) : leak.end() + 30]) for leak in re.finditer(_LEAKS, text)]
+        faults += [(path.name, fault) for fault in (*page["faults"], *leaks(page["text"], allowed))]
         faults += [
             (path.name, "a path") for root in (ROOT, html.parent) if str(root) in path.read_text(encoding="utf-8")
         ]

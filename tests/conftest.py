@@ -1,25 +1,39 @@
 import os
+import shutil
+from functools import cache
 
 import pytest
 
 from helpers.download import fetch
 from helpers.errors import InputError
+from helpers.paths import cache_folder, download_folder
 from tests import synthetic
+
+
+def use_cache(patch, folder):
+    """It starts without results, but with any machine code of the present cache, which would be slow to make."""
+    if (cache_folder() / "numba").is_dir():
+        shutil.copytree(cache_folder() / "numba", folder / "numba", ignore=shutil.ignore_patterns("*.*"))
+    patch.setenv("FREPBOOK_CACHE", str(folder))
+    return folder
 
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     """Downloads are looked for where they usually are, but results never come from the user's cache."""
-    from helpers.paths import download_folder
-
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FREPBOOK_DATA", str(download_folder()))
-        patch.setenv("FREPBOOK_CACHE", str(tmp_path_factory.mktemp("cache")))
-        yield
+        yield use_cache(patch, tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    return use_cache(monkeypatch, tmp_path / "cache")
 
 
 @pytest.fixture(scope="session")
 def need():
+    @cache
     def check(source):
         try:
             fetch(source, download=False)

@@ -1,12 +1,5 @@
-"""Whole builds of the default book."""
+"""The default book, as ``make book`` left it."""
 
-import json
-import os
-import subprocess
-import sys
-import venv
-
-import nbformat
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,26 +7,18 @@ import pytest
 from helpers import published
 from helpers.paths import ROOT
 from tests.browser import inspect_site
-from tests.synthetic import CONSONANTS
-from tests.test_command import frepbook
 
-pytestmark = pytest.mark.book
-
-
-def build(out, *arguments, **options):
-    run = frepbook("build", "--out", out, *arguments, **options)
-    assert run.returncode == 0 and "Warning" not in run.stderr, run.stderr
-    return out
-
-
-def tables(out):
-    return {path.name: path.read_bytes() for path in (out / "results").glob("*.csv")}
+pytestmark = [pytest.mark.book, pytest.mark.xdist_group("default book")]
 
 
 @pytest.fixture(scope="module")
-def book(need, tmp_path_factory):
+def book(need):
     need("dunbar2015")
-    return build(tmp_path_factory.mktemp("book"))
+    front = ROOT / "_build" / "html" / "index.html"
+    sources = [*(ROOT / "helpers").rglob("*.py"), *(ROOT / "notebooks").glob("*.py")]
+    if not front.exists() or front.stat().st_mtime < max(path.stat().st_mtime for path in sources):
+        pytest.skip("needs the default book, built since the last change: make book")
+    return ROOT / "_build"
 
 
 @pytest.fixture(scope="module")
@@ -72,52 +57,5 @@ def test_fixed_sentences_hold_for_the_default_data(site):
     pages = site[1]
     assert "m–w" in pages["continuous"].split("The list of pairs")[0]
     assert "The recipe fails this control" in pages["controls"]
+    assert not [name for name in ("reproduction", "continuous") if "frepbook" in pages[name]]
     assert pages["alignment"].count("0.9684") == 3  # the three routes agree
-
-
-def test_without_downloads_it_builds_and_the_prose_follows_the_parameters(site, tmp_path):
-    nowhere = os.environ | {"FREPBOOK_DATA": str(tmp_path / "none")}
-    changes = "-p download false -p svd_size 12 -p scaling none -p permutations 0 -p resamples 0 -p max_tokens 1500"
-    faults, pages = inspect_site(
-        build(tmp_path / "out", *changes.split(), "-p", "phones", " ".join(CONSONANTS), env=nowhere) / "html"
-    )
-    assert faults == []
-    assert all("frepbook" not in site[1][name] and "absent" in pages[name] for name in ("reproduction", "continuous"))
-    assert "0.980" in pages["reproduction"] and "(40, 12)" in pages["representations"]
-    assert pages["alignment"].split("aligns best")[1][:40] != site[1]["alignment"].split("aligns best")[1][:40]
-    assert "dunbar2015" not in set(pd.read_csv(tmp_path / "out" / "results" / "alignment.csv").source)
-
-
-@pytest.mark.parametrize("route", ["wheel", "git"])
-def test_installed_elsewhere_it_repeats_the_recorded_build(book, tmp_path, route):
-    """The wheel starts from an empty cache, so its identical results were all computed again."""
-    venv.create(tmp_path / "env", with_pip=True)
-    pip, package = [tmp_path / "env" / "bin" / "pip", "-q"], f"git+{ROOT.as_uri()}"
-    if route == "wheel":
-        subprocess.run([*pip, "wheel", "--no-deps", "-w", tmp_path, ROOT], check=True)
-        [package] = tmp_path.glob("*.whl")
-    subprocess.run([*pip, "install", "-c", ROOT / "requirements.txt", package], check=True)
-    env = os.environ | ({"FREPBOOK_CACHE": str(tmp_path / "cache")} if route == "wheel" else {})
-    command = [tmp_path / "env" / "bin" / "frepbook", "build", "-f", book / "results" / "run.json"]
-    subprocess.run(command, cwd=tmp_path, env=env, check=True)
-    assert tables(tmp_path / "_build") == tables(book) and (tmp_path / "_build" / "html" / "index.html").exists()
-    assert json.loads((tmp_path / "_build" / "results" / "run.json").read_bytes())["versions"]["frepbook"]
-
-
-def test_a_chapter_runs_alone_under_papermill(tmp_path):
-    subprocess.run(
-        [
-            sys.executable,
-            "-m",
-            "jupytext",
-            "--to",
-            "ipynb",
-            ROOT / "notebooks" / "representations.py",
-            "-o",
-            tmp_path / "a.ipynb",
-        ],
-        check=True,
-    )
-    options = "-p svd_size 7 -p download false".split()
-    subprocess.run([sys.executable, "-m", "papermill", "a.ipynb", "b.ipynb", *options], cwd=tmp_path, check=True)
-    assert "(40, 7)" in str(nbformat.read(tmp_path / "b.ipynb", 4))

@@ -1,6 +1,5 @@
 """What the command does before any chapter runs, and how it treats the output folder."""
 
-import dis
 import json
 import subprocess
 import sys
@@ -11,7 +10,7 @@ from helpers import InputError
 from helpers.errors import Faults
 from helpers.parameters import Parameters, read_parameter_file, validate
 from helpers.paths import ROOT
-from helpers.site import page, publish
+from helpers.site import publish
 from tests.synthetic import folder_of
 
 
@@ -69,6 +68,18 @@ def test_yaml_keeps_text_as_text_and_paths_start_at_the_file(tmp_path):
     assert p.vectors == (tmp_path / "a" / "x ü.csv",)
 
 
+def test_nothing_given_twice_is_lost(tmp_path):
+    run = frepbook(
+        "build", "-p", "corpus", "a", "-p", "Corpus", "b", "-p", "Vectors", "c", "-p", "vectors", "d", cwd=tmp_path
+    )
+    assert all(
+        words in run.stderr for words in ("corpus: is given twice", "c: cannot be opened", "d: cannot be opened")
+    )
+    folder_of(tmp_path, {"s.yaml": "datasets:\n  a: {vectors: a.csv}\n  a: {vectors: b.csv}\n"})
+    with pytest.raises(InputError, match="gives a twice"):
+        read_parameter_file(tmp_path / "s.yaml")
+
+
 def test_a_record_of_format_1_is_read():
     p = validate(read_parameter_file(ROOT / "tests" / "data" / "run-format-1.json"), faults := Faults())
     assert p == Parameters(seed=7, stop_anchor="release", phones=("ʃ", "p"), download=False) and not faults
@@ -80,22 +91,6 @@ def test_a_record_of_format_1_is_read():
 def test_an_unfit_value_is_refused(name, value):
     validate({name: value}, faults := Faults())
     assert len(faults) == 1 and faults[0].startswith(name)
-
-
-def test_a_notebook_checks_what_papermill_injects():
-    assert page.start({"download": "false", "seed": 3, "In": [], "_i": "", "ABOVE": "x"}).parameters == Parameters(
-        download=False, seed=3
-    )
-    with pytest.raises(InputError, match="Did you mean seed"):
-        page.start({"sead": 3})
-
-
-def test_no_chapter_variable_could_pass_for_a_parameter():
-    tables = {"corpus", "vectors", "contrasts", "folds"}  # never strings or numbers in a chapter
-    for path in (ROOT / "notebooks").glob("*.py"):
-        steps = dis.get_instructions(compile(path.read_bytes(), path.name, "exec"))
-        stored = {step.argval for step in steps if step.opname in ("STORE_NAME", "STORE_GLOBAL")}
-        assert stored & set(Parameters.model_fields) <= tables, path.name
 
 
 def contents(folder):

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 import helpers
-from helpers.open_data import OpenData
+from helpers.open_data import LIBRISPEECH
 from tests.synthetic import write_corpus
 
 
 @pytest.fixture(scope="module")
 def speech(need):
     need("librispeech")
-    corpus, made = OpenData(download=False).librispeech, {}
+    corpus, made = LIBRISPEECH.corpus(download=False), {}
     for name, rows in list(corpus.segments.groupby("recording"))[::4]:
         intervals, time = [], 0
         for row in rows.itertuples():

@@ -8,7 +8,7 @@ import pytest
 from helpers.errors import Faults
 from helpers.parameters import Parameters, read_parameter_file, validate
 from helpers.paths import ROOT
-from helpers.study import Study
+from helpers.study.study import Study
 from tests import synthetic
 
 FILES = {
@@ -36,16 +36,17 @@ def test_the_python_examples(folder):
     for code in examples("python", "python") + examples("vectors", "python"):
         exec(code, names)
     study = Study(Parameters(corpus=folder / "my-corpus", permutations=0, resamples=0))
-    assert names["scores"].auc.tolist() == study.alignment.auc[:6].tolist()
+    assert names["scores"].auc.tolist() == study.results("alignment").auc[:6].tolist()
 
 
 @pytest.mark.parametrize("given", ["vectors", "vectors contrasts", "vectors features", "transcripts"])
 def test_the_example_files(folder, given):
     study = Study(Parameters(**{name: folder / FILES[name] for name in given.split()}, permutations=0))
-    assert "contrasts" in study.has and study.alignment.auc.notna().any()
+    assert study.results("alignment").auc.notna().any()
 
 
 def test_the_parameter_files(tmp_path):
     for text in examples("running", "yaml") + examples("corpus", "yaml"):
         (tmp_path / "s.yaml").write_text(text)
-        assert validate(read_parameter_file(tmp_path / "s.yaml"), faults := Faults()).corpus and not faults
+        parameters = validate(read_parameter_file(tmp_path / "s.yaml"), faults := Faults())
+        assert (parameters.corpus or parameters.datasets) and not faults

@@ -12,7 +12,7 @@ import helpers
 from helpers.measuring import acoustic
 from helpers.measuring.filterbank import Filterbank
 from helpers.measuring.pieces import Segments, per_token
-from helpers.open_data import OpenData, clip
+from helpers.open_data import EMODB, clip
 from helpers.phones import is_vowel
 from tests.synthetic import write_corpus
 
@@ -116,7 +116,7 @@ def test_pieces_of_a_long_recording_join_up(tmp_path):
 
 def test_agreement_with_praat_on_real_speech(need):
     need("emodb")
-    corpus, rows = OpenData(download=False).emodb, []
+    corpus, rows = EMODB.corpus(download=False), []
     for name, segments in list(corpus.segments.groupby("recording"))[::6]:
         sound, times = parselmouth.Sound(str(corpus.audio[name].path)), ((segments.start + segments.end) / 2).to_numpy()
         pitch, harmonicity = sound.to_pitch_cc(), sound.to_harmonicity_cc(periods_per_window=2)

@@ -9,26 +9,32 @@ from helpers.analysis.classification import BEST_15
 from helpers.measuring.filterbank import Filterbank
 from helpers.parameters import Parameters
 from helpers.paths import DATA, download_folder
-from helpers.study import Study
+from helpers.study import analyses
+from helpers.study.stored import MEASURED
+from helpers.study.study import Study
 
 QUICK = {"permutations": 99, "resamples": 20, "download": False}
 
 
-@pytest.mark.parametrize("name", [name for name in open_data.OpenData().recipes if "layers" not in name])
+@pytest.mark.parametrize("name", [name for name in open_data.TABLES if "layers" not in name])
 def test_measuring_again_gives_the_committed_table(need, name, tmp_path):
     need(name.split("-")[0])
-    open_data.OpenData(download=False).regenerate(name, tmp_path)
-    (fresh, settings), (committed, made_with) = (
-        open_data.load(f / f"{name}.npz") for f in (tmp_path, open_data.MEASURED)
-    )
+    open_data.regenerate(name, tmp_path, download=False)
+    assert (tmp_path / f"{name}.npz").exists()
+    for path in tmp_path.iterdir():
+        assert_alike(*open_data.load(path), *open_data.load(MEASURED / path.name))
+
+
+def assert_alike(fresh, settings, committed, made_with):
     assert settings == made_with and fresh.index.equals(committed.index) and fresh.columns.equals(committed.columns)
+    are_counts = committed.to_numpy().dtype.kind == "i"
     fresh, committed = fresh.astype(float), committed.astype(float)
-    close = (fresh - committed).abs() <= 1e-2 * committed.std() * (name.split("-")[0] != "ami")
+    close = (fresh - committed).abs() <= (0 if are_counts else 1e-2 * committed.std())
     assert close.mean().min() > 0.999  # on another processor, a near-tie between two pitch peaks may go the other way
 
 
 def test_emodb_has_every_measure_and_the_expected_tokens():
-    tokens = open_data.OpenData().table("emodb-tokens")
+    tokens = open_data.load(MEASURED / "emodb-tokens.npz")[0]
     assert tokens.shape[1] == 106 and np.isfinite(tokens).all(axis=None) and tokens.nunique().min() > 100
     assert [tokens.index.isin(list(phones), level="phone").sum() for phones in ("mnŋlrjh", "iɪyʏeɛœuʊoɔa")] == [
         3834,
@@ -43,7 +49,7 @@ def test_the_committed_data_stay_small():
 def test_other_settings_never_get_the_committed_table(monkeypatch, tmp_path):
     monkeypatch.setenv("FREPBOOK_DATA", str(tmp_path))
     with pytest.raises(InputError, match="frepbook download librispeech"):
-        open_data.OpenData(Filterbank(mel_bands=39), download=False).table("librispeech-filterbank")
+        open_data.LIBRISPEECH.dataset(Parameters(mel_bands=39, download=False)).table("filterbank")
 
 
 @pytest.fixture(scope="module")
@@ -69,28 +75,35 @@ def test_a_setting_changes_the_scores(need, default, name, value, representation
     if hasattr(Filterbank, name):
         need("librispeech")
     studies = default, Study(Parameters(**QUICK, **{name: value}))
-    before, after = (s.score({"": s.representations[representation]}, permutations=0).auc for s in studies)
+    chosen = (each for study in studies for each in study.representations if each.name == representation)
+    before, after = (analyses.score([each], Parameters(permutations=0, resamples=0)).auc for each in chosen)
     assert (before - after).abs().max() > 0.003
 
 
 def test_librispeech_as_a_users_corpus_gives_the_default_scores(need, default):
     need("librispeech")
     own = Study(Parameters(**QUICK, corpus=download_folder() / "librispeech", labels=DATA / "librispeech-segments.csv"))
-    ours, theirs = (
-        s.alignment.query("representation == 'acoustic'")[["auc", "ci_low", "ci_high"]] for s in (default, own)
+    [ours, theirs], svd = (
+        (study.representations[0] for study in (default, own)),
+        own["user"].representations["phonotactic-svd"],
     )
-    assert np.allclose(ours, theirs, atol=1e-3) and set(own.alignment.source) == {"user"}
-    assert own.alignment.query("representation == 'phonotactic-svd'").ci_low.notna().all()
+    ours, theirs, svd = (
+        analyses.score([each], own.parameters)[["auc", "ci_low", "ci_high"]] for each in (ours, theirs, svd)
+    )
+    assert np.allclose(ours, theirs, atol=1e-3) and svd.ci_low.notna().all()
 
 
 def test_emodb_as_a_users_corpus_gives_the_default_accuracies(need, default):
     need("emodb")
     own = Study(Parameters(**QUICK, corpus=download_folder() / "emodb"))
-    ours, theirs = (s.cross_validate(BEST_15)[["group", "feature", "n_tokens", "accuracy"]] for s in (default, own))
+    ours, theirs = (
+        analyses.cross_validate(dataset, BEST_15)[["group", "feature", "n_tokens", "accuracy"]]
+        for dataset in (default["emodb"], own["user"])
+    )
     pd.testing.assert_frame_equal(ours, theirs, atol=0.005)
-    assert own.corpus.skipped.groupby("reason")["count"].sum()["unknown label"] == 467
+    assert own["user"].corpus.skipped.groupby("reason")["count"].sum()["unknown label"] == 467
 
 
 def test_a_large_corpus_is_sampled_by_seed():
-    first, again, other = (Study(Parameters(max_tokens=500, seed=seed)).tokens for seed in (0, 0, 1))
+    first, again, other = (Study(Parameters(max_tokens=500, seed=seed))["emodb"].tokens for seed in (0, 0, 1))
     assert len(first) == 500 and first.equals(again) and not first.equals(other)

@@ -1,118 +1,157 @@
-"""Whole builds from a user's inputs, and builds that fail."""
+"""One book of a user's datasets, built by the installed wheel from an empty cache. And builds that fail."""
 
+import ast
+import json
 import re
 import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+import zipfile
+from importlib.metadata import packages_distributions, requires
 
-import numpy as np
+import nbformat
 import pandas as pd
 import pytest
+import yaml
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 import helpers
-from helpers.errors import BuildError
-from helpers.parameters import Parameters
+from helpers.errors import BuildError, Faults
+from helpers.parameters import Parameters, read_parameter_file, validate
 from helpers.paths import ROOT
 from helpers.site import build as building
 from helpers.site import chapters
-from helpers.study import Study
+from helpers.site.results import result_tables, to_csv
+from helpers.study.study import Study
 from tests import synthetic
 from tests.browser import inspect_site
-from tests.test_book import build
+from tests.conftest import use_cache
+from tests.test_chapters import NASTY, QUICK, assert_only_theirs, write_features, write_vectors_with_contrasts
 from tests.test_speech_model import save_tiny_model, with_torch
 
 pytestmark = pytest.mark.book
-NASTY = "+<b>$x$</b> `y` | {ref}*z* \\(1\\)"
 MANUAL = {path.stem for path in (ROOT / "book").rglob("*.md")} | {"parameters"}
+with_the_book = pytest.mark.xdist_group("own book")  # one worker builds it, and runs all that read it
 
 
-def read_book(out, allowed=()):
-    faults, pages = inspect_site(out / "html", allowed)
-    assert faults == []
-    return {name: text for name, text in pages.items() if name not in MANUAL}
+def wheel_of(source, folder):
+    subprocess.run([sys.executable, "-m", "pip", "-q", "wheel", "--no-deps", "-w", folder, source], check=True)
+    return next(folder.glob("*.whl"))
 
 
-def assert_only_theirs(out, pages):
-    assert not [name for name, text in pages.items() if re.search("LibriSpeech|EmoDB|AMI|TIMIT|Buckeye", text)]
-    for path in (out / "results").glob("*.csv"):
-        assert set(pd.read_csv(path).get("source", ["user"])) == {"user"}
+@pytest.fixture(scope="module")
+def book(toy_folder, tmp_path_factory):
+    """The wheel goes into an environment of its own, which borrows this one's libraries but not its checkout."""
+    home = tmp_path_factory.mktemp("home")
+    venv.create(home / "env")
+    install = ["--python", home / "env" / "bin" / "python", "-q", "install", "--no-deps", wheel_of(ROOT, home)]
+    subprocess.run([sys.executable, "-m", "pip", *install], check=True)
+    (next(home.glob("env/lib/*/site-packages")) / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+
+    shutil.copytree(toy_folder, (folder := home / "my study") / toy_folder.name)
+    save_tiny_model(folder / "tiny")
+    datasets = {
+        "north": {"corpus": toy_folder.name, "model": "tiny", **write_features(folder)},
+        "_my_ $tables$": write_vectors_with_contrasts(folder),
+    }
+    (folder / "study.yaml").write_text(yaml.safe_dump({"datasets": datasets, "seed": 5, **QUICK}, sort_keys=False))
+    with pytest.MonkeyPatch.context() as patch:
+        use_cache(patch, home / "cache")
+        command = [home / "env" / "bin" / "frepbook", "build", "-f", "my study/study.yaml", "--out", "mein Buch"]
+        run = subprocess.run(command, cwd=home, capture_output=True, encoding="utf-8")
+    assert run.returncode == 0 and "Warning" not in run.stderr, run.stderr
+    return home / "mein Buch"
 
 
 @with_torch
-def test_a_corpus_with_a_model_from_a_parameter_file(toy_folder, tmp_path):
-    shutil.copytree(toy_folder, tmp_path / "my study" / toy_folder.name)
-    save_tiny_model(tmp_path / "my study" / "tiny")
-    settings = f"corpus: {toy_folder.name}\nmodel: tiny\npermutations: 999\nresamples: 50\nassignments: 4\nfolds: 3\n"
-    (tmp_path / "my study" / "study.yaml").write_text(settings, encoding="utf-8")
-    pages = read_book(out := build(tmp_path / "mein Buch", "-f", "my study/study.yaml", cwd=tmp_path))
-    assert_only_theirs(out, pages)
+@with_the_book
+def test_the_pages(book):
+    faults, pages = inspect_site(book / "html", [NASTY, "one $a$", "$tables$"])
+    assert faults == []
+    assert_only_theirs(pages := {name: text for name, text in pages.items() if name not in MANUAL})
     assert {"layers", "decodable", "held_out"} < set(pages) and not {"reproduction", "controls"} & set(pages)
-    assert "speaker7" in pages["data"] and "our English table" in pages["data"]
-    scores = pd.read_csv(out / "results" / "alignment.csv").set_index("representation")
-    in_a_notebook = helpers.alignment(helpers.filterbank_vectors(helpers.read_corpus(toy_folder)))
+    assert "speaker7" in pages["data"] and NASTY in pages["classification"] and NASTY in pages["alignment"]
+    assert all(name in pages[page] for name in ("north", "_my_ $tables$") for page in ("index", "data", "alignment"))
+    assert not [path for path in (book / "html" / "_sources").rglob("*.ipynb") if book.parent.name in path.read_text()]
+
+
+@with_torch
+@with_the_book
+def test_its_record_gives_the_same_tables_from_the_checkout_and_another_cache(book, toy_folder):
+    study = Study(validate(read_parameter_file(book / "results" / "run.json"), faults := Faults()), faults)
+    written = {path.stem: path.read_bytes() for path in (book / "results").glob("*.csv")}
+    assert written == {name: to_csv(table) for name, table in result_tables(study).items()}
+    assert json.loads((book / "results" / "run.json").read_bytes())["versions"]["frepbook"]
+
+    scores = pd.read_csv(book / "results" / "alignment.csv").set_index("representation")
+    vectors = helpers.filterbank_vectors(helpers.read_corpus(toy_folder))
+    in_a_notebook = helpers.alignment(vectors, study.representations[0].contrasts)
     assert scores.loc["acoustic"].auc.tolist() == pytest.approx(in_a_notebook.auc.tolist())
-    assert scores.loc["tiny:layer02"].ci_low.notna().all()
+    assert scores.loc["tiny:layer02"].ci_low.notna().all() and scores.contrast["one $a$"].iloc[0] == "'" + NASTY
 
 
-def test_a_small_flat_corpus_with_its_own_features(tmp_path):
-    synthetic.write_corpus(tmp_path / "c", {"a": synthetic.recordings(1, rounds=4)["speaker0/story"]}, rate=8000)
-    rows = [
-        f"{p},{'+' if p in 'bdɡ' else '-'},{place},+" for place, both in enumerate(["pb", "td", "kɡ"], 2) for p in both
-    ]
-    (tmp_path / "f.csv").write_text("\n".join([f"phone,{NASTY},place,always", *rows]), encoding="utf-8")
-    out = build(tmp_path / "out", "-p", "corpus", "c", "-p", "features", "f.csv", "-p", "min_pairs", 2, cwd=tmp_path)
-    pages = read_book(out, [NASTY])
-    assert_only_theirs(out, pages)
-    assert all(
-        words in pages["data"] for words in ("Speakers are unknown", "below 16 kHz", "your table", "never differ")
-    )
-    assert NASTY in pages["classification"] and "all tokens are in one class" in pages["classification"]
+def papermill(notebook, folder, *options):
+    command = [sys.executable, "-m", "papermill", notebook, folder / "run.ipynb", *options]
+    return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
 
 
-def test_vectors_with_contrasts(tmp_path):
-    table = pd.DataFrame(np.random.default_rng(0).normal(size=(7, 3)), ["p", "b", "t", "d", "ʃ", "ʒ", "NA"])
-    table.loc["ʒ"] = table.loc["ʃ"]
-    table.to_csv(tmp_path / "one $a$.csv")
-    table.iloc[2:, :1].to_csv(tmp_path / "two.tsv", sep="\t", header=["x"])
-    pairs = [f"{NASTY},{a},{b}" for a, b in ("bp", "dt", "ʒʃ")] + ["nasal,m,b", "nasal,n,d", "place,p,t", "place,b,d"]
-    (tmp_path / "c.csv").write_text("\n".join(["contrast,first,second", *pairs]), encoding="utf-8")
-    options = ["-p", "vectors", "one $a$.csv", "-p", "vectors", "two.tsv", "-p", "contrasts", "c.csv"]
-    pages = read_book(out := build(tmp_path / "out", *options, cwd=tmp_path), [NASTY, "one $a$"])
-    assert_only_theirs(out, pages)
-    assert set(pages) == {"index", "data", "representations", "pca", "freps", "alignment", "uncertainty"}
-    assert (
-        NASTY in pages["alignment"] and "equal vectors have no frep" in pages["alignment"] and "NA (1)" in pages["data"]
-    )
-    assert pd.read_csv(out / "results" / "alignment.csv").contrast[0] == "'" + NASTY
+def shown(path):
+    outputs = (output for cell in nbformat.read(path, 4).cells for output in cell.get("outputs", []))
+    return [output.get("data") or output.text for output in outputs if output.get("name") != "stderr"]
 
 
-def test_transcripts_in_another_language(tmp_path):
-    words = np.random.default_rng(0).choice([*"p b t d k ɡ pʰ tʰ kʰ ɲ a i u #".split()], (300, 12))
-    (tmp_path / "t.txt").write_text("\n".join(map(" ".join, words)), encoding="utf-8")
-    pages = read_book(
-        out := build(tmp_path / "out", "-p", "transcripts", tmp_path / "t.txt", "-p", "permutations", 999)
-    )
-    assert_only_theirs(out, pages)
-    assert "PanPhon's table" in pages["data"] and "phonotactic-svd-boundaries" in pages["alignment"]
+def source_as_notebook(name, folder):
+    command = [sys.executable, "-m", "jupytext", "-q", "--to", "ipynb", ROOT / "notebooks" / f"{name}.py"]
+    subprocess.run([*command, "-o", folder / "source.ipynb"], check=True)
+    return folder / "source.ipynb"
 
 
-def test_contrasts_alone_are_applied_to_the_open_data(tmp_path):
-    (tmp_path / "c.csv").write_text("contrast,first,second\ntense,i,ɪ\ntense,u,ʊ\ntense,eɪ,ɛ\n", encoding="utf-8")
-    options = [
-        "-p",
-        "contrasts",
-        tmp_path / "c.csv",
-        "-p",
-        "max_tokens",
-        1000,
-        "-p",
-        "assignments",
-        0,
-        "-p",
-        "permutations",
-        999,
-    ]
-    pages = read_book(out := build(tmp_path / "out", *options))
-    assert "LibriSpeech" in pages["index"] and "seeded sample" in pages["measures"] and "reproduction" not in pages
-    assert set(pd.read_csv(out / "results" / "alignment.csv").contrast) == {"tense"}
+@with_torch
+@with_the_book
+def test_plain_papermill_gives_what_the_build_gave(book, tmp_path):
+    built = book / "notebooks" / "uncertainty.ipynb"
+    options = ["-f", book.parent / "my study" / "study.yaml", "--cwd", book.parent / "my study"]
+    run = papermill(source_as_notebook("uncertainty", tmp_path), tmp_path, *options)
+    assert run.returncode == 0 and shown(tmp_path / "run.ipynb") == shown(built), run.stderr[-3000:]
+
+    assert papermill(built, tmp_path, "-p", "seed", "6").returncode == 0  # a built chapter keeps its inputs
+    again = shown(tmp_path / "run.ipynb")
+    assert again != shown(built) and "north" in str(again) and "LibriSpeech" not in str(again)
+
+
+def test_a_chapter_that_its_inputs_cannot_feed_says_what_it_needs(tmp_path):
+    write_vectors_with_contrasts(tmp_path)
+    run = papermill(source_as_notebook("ranking", tmp_path), tmp_path, "-p", "vectors", "one $a$.csv")
+    assert run.returncode and "needs a corpus with enough tokens" in run.stderr
+
+
+def test_an_install_from_git_has_the_book(tmp_path):
+    names = zipfile.ZipFile(wheel_of(f"git+{ROOT.as_uri()}", tmp_path)).namelist()
+    tracked = subprocess.check_output(["git", "ls-tree", "-r", "--name-only", "HEAD"], cwd=ROOT, text=True).split()
+    wanted = [name for name in tracked if re.match("book/|data/|notebooks/|_config|_toc", name)]
+    assert len(wanted) > 60 and {f"helpers/_book/{name}" for name in wanted} < set(names)
+
+
+def test_all_that_is_imported_is_installed_with_the_package():
+    def installed_with(name, extra, found):
+        for needed in map(Requirement, requires(name) or []):
+            applies = not needed.marker or needed.marker.evaluate({"extra": extra})
+            if applies and (key := canonicalize_name(needed.name)) not in found:
+                found.add(key)
+                installed_with(needed.name, "", found)
+        return found
+
+    optional = {"torch", "transformers", "huggingface_hub", "distributed"}  # each is imported only when asked for
+    sources = [*(ROOT / "helpers").rglob("*.py"), *(ROOT / "notebooks").glob("*.py")]
+    nodes = [node for path in sources for node in ast.walk(ast.parse(path.read_bytes()))]
+    modules = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
+    modules += [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    packages = {module.partition(".")[0] for module in modules} - {*sys.stdlib_module_names, "helpers", *optional}
+    providers, installed = packages_distributions(), installed_with("frepbook", "", set())
+    assert not [package for package in packages if not installed & set(map(canonicalize_name, providers[package]))]
 
 
 @pytest.mark.parametrize(
@@ -123,12 +162,19 @@ def test_contrasts_alone_are_applied_to_the_open_data(tmp_path):
     ],
 )
 def test_a_failure_names_the_chapter_and_leaves_the_earlier_book(tmp_path, monkeypatch, cell, message):
-    shutil.copytree(ROOT / "notebooks", tmp_path / "notebooks")
-    (tmp_path / "notebooks" / "pca.py").write_text(f"# %% [markdown]\n# (pca)=\n# # Title\n\n{cell}\n")
-    monkeypatch.setattr(chapters, "ROOT", tmp_path)
-    synthetic.folder_of(
-        tmp_path, {"v.csv": "label,x,y\np,1,5\nb,2,3\nʃ,4,1\nʒ,8,9\nt,0,0\nd,3,3", "out/html/notes.txt": "old"}
-    )
+    files = {
+        "_config.yml": (ROOT / "_config.yml").read_bytes(),
+        "_toc.yml": "format: jb-book\nroot: book/root\nparts: [{chapters: [{file: notebooks/pca}]}]",
+        "book/references.bib": "",
+        "book/static/frepbook.css": "",
+        "notebooks/root.py": "# %% [markdown]\n# # Front",
+        "notebooks/pca.py": f"# %% [markdown]\n# # Title\n\n{cell}\n",
+        "v.csv": "label,x,y\np,1,5\nb,2,3\nʃ,4,1\nʒ,8,9\nt,0,0\nd,3,3",
+        "out/html/notes.txt": "old",
+    }
+    synthetic.folder_of(tmp_path, files)
+    for module in (chapters, building):
+        monkeypatch.setattr(module, "ROOT", tmp_path)
     with pytest.raises(BuildError, match=message):
         building.build(Study(Parameters(vectors=tmp_path / "v.csv", permutations=9)), tmp_path / "out")
     assert [path.name for path in (tmp_path / "out").rglob("*")] == ["html", "notes.txt"]

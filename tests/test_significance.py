@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 import helpers
-from helpers import totals
 from helpers.analysis import freps, scores, significance
 from helpers.analysis.feature_systems import built_in
+from helpers.totals import Totals
 from tests.synthetic import CONSONANTS
 from tests.test_alignment import PAIRS, random_vectors, slow_score
 
@@ -85,7 +85,7 @@ def simulated_speakers(rng, count, size=30):
     """True vectors with partly aligned features, and speakers whose means stray half as far as the phones differ."""
     truth = FEATURES @ rng.normal(size=(FEATURES.shape[1], size)) * 0.5 + rng.normal(size=(15, size))
     means = pd.DataFrame(np.vstack([truth + rng.normal(0, 0.5 * truth.std(), truth.shape) for _ in range(count)]))
-    return pd.DataFrame(truth, CONSONANTS), totals.sum_tokens(means, np.repeat(range(count), 15), CONSONANTS * count)
+    return pd.DataFrame(truth, CONSONANTS), Totals.of(means, np.repeat(range(count), 15), CONSONANTS * count).sums
 
 
 @pytest.mark.parametrize("speakers", [8, 40])
@@ -94,7 +94,7 @@ def test_coverage_of_the_speaker_interval(speakers):
     for seed in range(100):
         truth, sums = simulated_speakers(rng, speakers)
         found = significance.speaker_intervals(
-            significance.reweighted_means(sums), speakers, PAIRS, resamples=200, seed=seed
+            lambda sums=sums: significance.reweighted_means(sums), speakers, PAIRS, resamples=200, seed=seed
         )
         true_scores = DESIGN.observed(freps.distances(truth, DESIGN.phones))
         covered += list((found.ci_low <= true_scores + 1e-12) & (true_scores <= found.ci_high + 1e-12))
@@ -104,4 +104,8 @@ def test_coverage_of_the_speaker_interval(speakers):
 
 def test_few_speakers_get_no_interval():
     _, sums = simulated_speakers(np.random.default_rng(0), 7)
-    assert significance.speaker_intervals(significance.reweighted_means(sums), 7, PAIRS).ci_low.isna().all()
+    assert (
+        significance.speaker_intervals(lambda sums=sums: significance.reweighted_means(sums), 7, PAIRS)
+        .ci_low.isna()
+        .all()
+    )

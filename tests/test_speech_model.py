@@ -5,10 +5,11 @@ import pytest
 import soundfile
 
 import helpers
-from helpers import open_data, totals
+from helpers import open_data
 from helpers.measuring import speech_model
 from helpers.measuring.pieces import per_token
 from helpers.measuring.speech_model import SpeechModel, frame_geometry, pooling_weights
+from helpers.parameters import Parameters
 from tests.synthetic import write_corpus
 
 with_torch = pytest.mark.skipif(not find_spec("transformers"), reason='needs pip install ".[model]"')
@@ -68,7 +69,7 @@ def test_frames_are_where_the_network_has_them(tmp_path, kind):
     samples = torch.from_numpy(soundfile.read(tmp_path / "corpus" / "a.wav", dtype="float32")[0])
     frames = network(samples[None]).last_hidden_state[0].detach().numpy()
     expected = [frames[:10].mean(axis=0), frames[10:].mean(axis=0), frames[-1]]
-    assert np.allclose(speech_model.split_layers(ours)["layer02"], expected, atol=1e-4)
+    assert np.allclose(ours.filter(like="layer02"), expected, atol=1e-4)
 
 
 @with_torch
@@ -76,7 +77,7 @@ def test_a_long_recording_goes_through_in_short_pieces(tmp_path):
     save_tiny_model(tmp_path / "model")
     write_corpus(tmp_path / "corpus", {"a": (np.zeros(90 * 16_000), [(i, i + 1, "ʃa"[i % 2]) for i in range(90)])})
     model, lengths = SpeechModel.open(str(tmp_path / "model")), []
-    speech_model._load(model.name, model.revision)[0].register_forward_pre_hook(
+    speech_model._load(model.name, model.revision, True)[0].register_forward_pre_hook(
         lambda _, x: lengths.append(x[0].shape[1])
     )
     assert per_token(helpers.read_corpus(tmp_path / "corpus"), model).shape == (90, 48)
@@ -90,13 +91,13 @@ def test_the_real_model_on_a_few_recordings_resembles_the_committed_means(need):
     need("librispeech")
     if not isinstance(weights := try_to_load_from_cache(open_data.MODEL, "model.safetensors"), str):
         pytest.skip(f"needs the model: hf download {open_data.MODEL}")
-    data = open_data.OpenData(download=False)
-    corpus = data.librispeech
+    corpus = open_data.LIBRISPEECH.corpus(download=False)
     segments = corpus.segments[corpus.segments.recording.isin(list(corpus.audio)[::60])]
     tokens = per_token(corpus, SpeechModel.open(weights.removesuffix("model.safetensors")), segments)
     common = segments.phone.value_counts().index[:15]
-    ours, committed = tokens.groupby(segments.phone).mean(), totals.phone_means(data.table("librispeech-layers"))
-    for layer, table in speech_model.split_layers(ours.loc[common]).items():
-        theirs = speech_model.split_layers(committed.loc[common])[layer]
+    ours = tokens.groupby(segments.phone).mean().loc[common]
+    committed = open_data.LIBRISPEECH.dataset(Parameters()).table("layers").means.loc[common]
+    for layer in (f"layer{number:02}" for number in range(13)):
+        table, theirs = ours.filter(like=layer), committed.filter(like=layer)
         r = np.corrcoef(table - table.mean(), theirs - theirs.mean())[:15, 15:]
         assert (r.argmax(axis=1) == range(15)).mean() > 0.8, layer

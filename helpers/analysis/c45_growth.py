@@ -6,7 +6,7 @@ place. There is no recursion. The tolerances are those of WEKA's J48, since near
 
 import numpy as np
 
-from helpers.cache import compiled
+from helpers.compiling import compiled
 
 DISTINCT = 1e-5  # values closer than this cannot be separated
 TOLERANCE = 1e-6

@@ -7,7 +7,7 @@ Plain loops stand where NumPy would be shorter, because numba compiles them seve
 import numpy as np
 
 from helpers.analysis.c45_growth import LEAF, TOLERANCE
-from helpers.cache import compiled
+from helpers.compiling import compiled
 
 Tree = tuple[np.ndarray, np.ndarray, np.ndarray]
 _SLACK = 0.1 + TOLERANCE  # the simpler tree wins unless it is expected to make this many more errors

@@ -101,6 +101,12 @@ def fit_fold(x: np.ndarray, train: np.ndarray, y: np.ndarray, test: np.ndarray, 
     return fits
 
 
+def held_out_predictions(folds: Sequence[Fold], fits: Sequence[Fit]) -> np.ndarray:
+    """Each token's class, from the fold that tested it."""
+    tested = np.concatenate([test for _, test in folds])
+    return np.concatenate([fit.predicted for fit in fits])[np.argsort(tested)]
+
+
 def accuracies(y: np.ndarray, predicted: np.ndarray, speakers: pd.Index, resamples: int, seed: int) -> dict[str, float]:
     """Accuracy over all tokens and the mean of the two classes' recalls, with 95% intervals over speakers."""
     table = pd.DataFrame({"right": predicted == y, "all": 1}).groupby([speakers, y]).sum().unstack(fill_value=0)
@@ -143,13 +149,11 @@ def cross_validate(
     finished = parallel.run(fit_fold, tasks, sum(len(plan[2]) for plan in plans), f"Classifying ({split} folds)")
     results = []
     for (group, feature), (rows, y, splits, note) in zip(targets, plans, strict=True):
-        by_fold = list(islice(finished, len(splits)))
+        by_fold, speakers = list(islice(finished, len(splits))), tokens.index.get_level_values("speaker")[rows]
         for i, (selector, size, classifier) in enumerate(grid.cells()):
             values = dict.fromkeys(RESULTS + DIAGNOSTICS, np.nan)
             if fits := [fold[i] for fold in by_fold]:
-                predicted = np.empty_like(y)
-                predicted[np.concatenate([test for _, test in splits])] = np.concatenate([f.predicted for f in fits])
-                values |= accuracies(y, predicted, tokens.index.get_level_values("speaker")[rows], resamples, seed)
+                values |= accuracies(y, held_out_predictions(splits, fits), speakers, resamples, seed)
                 values["train_accuracy"], values["leaves"] = np.mean([(f.train_accuracy, f.leaves) for f in fits], 0)
                 values["stability"] = np.nan if selector == "pca" else overlap([fit.columns for fit in fits])
             cell = {"selector": selector, "n_features": min(size, x.shape[1]), "classifier": classifier, "split": split}
@@ -167,3 +171,18 @@ def rank_measures(tokens: pd.DataFrame, targets: Targets, folds: int = 10) -> pd
             scores, order = ranking.SELECTORS[selector](tokens.to_numpy()[rows].astype(float), y)
             rankings += [(group, feature, selector, i, tokens.columns[j], scores[j]) for i, j in enumerate(order, 1)]
     return pd.DataFrame(rankings, columns=["group", "feature", "selector", "rank", "measure", "score"])
+
+
+def best_measures(ranking: pd.DataFrame, count: int, selector: str = "correlation") -> pd.Series:
+    """A list for each group and feature."""
+    best = ranking[(ranking.selector == selector) & (ranking["rank"] <= count)]
+    return best.groupby(["group", "feature"], sort=False).measure.agg(list)
+
+
+def selector_gap(classification: pd.DataFrame) -> float:
+    """The mean absolute difference in accuracy between the two rankings, wherever they choose a subset."""
+    subsets = classification[classification.n_features < classification.n_features.max()]
+    accuracy = subsets.pivot(
+        index=["group", "feature", "n_features", "classifier"], columns="selector", values="accuracy"
+    )
+    return (accuracy.correlation - accuracy.oner).abs().mean()

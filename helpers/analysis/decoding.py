@@ -4,9 +4,16 @@ import numpy as np
 import pandas as pd
 
 from helpers import parallel
-from helpers.analysis.classification import Fold, accuracies, make_folds, why_untestable
+from helpers.analysis.classification import (
+    Fold,
+    Grid,
+    accuracies,
+    fit_fold,
+    held_out_predictions,
+    make_folds,
+    why_untestable,
+)
 from helpers.analysis.minimal_pairs import Pair, pairs_of
-from helpers.analysis.svm import LinearSVM
 from helpers.totals import count_known
 
 SPEAKER_FOLDS = 5
@@ -16,16 +23,13 @@ def pair_folds(phones: pd.Index, pairs: list[Pair]) -> list[Fold]:
     return [(np.flatnonzero(~phones.isin(pair)), np.flatnonzero(phones.isin(pair))) for pair in pairs]
 
 
-def _predict(train: np.ndarray, y: np.ndarray, test: np.ndarray) -> np.ndarray:
-    return LinearSVM().fit(train, y).predict(test)
-
-
 def decode(tokens: pd.DataFrame, contrasts: pd.DataFrame, *, resamples: int = 1000, seed: int = 0) -> pd.DataFrame:
     """A linear SVM's accuracy at telling each contrast's first phones from its second, on held-out speakers and pairs.
 
     `tokens` are indexed by ``speaker`` and ``phone``. A pair is left out if it shares a phone with an earlier one.
     """
     results, inventory = [], set(tokens.index.unique("phone"))
+    every_column = Grid(("correlation",), (tokens.shape[1],), ("svm",))
     for contrast in contrasts.contrast.unique():
         pairs: list[Pair] = []
         for pair in pairs_of(contrasts, contrast):
@@ -37,9 +41,9 @@ def decode(tokens: pd.DataFrame, contrasts: pd.DataFrame, *, resamples: int = 10
         by_speaker = make_folds(own.index, y, "speaker", SPEAKER_FOLDS, seed) if count_known(own) else []
         for split, folds in {"speaker": by_speaker, "pair": pair_folds(phones, pairs)}.items():
             if folds and not any(why_untestable(y[train], 1) for train, _ in folds):
-                predicted, tasks = np.empty_like(y), ((x[train], y[train], x[test]) for train, test in folds)
-                answers = list(parallel.run(_predict, tasks, len(folds), f"Decoding {contrast}"))
-                predicted[np.concatenate([test for _, test in folds])] = np.concatenate(answers)
+                tasks = ((x, train, y[train], test, every_column) for train, test in folds)
+                fits = [fit for [fit] in parallel.run(fit_fold, tasks, len(folds), f"Decoding {contrast}")]
+                predicted = held_out_predictions(folds, fits)
                 values = accuracies(y, predicted, own.index.get_level_values("speaker"), resamples, seed)
                 results.append({"contrast": contrast, "split": split, **values, "n_tokens": len(y)})
     columns = ["contrast", "split", "accuracy", "majority", "balanced_accuracy", "balanced_low", "balanced_high"]

@@ -13,7 +13,7 @@ import pandas as pd
 from scipy.spatial.distance import pdist, squareform
 
 from helpers.analysis.minimal_pairs import Pair, pairs_of
-from helpers.cache import compiled
+from helpers.compiling import compiled
 
 Scaling = Literal["zscore", "none", "whiten"]
 DECIMALS = 9

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from helpers.cache import compiled
+from helpers.compiling import compiled
 
 Ranking = tuple[np.ndarray, np.ndarray]
 BUCKET, INNER_FOLDS = 6, 10  # OneR's smallest interval and its folds, as in WEKA

@@ -76,7 +76,7 @@ def reweighted_means(totals: pd.DataFrame) -> Callable[[np.ndarray], pd.DataFram
 
 
 def speaker_intervals(
-    vectors: Callable[[np.ndarray], pd.DataFrame],
+    reweighted: Callable[[], Callable[[np.ndarray], pd.DataFrame]],
     n_speakers: int,
     contrasts: pd.DataFrame,
     *,
@@ -84,10 +84,14 @@ def speaker_intervals(
     seed: int = 0,
     scaling: freps.Scaling = "zscore",
 ) -> pd.DataFrame:
-    """``contrast, ci_low, ci_high``. `vectors` rebuilds the representation from weights of the speakers."""
-    design = freps.Design(contrasts, list(vectors(np.ones(n_speakers)).index))
-    low = high = np.full(len(design.names), np.nan)
-    if n_speakers >= MIN_SPEAKERS and resamples and design.phones:
-        samples = (vectors(weights) for weights in speaker_weights(n_speakers, resamples, seed).astype(float))
-        low, high = interval(np.array([design.observed(freps.distances(v, design.phones, scaling)) for v in samples]))
-    return pd.DataFrame({"contrast": design.names, "ci_low": low, "ci_high": high})
+    """``ci_low, ci_high`` by contrast. `reweighted` gives a function from weights of the speakers to vectors."""
+    table = pd.DataFrame(np.nan, contrasts.contrast.unique(), ["ci_low", "ci_high"])
+    if n_speakers >= MIN_SPEAKERS and resamples:
+        vectors = reweighted()
+        design = freps.Design(contrasts, list(vectors(np.ones(n_speakers)).index))
+        if design.phones:
+            samples = (vectors(weights) for weights in speaker_weights(n_speakers, resamples, seed).astype(float))
+            table[:] = interval(
+                np.array([design.observed(freps.distances(v, design.phones, scaling)) for v in samples])
+            ).T
+    return table

@@ -13,7 +13,7 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from helpers.cache import compiled
+from helpers.compiling import compiled
 
 GAP = 1e-7  # the duality gap at which to stop, relative to the objective
 MAX_STEPS = 200

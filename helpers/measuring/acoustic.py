@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import scipy.fft
 
-from helpers.cache import compiled
+from helpers.compiling import compiled
 from helpers.measuring import linear_prediction, spectra
 from helpers.measuring.pieces import Segments, per_token
 from helpers.measuring.pitch import LENGTH, periodicity

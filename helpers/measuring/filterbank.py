@@ -73,5 +73,5 @@ def filterbank_vectors(
     """
     filterbank = Filterbank(mel_bands, frames, float(window), stop_anchor)
     filterbank.check(corpus)
-    sums = per_speaker(corpus, filterbank)
-    return totals.phone_means(sums).loc[totals.scaling_set(totals.token_counts(sums), min_tokens)]
+    measured = per_speaker(corpus, filterbank)
+    return measured.means.loc[totals.scaling_set(measured.counts, min_tokens)]

@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from helpers.cache import compiled
+from helpers.compiling import compiled
 from helpers.reading.audio import RATE
 
 FORMANT_CEILING = 5500  # Hz, with five resonances below it

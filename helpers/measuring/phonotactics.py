@@ -12,6 +12,7 @@ import pandas as pd
 import scipy.sparse
 from scipy.optimize import minimize
 
+from helpers import parallel
 from helpers.reading.transcripts import WORD_BOUNDARY, Utterance
 
 NEIGHBOURS = ("left2", "left1", "right1", "right2")
@@ -27,6 +28,13 @@ def count_windows(utterances: Iterable[Utterance], *, boundaries: bool = False) 
         counts.update(zip([speaker] * len(run), *(run[i:] for i in range(5)), strict=False))
     windows = pd.Series(counts, name="count").rename_axis(["speaker", "left2", "left1", "phone", "right1", "right2"])
     return windows[windows.index.get_level_values("phone") != WORD_BOUNDARY].sort_index()
+
+
+def transcript_windows(utterances: list[Utterance], boundaries: bool) -> pd.Series | None:
+    """None if word boundaries are asked for, and there are none."""
+    if boundaries and not any(WORD_BOUNDARY in phones for _, phones in utterances):
+        return None
+    return count_windows(utterances, boundaries=boundaries)
 
 
 def phone_counts(windows: pd.Series) -> pd.Series:
@@ -120,8 +128,8 @@ def neural_vectors(
 ) -> list[pd.DataFrame]:
     """One embedding per run, each from its own random start, with its loss in ``attrs["loss"]``."""
     counts, embeddings = neighbour_counts(windows, phones), []
-    for run in range(runs):
-        values, loss = train_embedding(counts, size, (seed, run))
+    tasks = ((counts, size, (seed, run)) for run in range(runs))
+    for values, loss in parallel.run(train_embedding, tasks, runs, "Training the neural model"):
         embeddings.append(pd.DataFrame(values, pd.Index(phones, name="phone")))
         embeddings[-1].attrs["loss"] = loss
     return embeddings

@@ -5,16 +5,17 @@ A measurement is a frozen dataclass, whose fields are its settings and part of i
 
 import math
 from collections.abc import Iterator
-from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
 
-from helpers import cache, parallel
-from helpers.paths import cache_folder
+from helpers import parallel
+from helpers.cache import Entry
+from helpers.fingerprints import fingerprint
 from helpers.reading.audio import Audio
 from helpers.reading.corpus import Corpus
+from helpers.totals import Totals
 
 PIECE = 20  # seconds: segments that start in the same stretch are measured together
 MARGIN = 2  # seconds of context on both sides of a piece
@@ -37,40 +38,37 @@ class Measurement(Protocol):
         """One row per segment."""
 
 
-def _measure(
-    measurement: Measurement, audio: Audio, channel: int, segments: Segments, summed: bool, entry: Path
-) -> np.ndarray:
-    def compute() -> np.ndarray:
-        first = max(0, math.floor(segments.start.min()) - MARGIN)
-        samples = audio.read(first, segments.end.max() + MARGIN, channel)
-        start, end, release, phones = segments
-        values = measurement(samples, Segments(start - first, end - first, release - first, phones))
-        if summed:
-            values = np.array(
-                [values[np.equal(phones, phone)].sum(axis=0, dtype=float) for phone in sorted(set(phones))]
-            )
-        return values.astype(np.float32)
+def _measure(measurement: Measurement, audio: Audio, channel: int, segments: Segments, summed: bool) -> np.ndarray:
+    """One row per segment; or, for each phone in alphabetical order, its sum and its sum of squares."""
+    first = max(0, math.floor(segments.start.min()) - MARGIN)
+    samples = audio.read(first, segments.end.max() + MARGIN, channel)
+    start, end, release, phones = segments
+    values = measurement(samples, Segments(start - first, end - first, release - first, phones))
+    if summed:
+        by_phone = (values[np.equal(phones, phone)] for phone in sorted(set(phones)))
+        values = np.array([(own.sum(axis=0, dtype=float), np.square(own).sum(axis=0, dtype=float)) for own in by_phone])
+    return values.astype(np.float32)
 
-    return cache.stored(entry, compute)
+
+def _measure_once(entry: Entry, *arguments: Any) -> np.ndarray:
+    return entry.value(lambda: _measure(*arguments))
 
 
 def _measure_all(
     corpus: Corpus, segments: pd.DataFrame, measurement: Measurement, summed: bool
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """The row numbers of each piece's segments, and their values (summed by phone, if asked)."""
+    """The row numbers of each piece's segments, and what `_measure` gives for them."""
     pieces = list(segments.groupby(["recording", "speaker", "channel", segments.start // PIECE]).indices.items())
     times, phones = segments[["start", "end", "release"]].to_numpy().T, segments.phone.to_numpy()
-    folder = cache_folder() / "measurements"
+    method = fingerprint(_measure, Audio, measurement, summed)
 
-    def tasks() -> Iterator[tuple[Measurement, Audio, int, Segments, bool, Path]]:
+    def tasks() -> Iterator[tuple[Entry, Measurement, Audio, int, Segments, bool]]:
         for (recording, _, channel, _), rows in pieces:
             part = Segments(times[0, rows], times[1, rows], times[2, rows], list(phones[rows]))
-            key = cache.fingerprint(
-                measurement, corpus.checksums[recording], int(channel), times[:, rows], " ".join(part.phone), summed
-            )
-            yield measurement, corpus.audio[recording], int(channel), part, summed, folder / key[0] / key[1:]
+            key = method, corpus.checksums[recording], int(channel), times[:, rows], " ".join(part.phone)
+            yield Entry.of("measurements", *key), measurement, corpus.audio[recording], int(channel), part, summed
 
-    results = parallel.run(_measure, tasks(), len(pieces), f"Measuring ({type(measurement).__name__})")
+    results = parallel.run(_measure_once, tasks(), len(pieces), f"Measuring ({type(measurement).__name__})")
     return ((pieces[i][1], values) for i, values in enumerate(results))
 
 
@@ -83,14 +81,17 @@ def per_token(corpus: Corpus, measurement: Measurement, segments: pd.DataFrame |
     return pd.DataFrame(table, segments.index, measurement.columns)
 
 
-def per_speaker(corpus: Corpus, measurement: Measurement) -> pd.DataFrame:
-    """Totals by speaker and phone (see `helpers.totals`). No token's values are kept beyond its piece."""
-    segments = corpus.segments
+def per_speaker(corpus: Corpus, measurement: Measurement) -> Totals:
+    """Totals by speaker and phone. No token's values are kept beyond its piece."""
+    segments, columns = corpus.segments, measurement.columns
     counts = segments.groupby(["speaker", "phone"]).size()
     row_of = {key: row for row, key in enumerate(counts.index)}
     speakers, phones = segments.speaker.to_numpy(), segments.phone.to_numpy()
-    sums = np.zeros((len(counts), len(measurement.columns)))
+    moments = np.zeros((len(counts), 2, len(columns)))
     for rows, values in _measure_all(corpus, segments, measurement, summed=True):
-        sums[[row_of[speakers[rows[0]], phone] for phone in sorted(set(phones[rows]))]] += values
-    totals = pd.DataFrame(sums.astype(np.float32), counts.index, measurement.columns)
-    return totals.set_index(counts.rename("tokens"), append=True)
+        moments[[row_of[speakers[rows[0]], phone] for phone in sorted(set(phones[rows]))]] += values
+    sums, squares = (pd.DataFrame(moments[:, power], counts.index, columns) for power in (0, 1))
+    tokens = counts.groupby("phone").sum()
+    spread = squares.groupby("phone").sum() - (sums.groupby("phone").sum() ** 2).div(tokens, axis=0)
+    variances = spread.clip(lower=0).div((tokens - 1).where(tokens > 1), axis=0)
+    return Totals(sums.astype(np.float32).set_index(counts.rename("tokens"), append=True), variances)

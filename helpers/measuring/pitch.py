@@ -5,7 +5,7 @@ The two copies lie symmetrically around the midpoint. Each frame is judged alone
 
 import numpy as np
 
-from helpers.cache import compiled
+from helpers.compiling import compiled
 from helpers.measuring.spectra import frames
 from helpers.reading.audio import RATE
 

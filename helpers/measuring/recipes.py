@@ -6,15 +6,25 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from helpers import totals
 from helpers.measuring.acoustic import Acoustic
 from helpers.measuring.filterbank import Filterbank
+from helpers.measuring.phonotactics import count_windows
 from helpers.measuring.pieces import per_speaker, per_token
 from helpers.phones import is_stop, is_vowel
 from helpers.reading.corpus import Corpus
+from helpers.reading.transcripts import corpus_utterances
 
 ANCHORS = (0.2, 0.35, 0.5, 0.65, 0.8)
 PER_PHONE = 200
+
+
+def token_counts(corpus: Corpus) -> pd.Series:
+    """Indexed by ``speaker, phone``."""
+    return corpus.segments.groupby(["speaker", "phone"]).size().rename("tokens")
+
+
+def label_windows(corpus: Corpus) -> pd.Series:
+    return count_windows(corpus_utterances(corpus.segments))
 
 
 def stops_by_anchor(corpus: Corpus, filterbank: Filterbank) -> pd.DataFrame | None:
@@ -23,9 +33,7 @@ def stops_by_anchor(corpus: Corpus, filterbank: Filterbank) -> pd.DataFrame | No
     if segments.empty:
         return None
     stops = replace(corpus, segments=segments)
-    means = {
-        anchor: totals.phone_means(per_speaker(stops, replace(filterbank, stop_anchor=anchor))) for anchor in ANCHORS
-    }
+    means = {anchor: per_speaker(stops, replace(filterbank, stop_anchor=anchor)).means for anchor in ANCHORS}
     return pd.concat(means, names=["anchor"]).astype(np.float32)
 
 
@@ -45,7 +53,8 @@ def capped(rows: pd.DataFrame, most: int, seed: int) -> pd.DataFrame:
     return rows.iloc[np.sort(np.random.default_rng(seed).choice(len(rows), most, replace=False))]
 
 
-def token_table(corpus: Corpus, segments: pd.DataFrame) -> pd.DataFrame:
-    """The 106 measures of the segments, indexed by ``phone, label, speaker, text``."""
+def token_table(corpus: Corpus, most: int = 10**9, seed: int = 0) -> pd.DataFrame:
+    """The 106 measures of at most `most` tokens, indexed by ``phone, label, speaker, text``."""
+    segments = capped(corpus.segments, most, seed)
     index = pd.MultiIndex.from_frame(segments[["phone", "label", "speaker", "text"]])
     return per_token(corpus, Acoustic(), segments).set_axis(index)

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import scipy.fft
 
-from helpers.cache import compiled
+from helpers.compiling import compiled
 from helpers.reading.audio import RATE
 
 HOP = RATE // 100

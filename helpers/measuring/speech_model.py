@@ -3,22 +3,27 @@
 Explained in the chapter "Where does a speech model keep each feature?". Needs the ``model`` extra.
 """
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
+from helpers.cache import once
 from helpers.errors import InputError
+from helpers.fingerprints import checksum, stamps
+from helpers.measuring import spectra
 from helpers.measuring.pieces import PIECE, Segments
 from helpers.reading.audio import RATE
-from helpers.reading.corpus import checksum
+from helpers.totals import Totals
 
 _KINDS = ("wav2vec2", "hubert", "wavlm")
+USUAL_HOP, USUAL_FIELD = 320, 400  # samples: a frame every 20 ms, which sees 25 ms
 
 
 def frame_geometry(kernels: Sequence[int], strides: Sequence[int]) -> tuple[int, int]:
@@ -40,15 +45,21 @@ def pooling_weights(start: np.ndarray, end: np.ndarray, n_frames: int, hop: int,
 
 
 @cache
-def _load(name: str, revision: str) -> tuple[Any, bool]:
-    """The network, and whether it expects standardised audio."""
+def _load(name: str, revision: str, trained: bool) -> tuple[Any, bool]:
+    """The network, and whether it expects standardised audio. Untrained, it has the weights that training starts at."""
     import torch
     import transformers
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        network = transformers.AutoModel.from_pretrained(name, use_safetensors=True, dtype=torch.float32)
+        if trained:
+            network = transformers.AutoModel.from_pretrained(name, use_safetensors=True, dtype=torch.float32)
+        else:
+            with torch.random.fork_rng(devices=[]):
+                torch.manual_seed(0)
+                config = transformers.AutoConfig.from_pretrained(name)
+                network = transformers.AutoModel.from_config(config, dtype=torch.float32)
         normalise = transformers.AutoFeatureExtractor.from_pretrained(name).do_normalize
     except (OSError, ValueError) as error:
         raise InputError(
@@ -64,27 +75,30 @@ class SpeechModel:
     revision: str  # the hub's commit, or the checksums of a folder's files
     layers: int
     size: int
+    libraries: tuple[str, ...]  # the versions of torch and transformers
+    trained: bool = True
 
     @classmethod
     def open(cls, name: str) -> "SpeechModel":
+        """Reads only the configuration, so that a chapter whose results are cached never waits for torch."""
         if not (find_spec("torch") and find_spec("transformers")):
             raise InputError('model: needs torch and transformers. In the frepbook folder, run: pip install ".[model]"')
-        import transformers
+        from huggingface_hub import hf_hub_download
 
         try:
-            config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+            folder = Path(name) if Path(name).is_dir() else Path(hf_hub_download(name, "config.json")).parent
+            config = json.loads((folder / "config.json").read_bytes())
         except (OSError, ValueError) as error:
             raise InputError(
                 f'model: "{name}" is not a model folder, and could not be fetched from Hugging Face. '
                 f"Check the name. ({str(error).splitlines()[0]})"
             ) from None
-        if config.model_type not in _KINDS:
-            raise InputError(f'model: "{name}" is a {config.model_type} model. Use one of {", ".join(_KINDS)}.')
+        if (kind := config.get("model_type")) not in _KINDS:
+            raise InputError(f'model: "{name}" is a {kind} model. Use one of {", ".join(_KINDS)}.')
         files = [path for path in sorted(Path(name).glob("*")) if path.suffix in (".json", ".safetensors")]
-        revision = (
-            " ".join(map(checksum, files)) or Path(transformers.utils.cached_file(name, "config.json")).parent.name
-        )
-        return cls(name, revision, config.num_hidden_layers + 1, config.hidden_size)
+        revision = once(lambda: " ".join(map(checksum, files)), checksum, stamps(files)) if files else folder.name
+        libraries = version("torch"), version("transformers")
+        return cls(name, revision, config["num_hidden_layers"] + 1, config["hidden_size"], libraries)
 
     @property
     def on_gpu(self) -> bool:
@@ -99,7 +113,7 @@ class SpeechModel:
     def __call__(self, samples: np.ndarray, segments: Segments) -> np.ndarray:
         import torch
 
-        network, normalise = _load(self.name, self.revision)
+        network, normalise = _load(self.name, self.revision, self.trained)
         hop, field = frame_geometry(network.config.conv_kernel, network.config.conv_stride)
         samples = samples[: 2 * PIECE * RATE]  # one freakishly long segment must not exhaust the memory
         if normalise:
@@ -111,7 +125,25 @@ class SpeechModel:
         return pooling_weights(segments.start, segments.end, len(frames), hop, field).astype(np.float32) @ frames
 
 
-def split_layers(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """A table with the columns of all layers, as one table per layer."""
-    layers = table.columns.str.partition(":").get_level_values(0)
-    return {layer: table.loc[:, layers == layer] for layer in layers.unique()}
+@dataclass(frozen=True)
+class PooledMel:
+    """A baseline for the layers: log mel energies, in frames placed and pooled as the usual model's are."""
+
+    bands: int = 40
+
+    @property
+    def columns(self) -> list[str]:
+        return [f"band{band}" for band in range(self.bands)]
+
+    def __call__(self, samples: np.ndarray, segments: Segments) -> np.ndarray:
+        count = max(1, (len(samples) - USUAL_FIELD) // USUAL_HOP + 1)
+        centres = (np.arange(count) * USUAL_HOP + USUAL_FIELD / 2) / RATE
+        frames = spectra.log_mel(spectra.power_spectra(samples, centres, USUAL_FIELD), self.bands)[:, 0]
+        return pooling_weights(segments.start, segments.end, count, USUAL_HOP, USUAL_FIELD) @ frames
+
+
+def split_layers(totals: Totals) -> dict[str, Totals]:
+    """The totals of all layers, as one for each layer."""
+    columns = totals.sums.columns
+    layers = columns.str.partition(":").get_level_values(0)
+    return {layer: totals.columns(columns[layers == layer]) for layer in layers.unique()}

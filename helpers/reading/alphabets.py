@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from helpers.errors import InputError, some
@@ -49,21 +49,25 @@ def _read_table(path: Path) -> dict[str, Reading]:
     return readings
 
 
+def _read_ipa(label: str) -> Reading | None:
+    return (phone, "phone") if is_ipa(phone := normal_form(label)) else None
+
+
+def _read_english(table: dict[str, Reading], label: str) -> Reading | None:
+    bare = re.sub(r"(_[bies]|[;+].*)$", "", label.lower())  # Kaldi's word positions, Buckeye's remarks
+    return table.get(bare) or table.get(re.sub(r"[012]$", "", bare))
+
+
+def _read_german(table: dict[str, Reading], label: str) -> Reading | None:
+    return table.get(re.sub(r"^['\"%]+|(?<=.)[+-].*", "", label))  # stress marks, EmoDB's diacritics
+
+
 @cache
 def _built_in(name: str) -> Alphabet:
     if name == "ipa":
-        return Alphabet(name, lambda label: (phone, "phone") if is_ipa(phone := normal_form(label)) else None)
+        return Alphabet(name, _read_ipa)
     table = _read_table(DATA / "alphabets" / f"{name}.csv")
-
-    def english(label: str) -> Reading | None:
-        bare = re.sub(r"(_[bies]|[;+].*)$", "", label.lower())  # Kaldi's word positions, Buckeye's remarks
-        return table.get(bare) or table.get(re.sub(r"[012]$", "", bare))
-
-    def german(label: str) -> Reading | None:
-        bare = re.sub(r"^['\"%]+|(?<=.)[+-].*", "", label)  # stress marks, EmoDB's diacritics
-        return table.get(bare)
-
-    return Alphabet(name, english if name in _FAMILIES[0] else german)
+    return Alphabet(name, partial(_read_english if name in _FAMILIES[0] else _read_german, table))
 
 
 def load(alphabet: str | Path) -> Alphabet:

@@ -1,5 +1,6 @@
 """Tables of contrasts: ``contrast, first, second``, and optionally ``role``."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -12,7 +13,9 @@ from helpers.reading.tables import one_spelling, read_columns, unquote
 _COLUMNS = {"contrast": ("fname", "feature"), "first": ("x1",), "second": ("x2",)}
 
 
-def read_contrasts(path: str | Path, *, alphabet: str | Path | None = None) -> pd.DataFrame:
+def read_contrasts(
+    path: str | Path, *, alphabet: str | Path | None = None, only: Mapping[str, str] | None = None
+) -> pd.DataFrame:
     """Read pairs of phones, grouped into contrasts, as ``contrast, role, first, second`` in IPA.
 
     A contrast without reference pairs of its own gets the other contrasts' pairs.
@@ -20,9 +23,15 @@ def read_contrasts(path: str | Path, *, alphabet: str | Path | None = None) -> p
     Args:
         path: A CSV or TSV file.
         alphabet: The alphabet to prefer, if the labels fit several.
+        only: For a build's ``contrasts.csv`` that lists several inputs: which to take, as in
+            ``{"source": "north", "input": "corpus"}``. A value that the file lacks narrows nothing.
     """
     path = Path(path).expanduser()
-    table = read_columns(path, _COLUMNS, ["role"], may_be_empty=["role"])
+    optional = ["role", *(only or {})]
+    table = read_columns(path, _COLUMNS, optional, may_be_empty=optional)
+    for column, value in (only or {}).items():
+        if column in table and (wanted := table[column].map(unquote) == value).any():
+            table = table[wanted]
     chosen = alphabets.choose([*table["first"], *table["second"]], path, likely=alphabets.load(alphabet or "ipa"))
     table = table.reindex(columns=["contrast", "role", "first", "second"], fill_value="")
     table["role"] = table.role.str.casefold().replace("", "minimal")

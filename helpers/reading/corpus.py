@@ -1,6 +1,5 @@
 """A folder of audio and labels, read into one table of phone tokens. The manual's corpus page gives the rules."""
 
-import hashlib
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.errors import Faults, InputError, some
+from helpers.fingerprints import checksum, fingerprint
 from helpers.reading import alphabets, label_files, layout
 from helpers.reading.audio import RATE, Audio
 from helpers.reading.segments import ROUNDING, Skipped, Token, tokens
@@ -40,6 +40,10 @@ class Corpus:
     def checksums(self) -> dict[str, str]:
         return {name: checksum(audio.path) for name, audio in self.audio.items()}
 
+    @cached_property
+    def cache_key(self) -> str:
+        return fingerprint(self.segments, self.checksums)
+
     @property
     def narrowband(self) -> list[str]:
         """The recordings sampled below the analysis rate, whose highest bands are empty."""
@@ -47,11 +51,6 @@ class Corpus:
 
     def __repr__(self) -> str:
         return f"<Corpus of {len(self.segments):,} segments in {len(self.audio):,} recordings>"
-
-
-def checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 class _Track(NamedTuple):

@@ -12,7 +12,7 @@ from helpers.errors import InputError, some
 from helpers.phones import is_ipa
 from helpers.reading import alphabets, tables
 from helpers.reading.segments import Skipped
-from helpers.totals import UNKNOWN
+from helpers.totals import UNKNOWN, Totals
 
 _BOOKKEEPING = ("", *"speaker recording file id index token start end count tokens".split())
 
@@ -89,7 +89,7 @@ def _from_npz(path: Path) -> tuple[pd.Series, pd.Series, pd.DataFrame]:
 
 def read_totals(
     path: Path, alphabet: str | Path | None = None, likely: alphabets.Alphabet | None = None
-) -> tuple[pd.DataFrame, Skipped, alphabets.Alphabet]:
+) -> tuple[Totals, Skipped, alphabets.Alphabet]:
     """A file's totals by speaker and phone, what was left out, and the alphabet of its labels."""
     skipped = Skipped()
     labels, speakers, values = _from_npz(path) if path.suffix.casefold() == ".npz" else _from_text(path, skipped)
@@ -105,7 +105,7 @@ def read_totals(
     values = values.drop(columns=constant)
     if labels.is_unique:  # a table of means stays one, even where labels such as a1 and a2 are one phone
         values, speakers, phones = values.groupby(phones).mean(), speakers.groupby(phones).first(), sorted(set(phones))
-    return totals.sum_tokens(values, speakers, phones), skipped, chosen
+    return Totals.of(values, speakers, phones), skipped, chosen
 
 
 def read_vectors(
@@ -120,11 +120,11 @@ def read_vectors(
         alphabet: The name of an alphabet, or a table that maps labels to IPA. By default it is recognised.
         min_tokens: The fewest rows that a phone needs. By default 5, or the median phone's if that is lower.
     """
-    sums, skipped, _ = read_totals(Path(path).expanduser(), alphabet)
-    counts = totals.token_counts(sums)
+    table, skipped, _ = read_totals(Path(path).expanduser(), alphabet)
+    counts = table.counts
     kept = totals.scaling_set(counts, min_tokens)
     skipped.update({("too few tokens", phone): count for phone, count in counts.drop(kept).items()})
     if skipped:
         left_out = (f'"{item}" ({reason}, {count})' for (reason, item), count in skipped.items())
         warnings.warn(f"{path}: left out {some(left_out, 30)}", stacklevel=2)
-    return totals.phone_means(sums).loc[kept]
+    return table.means.loc[kept]

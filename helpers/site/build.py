@@ -1,49 +1,33 @@
-"""``frepbook build``: do the shared work, run the chapters, render them, and only then replace the earlier book."""
+"""``frepbook build``: compute the results, run the chapters, render them, and only then replace the earlier book.
+
+The chapters get nothing but the parameters. They find the results in the cache, as they would for a reader.
+"""
 
 import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import cloudpickle
-import joblib
 import nbformat
 import yaml
 from filelock import FileLock
 from tqdm import tqdm
 
-from helpers import parallel
+from helpers import cache, parallel
 from helpers.errors import BuildError
-from helpers.paths import ROOT
-from helpers.site import STUDY, chapters, publish
+from helpers.paths import ROOT, cache_folder
+from helpers.site import chapters, publish
+from helpers.site.parameter_cells import without_folders
 from helpers.site.results import write_results
-from helpers.study import Study
-
-# The work over recordings and folds, by what needs it. It is spread over the workers here, and handed to the chapters.
-_SHARED_WORK = {
-    "audio": ("sums", "stops"),
-    "contrasts": ("example",),
-    "classes": ("tokens", "classification", "held_out", "redundancy"),
-    "decoding": ("decoding",),
-    "layers": ("layer_totals",),
-}
+from helpers.study.study import Study
 
 
-def _share_work(study: Study, jobs: int) -> None:
-    model, scheduler = study.inputs.model, study.parameters.scheduler
-    with parallel.workers(jobs, scheduler):
-        for need in (need for need in _SHARED_WORK if need in study.has):
-            one_gpu = need == "layers" and model and model.on_gpu and not scheduler
-            with parallel.workers(1) if one_gpu else nullcontext():
-                for name in _SHARED_WORK[need]:
-                    getattr(study, name)
-
-
-def _stage_sources(has: set[str], source: Path) -> list[Path]:
+def _stage_sources(study: Study, source: Path) -> list[Path]:
     """Write the book that these inputs can feed, not yet executed. Returns its notebooks."""
     shutil.copytree(ROOT / "book", source / "book", copy_function=shutil.copyfile)
     (source / "notebooks").mkdir()
@@ -55,7 +39,7 @@ def _stage_sources(has: set[str], source: Path) -> list[Path]:
     def staged(file: str) -> bool:
         if file.startswith("book/"):
             return True
-        if notebook := chapters.read_chapter(Path(file).name, has):
+        if notebook := chapters.chapter_for(Path(file).name, study):
             notebooks.append(source / f"{file}.ipynb")
             nbformat.write(notebook, notebooks[-1])
         return notebook is not None
@@ -70,18 +54,26 @@ def _stage_sources(has: set[str], source: Path) -> list[Path]:
     return notebooks
 
 
-def _run_chapters(study: Study, notebooks: list[Path], jobs: int, env: dict[str, str]) -> None:
-    parameters = study.parameters.model_dump(mode="json", exclude_defaults=True, exclude={"jobs", "scheduler"})
-    pool = ThreadPoolExecutor(jobs)
+def _run_chapters(study: Study, notebooks: list[Path], kept: Path, env: dict[str, str]) -> None:
+    """Execute them in place for the site, and put copies that can be run again in the folder `kept`."""
+    parameters = study.parameters.as_json(only_changed=True)
+    for name in ("jobs", "scheduler"):  # these belong to this one run, and change no result
+        parameters.pop(name, None)
+    pool = ThreadPoolExecutor(parallel.processes(study.parameters.jobs))
     try:
         last_first = reversed(notebooks)  # the late chapters take longest
-        running = {pool.submit(chapters.run_chapter, path, parameters, env): path.stem for path in last_first}
+        running = {
+            pool.submit(chapters.run_chapter, path, parameters | {"jobs": 1}, env): path.stem for path in last_first
+        }
         for done in (progress := tqdm(as_completed(running), "Running the chapters", len(running), unit="chapter")):
             progress.set_postfix_str(running[done], refresh=False)
             if warnings := done.result():
                 progress.write(f'Warnings from the chapter "{running[done]}":\n{warnings}', file=sys.stderr)
     finally:
         pool.shutdown(cancel_futures=True)
+    for path in notebooks:
+        chapters.save_with_parameters(path, parameters, kept / path.name)
+        chapters.save_with_parameters(path, without_folders(parameters), path)
 
 
 def _render(source: Path, env: dict[str, str]) -> None:
@@ -95,27 +87,37 @@ def _render(source: Path, env: dict[str, str]) -> None:
         raise BuildError("\n".join(["The site did not render cleanly:", *(warnings or report)]))
 
 
+@contextmanager
+def usable_cache() -> Iterator[None]:
+    """Where the cache is read-only, a temporary folder takes what is new, so that the chapters can still share it."""
+    if cache.is_writable(cache_folder()):
+        yield
+        cache.prune(cache_folder(), cache.size_bound())
+        return
+    with TemporaryDirectory() as os.environ[cache.SPARE]:
+        try:
+            yield
+        finally:
+            del os.environ[cache.SPARE]
+
+
 def build(study: Study, out: Path) -> Path:
     """Build the book under `out`, and return its front page."""
-    has, jobs = study.has, study.parameters.jobs or min(joblib.cpu_count(), 8)
     tables = (f"results/{name}" for name in ("run.json", "alignment.csv", "classification.csv", "ranking.csv"))
     publish.check_free(out, ["html/index.html", "notebooks/index.ipynb", *tables])
     out.mkdir(parents=True, exist_ok=True)
-    if "default" in has and not study.authors:
+    if study.is_default and not study.authors:
         print("The authors' tables are absent, and the book says so. To get them: frepbook download dunbar2015")
-    _share_work(study, jobs)
     with TemporaryDirectory(prefix=".frepbook-", dir=out, ignore_cleanup_errors=True) as folder:
         stage = Path(folder)
-        notebooks, env = _stage_sources(has, stage / "source"), chapters.environment(stage)
+        notebooks, env = _stage_sources(study, stage / "source"), chapters.environment(stage)
         for name in ("figures", "notebooks"):
             (stage / name).mkdir()
-        (stage / STUDY).write_bytes(cloudpickle.dumps(study))
-        _run_chapters(study, notebooks, jobs, env)
-        write_results(study, stage / "results")
+        with parallel.workers(study.parameters.jobs, study.parameters.scheduler):
+            write_results(study, stage / "results")
+        _run_chapters(study, notebooks, stage / "notebooks", env)
         _render(stage / "source", env)
         (stage / "source" / "_build" / "html").rename(stage / "html")
-        for path in notebooks:
-            path.rename(stage / "notebooks" / path.name)
         with FileLock(out / ".frepbook-lock"):
             publish.publish(stage, out)
     return out / "html" / "index.html"

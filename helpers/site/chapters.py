@@ -9,6 +9,7 @@ import os
 import re
 import subprocess
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,19 +17,50 @@ import jupytext
 import nbformat
 import yaml
 
+from helpers import cache
 from helpers.errors import BuildError
 from helpers.paths import ROOT, cache_folder
+from helpers.site import parameter_cells
+from helpers.study.study import Study
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+NEEDS_IN_WORDS = {
+    "default": "the open data with their own contrasts. With files of yours, run your_index, your_data or a build",
+    "custom": "files of yours: set corpus, vectors, transcripts, datasets, contrasts or features",
+    "audio": "a corpus",
+    "phonotactics": "transcripts or a corpus",
+    "contrasts": "a contrast that can be scored",
+    "published": "the authors' tables: run frepbook download dunbar2015",
+    "classes": "a corpus with enough tokens to classify",
+    "layers": "a corpus, a model and a contrast that can be scored",
+    "decoding": "a corpus and a contrast that can be scored",
+}
 
 
-def read_chapter(name: str, has: set[str]) -> nbformat.NotebookNode | None:
-    yours = ROOT / "notebooks" / f"your_{name}.py"
-    notebook = jupytext.read(yours if "custom" in has and yours.exists() else yours.with_name(f"{name}.py"))
-    needs = [{tag[3:] for tag in cell.metadata.get("tags", []) if tag.startswith("if-")} for cell in notebook.cells]
-    notebook.cells = [cell for cell, needed in zip(notebook.cells, needs, strict=True) if needed <= has]
+def _needs(cell: nbformat.NotebookNode) -> list[str]:
+    return [tag.removeprefix("if-") for tag in cell.metadata.get("tags", []) if tag.startswith("if-")]
+
+
+def unmet_needs(cell: nbformat.NotebookNode, study: Study) -> list[str]:
+    return [need for need in _needs(cell) if not study.has(need)]
+
+
+def read_chapter(name: str) -> nbformat.NotebookNode:
+    notebook = jupytext.read(ROOT / "notebooks" / f"{name}.py")
+    for need in (need for cell in notebook.cells for need in _needs(cell) if need not in NEEDS_IN_WORDS):
+        raise BuildError(f'The chapter "{name}" has the unknown tag if-{need}. Use one of {", ".join(NEEDS_IN_WORDS)}.')
     notebook.metadata = nbformat.from_dict({"kernelspec": _KERNEL})
-    return notebook if needs[0] <= has else None
+    return notebook
+
+
+def chapter_for(name: str, study: Study) -> nbformat.NotebookNode | None:
+    """The cells that a study can feed. None if it cannot feed the chapter at all."""
+    is_replaced = study.has("custom") and (ROOT / "notebooks" / f"your_{name}.py").exists()
+    notebook = read_chapter(f"your_{name}" if is_replaced else name)
+    if unmet_needs(notebook.cells[0], study):
+        return None
+    notebook.cells = [cell for cell in notebook.cells if not unmet_needs(cell, study)]
+    return notebook
 
 
 def environment(stage: Path) -> dict[str, str]:
@@ -46,7 +78,8 @@ def environment(stage: Path) -> dict[str, str]:
     ]
     (kernel / "kernel.json").write_text(json.dumps({**_KERNEL, "argv": argv}))
     folders = dict.fromkeys(("JUPYTER_PATH", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"), stage / "jupyter")
-    folders |= {"FREPBOOK_STAGE": stage, "MPLCONFIGDIR": cache_folder() / "matplotlib"}
+    writable = Path(os.environ.get(cache.SPARE) or cache_folder())
+    folders |= {"FREPBOOK_FIGURES": stage / "figures", "MPLCONFIGDIR": writable / "matplotlib"}
     settings = {"PYTHONUTF8": "1", "MPLBACKEND": "agg", "NO_COLOR": "1"}
     return {**os.environ, **settings, **{name: str(folder) for name, folder in folders.items()}}
 
@@ -74,9 +107,18 @@ def run_chapter(path: Path, parameters: dict[str, Any], env: dict[str, str]) -> 
     notebook.metadata.pop("papermill")  # it holds this machine's paths
     notebook.metadata.kernelspec = _KERNEL
     for cell in notebook.cells:
-        tags = cell.metadata.get("tags", [])
         if "outputs" in cell:
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
-        cell.metadata = {"tags": [*tags, "remove-cell"] if "injected-parameters" in tags else tags}
+        cell.metadata = {"tags": cell.metadata.get("tags", [])}
     nbformat.write(notebook, path)
     return "".join(output.text for output in outputs if output.get("name") == "stderr")
+
+
+def save_with_parameters(executed: Path, parameters: Mapping[str, Any], target: Path) -> None:
+    """Move the injected values into the parameters cell, where a reader sees them and papermill leaves them be."""
+    notebook = nbformat.read(executed, 4)
+    notebook.cells = [cell for cell in notebook.cells if "injected-parameters" not in cell.metadata.tags]
+    for cell in notebook.cells:
+        if "parameters" in cell.metadata.tags:
+            cell.source = parameter_cells.rewritten(cell.source, parameters)
+    nbformat.write(notebook, target)

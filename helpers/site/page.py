@@ -8,13 +8,12 @@ import html
 import io
 import json
 import os
-import pickle
 import re
 import textwrap
 import warnings
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -22,39 +21,12 @@ import pandas as pd
 from IPython.display import Markdown, display
 from matplotlib.figure import Figure
 
-from helpers.errors import Faults
-from helpers.parameters import Parameters, resolved, validate
-from helpers.paths import ROOT
-from helpers.site import STUDY, style
 from helpers.site.results import to_csv
-from helpers.study import Study
+from helpers.wording import p_text as p_text
+from helpers.wording import percent as percent
+from helpers.wording import span as span
 
-_CORPORA = {"librispeech": "LibriSpeech", "ami": "AMI", "emodb": "EmoDB", "dunbar2015": "the authors' tables"}
-
-
-def _study_for(namespace: dict[str, Any]) -> Study:
-    first_run = "study" not in namespace  # later the chapter's own variables are there too, so strays are no typos
-    values = {
-        name: value
-        for name, value in namespace.items()
-        if isinstance(value, str | int | float | Path | list)
-        and (name in Parameters.model_fields or (first_run and re.match("[a-z]", name)))
-    }
-    faults = Faults()
-    return Study(validate(resolved(values, Path.cwd()), faults), faults)
-
-
-def start(namespace: dict[str, Any]) -> Study:
-    """The study for the parameters that a notebook's first cell set, or that papermill injected.
-
-    Within a build, that study has been made already.
-    """
-    stage = os.environ.get("FREPBOOK_STAGE")
-    study = pickle.loads(Path(stage, STUDY).read_bytes()) if stage else _study_for(namespace)
-    plt.style.use(ROOT / "book" / "frepbook.mplstyle")
-    style.assign_colours(study.inputs.vectors)
-    pd.set_option("display.precision", 2, "display.max_columns", 10, "display.max_rows", 20)
-    return study
+_times_shown: Counter[tuple[str, str]] = Counter()
 
 
 def plain(text: object) -> str:
@@ -73,8 +45,10 @@ def interval_note(rows: pd.DataFrame) -> str:
     return "Lines are 95% intervals over speakers." if rows.ci_low.notna().any() else ""
 
 
-def corpus_name(source: str) -> str:
-    return _CORPORA.get(source, "your data")
+def _numbered(kind: str, name: str) -> str:
+    """A figure or table that is shown for several datasets has a number after its name from the second on."""
+    _times_shown[kind, name] += 1
+    return name if _times_shown[kind, name] == 1 else f"{name}-{_times_shown[kind, name]}"
 
 
 def say(text: str) -> None:
@@ -92,34 +66,22 @@ def _show(markdown: str, markup: str, caption: str) -> None:
 
 def figure(drawing: Figure, name: str, caption: str, alt: str) -> None:
     """Show a numbered figure. A build also keeps it as ``figures/NAME.pdf``."""
-    image = io.BytesIO()
+    image, name = io.BytesIO(), _numbered("figure", name)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # a user's script may not be in the font
         drawing.savefig(image, format="png")
         drawing.set_layout_engine("none")  # the layout is done, and is the slow part
-        if stage := os.environ.get("FREPBOOK_STAGE"):
-            drawing.savefig(Path(stage, "figures", f"{name}.pdf"), metadata={"CreationDate": None})
+        if folder := os.environ.get("FREPBOOK_FIGURES"):
+            drawing.savefig(Path(folder, f"{name}.pdf"), metadata={"CreationDate": None})
     plt.close(drawing)
     uri, caption = _uri("image/png", image.getvalue()), " ".join(caption.split())
     markdown = f"```{{figure}} {uri}\n:name: fig-{name}\n:alt: {json.dumps(alt, ensure_ascii=False)}\n\n{caption}\n```"
     _show(markdown, f'<img src="{uri}" alt="{html.escape(alt)}" width="720">', caption)
 
 
-def p_text(p: float) -> str:
-    return "–" if np.isnan(p) else "< 0.001" if p < 0.001 else f"{p:.3f}"
-
-
-def percent(share: float) -> str:
-    return "–" if np.isnan(share) else f"{100 * share:.1f}"
-
-
 def accuracies(rows: pd.DataFrame) -> pd.Series:
     """Each row's accuracy in per cent, with its balanced accuracy in brackets."""
     return rows.accuracy.map(percent) + "\N{NO-BREAK SPACE}(" + rows.balanced_accuracy.map(percent) + ")"
-
-
-def span(low: float, high: float, form: str = ".2f") -> str:
-    return "–" if np.isnan(low) else f"{low:{form}}–{high:{form}}"
 
 
 def _cell(value: object) -> str:
@@ -137,6 +99,7 @@ def _cell(value: object) -> str:
 def table(shown: pd.DataFrame, name: str, caption: str, data: pd.DataFrame | None = None) -> None:
     """Show a numbered table, with a link to `data` (by default the table itself) as CSV."""
     cells, caption = shown.astype(object).map(_cell), " ".join(caption.split())
+    name = _numbered("table", name)
     rules = ["--:" if cells[column].str.fullmatch(r"[-−+–<\d.,%()\s]+").all() else ":--" for column in cells]
     rows = [list(map(plain, cells.columns)), rules, *([plain(cell) for cell in row] for row in cells.to_numpy())]
     grid = "\n".join(f"| {' | '.join(row)} |" for row in rows)

@@ -2,7 +2,8 @@
 
 import math
 import textwrap
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from operator import attrgetter
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -14,9 +15,11 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from sklearn.metrics import roc_curve
 
+from helpers.analysis import freps
 from helpers.analysis.minimal_pairs import Pair
 from helpers.analysis.significance import ABOVE, BORDERLINE
-from helpers.site.style import BAND, GREY, INK, colour
+from helpers.site.style import BAND, GREY, INK, colour, line
+from helpers.study.representations import Representation
 
 WIDTH = 7.6  # inches
 
@@ -39,8 +42,10 @@ def panels(titles: Iterable[str], across: int = 3, height: float = 2.4, **shared
     return figure, list(axes.flat)[: len(titles)]
 
 
-def legend(figure: Figure, ax: Axes) -> None:
-    figure.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=4)
+def legend(figure: Figure, columns: int = 4) -> None:
+    """One entry for each label in any panel."""
+    keys = {label: key for ax in figure.axes for key, label in zip(*ax.get_legend_handles_labels(), strict=True)}
+    figure.legend(keys.values(), keys, loc="outside upper center", ncols=columns)
 
 
 def heat_map(ax: Axes, table: pd.DataFrame, label: str | None = None, numbers: bool = False, **limits: Any) -> None:
@@ -69,8 +74,8 @@ def phone_map(ax: Axes, points: pd.DataFrame, highlighted: Collection[str], shad
 def arrows(ax: Axes, points: pd.DataFrame, pairs: Sequence[Pair], shade: str) -> None:
     """Freps, each from its second phone to its first."""
     for first, second in pairs:
-        line = {"arrowstyle": "-|>", "color": shade, "shrinkA": 8, "shrinkB": 8, "linewidth": 1.4}
-        ax.annotate("", tuple(points.loc[first].iloc[:2]), tuple(points.loc[second].iloc[:2]), arrowprops=line)
+        arrow = {"arrowstyle": "-|>", "color": shade, "shrinkA": 8, "shrinkB": 8, "linewidth": 1.4}
+        ax.annotate("", tuple(points.loc[first].iloc[:2]), tuple(points.loc[second].iloc[:2]), arrowprops=arrow)
 
 
 def similarity_strip(ax: Axes, within: np.ndarray, between: np.ndarray, shade: str) -> None:
@@ -84,21 +89,26 @@ def similarity_strip(ax: Axes, within: np.ndarray, between: np.ndarray, shade: s
     ax.figure.supxlabel("similarity |cos|")
 
 
-def roc(ax: Axes, curves: Mapping[str, tuple[np.ndarray, np.ndarray]]) -> None:
-    """One curve per representation, from its within and between similarities."""
+def roc(
+    ax: Axes,
+    representations: Iterable[Representation],
+    contrast: str,
+    labelled: Callable[[Representation], str] = attrgetter("label"),
+) -> None:
+    """One curve for each representation that has the contrast."""
     ax.plot([0, 1], [0, 1], color=BAND)
-    for name, (within, between) in curves.items():
+    for each in representations:
+        within, between = freps.similarities(each.scaled, each.contrasts, contrast)
         if len(within) and len(between):
             is_within = np.arange(len(within) + len(between)) < len(within)
-            ax.plot(
-                *roc_curve(is_within, np.r_[within, between])[:2], color=colour(name), label=wrap(name), clip_on=False
-            )
+            curve = roc_curve(is_within, np.r_[within, between])[:2]
+            ax.plot(*curve, **line(each), label=wrap(labelled(each)), clip_on=False)
     ax.set(xlim=(0, 1), ylim=(0, 1), aspect="equal", xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
 
 
-def score_rows(ax: Axes, rows: pd.DataFrame, contrasts: list[str]) -> None:
+def score_rows(ax: Axes, rows: pd.DataFrame, contrasts: list[str], shade: str) -> None:
     """One representation's scores, each on its chance band, with its speaker interval and filled if above chance."""
-    rows, shade = rows.reindex(columns=rows.columns.union(["ci_low", "ci_high"])), colour(rows.representation.iloc[0])
+    rows = rows.reindex(columns=rows.columns.union(["ci_low", "ci_high"]))
     y = np.array([contrasts.index(name) for name in rows.contrast])
     ax.hlines(y, rows.null_low, rows.null_high, color=BAND, linewidth=10)
     ax.hlines(y, rows.ci_low, rows.ci_high, color=shade, linewidth=1.5)
@@ -109,13 +119,13 @@ def score_rows(ax: Axes, rows: pd.DataFrame, contrasts: list[str]) -> None:
     ax.set_yticks(range(len(contrasts)), [wrap(name, 36) for name in contrasts])
 
 
-def scores(table: pd.DataFrame, by: str = "representation") -> Figure:
-    """Rows of ``alignment.csv``, in one panel per value of `by`."""
+def scores(table: pd.DataFrame, by: str = "representation", shade: str | None = None) -> Figure:
+    """Rows of ``alignment.csv``, in one panel per value of `by`, and in `shade` or their representation's colour."""
     contrasts = list(table.contrast.unique())
     height = 1.1 + len(contrasts) * (0.22 if max(map(len, contrasts)) <= 36 else 0.4)
     figure, axes = panels(table[by].unique(), 4, height, sharex=True, sharey=True)
     for ax, (_, rows) in zip(axes, table.groupby(by, sort=False), strict=True):
-        score_rows(ax, rows, contrasts)
+        score_rows(ax, rows, contrasts, shade or colour(rows.representation.iloc[0]))
     figure.supxlabel("alignment score")
     if table.null_low.notna().any():
         keys = [Line2D([], [], label=name, **_dot(name, INK)) for name in table.verdict.sort_values().unique() if name]

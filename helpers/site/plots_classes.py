@@ -34,7 +34,7 @@ def accuracies(table: pd.DataFrame, by: pd.Series) -> Figure:
         ax.set_yticks(range(len(order)), [wrap(name, 30) for name in order])
         ax.set(ylim=(len(order) - 0.4, -0.6), xlim=(min(45, 100 * table.balanced_accuracy.min() - 5), 100))
         ax.grid(axis="y", color="#eeeeee")
-    legend(figure, axes[0])
+    legend(figure)
     figure.supxlabel("balanced accuracy (%)")
     return figure
 

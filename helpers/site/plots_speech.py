@@ -1,5 +1,7 @@
 """Plots of speech and of corpora."""
 
+from dataclasses import replace
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -7,21 +9,38 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from helpers.measuring import spectra
+from helpers.open_data import clip
 from helpers.reading.audio import RATE
 from helpers.reading.corpus import Corpus
 from helpers.site.plots import WIDTH, panels
 from helpers.site.style import GREY, colour
+from helpers.study.dataset import Dataset
 
 EXCERPT = 3  # seconds
 
 
+def speech_of(dataset: Dataset) -> Corpus:
+    """Audio for a worked example: a user's own, or else the sentence that comes with the book."""
+    return clip() if dataset.committed else dataset.corpus
+
+
+def _start(corpus: Corpus) -> float:
+    return max(0.0, round(corpus.segments.start.iloc[0] - 0.2, 2))
+
+
+def opening(corpus: Corpus) -> Corpus:
+    """The first speaker's segments in the first stretch of labelled speech."""
+    segments, first = corpus.segments, corpus.segments.iloc[0]
+    track = segments[(segments.recording == first.recording) & (segments.speaker == first.speaker)]
+    audio = {first.recording: corpus.audio[first.recording]}
+    return replace(corpus, segments=track[track.start < _start(corpus) + EXCERPT], audio=audio)
+
+
 def excerpt(corpus: Corpus) -> tuple[np.ndarray, pd.DataFrame, float]:
-    """The first stretch of labelled speech: its samples, its segments timed from its start, and where it starts."""
-    first = corpus.segments.iloc[0]
-    start = max(0.0, round(first.start - 0.2, 2))
-    samples = corpus.audio[first.recording].read(int(start), start + EXCERPT, first.channel)[round(start % 1 * RATE) :]
-    track = corpus.segments[(corpus.segments.recording == first.recording) & (corpus.segments.speaker == first.speaker)]
-    track = track[track.start < start + EXCERPT]
+    """That stretch: its samples, its segments timed from its start, and where it starts."""
+    track, start = opening(corpus).segments, _start(corpus)
+    audio, channel = corpus.audio[track.recording.iloc[0]], track.channel.iloc[0]
+    samples = audio.read(int(start), start + EXCERPT, channel)[round(start % 1 * RATE) :]
     return samples, track.assign(start=track.start - start, end=(track.end - start).clip(upper=EXCERPT)), start
 
 

@@ -3,18 +3,17 @@
 import json
 import platform
 import re
+from collections import defaultdict
 from importlib.metadata import distributions
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from helpers.download import REGISTRY
-from helpers.inputs import checksums
-from helpers.paths import DATA
-from helpers.reading.corpus import checksum
-from helpers.study import Study
+from helpers.study.analyses import ANALYSES
+from helpers.study.study import Study
 
-FORMAT = 1
+FORMAT = 2
 
 
 def to_csv(table: pd.DataFrame) -> bytes:
@@ -29,27 +28,53 @@ def to_csv(table: pd.DataFrame) -> bytes:
     return table.to_csv(index=False, float_format="%.10g", lineterminator="\n").encode()
 
 
-def write_results(study: Study, folder: Path) -> None:
-    tables: dict[str, pd.DataFrame] = {}
-    if "contrasts" in study.has:
-        parts = [study.reproduction] if "default" in study.has and study.authors else []
-        parts += [study.alignment, *([study.layer_alignment] if "layers" in study.has else [])]
-        tables |= {"alignment": pd.concat(parts), "contrasts": study.contrasts}
-    if "classes" in study.has:
-        tables |= {"ranking": study.ranking, "classification": pd.concat([study.classification, study.held_out])}
-    if study.own:
-        tables["skipped"] = pd.concat(study.inputs.skipped, names=["input"]).reset_index("input")
-    folder.mkdir()
-    for name, table in tables.items():
-        (folder / f"{name}.csv").write_bytes(to_csv(table))
-    ours = [] if study.own else [REGISTRY, DATA / "librispeech-segments.csv", *sorted(DATA.glob("measured/*.npz"))]
-    record = {
+def _by_input(tables: dict[tuple[str, str], pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat(tables, names=["source", "input"]).reset_index(["source", "input"])
+
+
+def contrasts(study: Study) -> pd.DataFrame:
+    """Every pair: once if all inputs have the same contrasts, and otherwise for each ``source`` and ``input``."""
+    tables = {(each.source, each.inventory.input): each.contrasts for each in study.representations}
+    first = next(iter(tables.values()))
+    return first if all(map(first.equals, tables.values())) else _by_input(tables)
+
+
+def result_tables(study: Study) -> dict[str, pd.DataFrame]:
+    """By the name of their file."""
+    parts = defaultdict(list)
+    for name, analysis in ANALYSES.items():
+        if study.has(analysis.needs):
+            parts[analysis.csv].append(study.results(name))
+    tables = {name: pd.concat(rows, ignore_index=True) for name, rows in parts.items()}
+    if study.has("contrasts"):
+        tables["contrasts"] = contrasts(study)
+    reports = {(each.name, name): report for each in study.datasets for name, report in each.inputs.reports.items()}
+    if reports:
+        skipped = _by_input({key: report.skipped for key, report in reports.items()})
+        tables["skipped"] = skipped[["input", "reason", "item", "count", "source"]]
+    return tables
+
+
+def record(study: Study) -> dict[str, Any]:
+    inputs: dict[str, str] = {}
+    for dataset in study.datasets:
+        inputs |= dataset.inputs.checksums() | {model.name: model.revision for model in dataset.inputs.models}
+    return {
         "format": FORMAT,
-        "parameters": study.parameters.model_dump(mode="json"),
-        "scaling_sets": study.scaling_sets,
+        "parameters": study.parameters.as_json(),
+        "scaling_sets": {  # under its source too, where `datasets` may repeat a representation's name
+            f"{each.source}/{each.name}"
+            if each.source in study.parameters.datasets
+            else each.name: each.inventory.phones
+            for each in study.representations
+        },
         "versions": {"python": platform.python_version()} | dict(sorted((d.name, d.version) for d in distributions())),
-        "inputs": {f"data/{path.relative_to(DATA).as_posix()}": checksum(path) for path in ours}
-        | checksums(study.parameters, study.inputs)
-        | ({study.inputs.model.name: study.inputs.model.revision} if study.inputs.model else {}),
+        "inputs": inputs,
     }
-    (folder / "run.json").write_text(json.dumps(record, indent=1, ensure_ascii=False), encoding="utf-8")
+
+
+def write_results(study: Study, folder: Path) -> None:
+    folder.mkdir()
+    for name, table in result_tables(study).items():
+        (folder / f"{name}.csv").write_bytes(to_csv(table))
+    (folder / "run.json").write_text(json.dumps(record(study), indent=1, ensure_ascii=False), encoding="utf-8")

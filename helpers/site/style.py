@@ -1,7 +1,10 @@
 """One colour for each representation and classifier, throughout the book. All are colour-blind-safe."""
 
-from collections.abc import Iterable
 from itertools import cycle
+from typing import Any
+
+from helpers.study.representations import Representation
+from helpers.study.study import Study
 
 INK, GREY, BAND = "#222222", "#8a8a8a", "#dddddd"
 COLOURS = {  # Okabe and Ito's palette
@@ -14,11 +17,20 @@ COLOURS = {  # Okabe and Ito's palette
 }
 CLASSIFIERS = {"c45": ("C4.5", "#997700", "s"), "svm": ("SVM", "#332288", "o")}
 _FOR_USERS = ("#882255", "#117733", "#332288", "#999933", "#44AA99", "#AA4499")  # from Tol's muted palette
+_DASHES: dict[str, str] = {}  # by dataset
 
 
-def assign_colours(representations: Iterable[str]) -> None:
-    COLOURS.update(zip([name for name in representations if name not in COLOURS], cycle(_FOR_USERS)))
+def assign(study: Study) -> None:
+    """A colour for each of a user's tables, and a kind of line for each of their datasets."""
+    names = dict.fromkeys(name for dataset in study.datasets for name in dataset.vectors)
+    COLOURS.update(zip([name for name in names if name not in COLOURS], cycle(_FOR_USERS)))
+    if study.parameters.datasets:
+        _DASHES.update(zip([dataset.name for dataset in study.datasets], cycle(["-", "--", ":", "-."])))
 
 
 def colour(representation: str) -> str:
     return COLOURS.get(representation, COLOURS["model"])
+
+
+def line(representation: Representation) -> dict[str, Any]:
+    return {"color": colour(representation.name), "linestyle": _DASHES.get(representation.source, "-")}

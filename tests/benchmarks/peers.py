@@ -23,7 +23,7 @@ import helpers
 from helpers.analysis import freps, scores
 from helpers.analysis.classification import make_folds
 from helpers.analysis.feature_systems import paper_contrasts
-from helpers.open_data import OpenData
+from helpers.open_data import EMODB
 from helpers.published import authors_tables
 from tests.benchmarks import weka
 
@@ -51,7 +51,7 @@ def measures():
 
     smile = opensmile.Smile(str(Path(__file__).with_name("smile.conf")), "lld")
     assert len(smile.feature_names) == 106
-    corpus = OpenData().emodb
+    corpus = EMODB.corpus()
     centres = {name: (rows.start + rows.end).to_numpy() / 2 for name, rows in corpus.segments.groupby("recording")}
 
     def theirs():

@@ -21,9 +21,9 @@ import soundfile
 
 import helpers
 from helpers.analysis.classification import Grid, cross_validate
-from helpers.open_data import OpenData, clip
+from helpers.open_data import LIBRISPEECH, clip
 from helpers.parameters import Parameters
-from helpers.study import Study
+from helpers.study.study import Study
 from tests.synthetic import textgrid
 
 
@@ -54,7 +54,7 @@ def alone(function, *arguments):
 
 def corpus():
     """LibriSpeech with TextGrids, and ten times as much. Each repeat is shifted a little, so no cache can help."""
-    speech = OpenData().librispeech
+    speech = LIBRISPEECH.corpus()
     for repeats in (1, 10):
         with TemporaryDirectory() as name:
             for (recording, rows), i in product(speech.segments.groupby("recording"), range(repeats)):
@@ -67,7 +67,7 @@ def corpus():
 
 def recording():
     """LibriSpeech's utterances end to end, as one recording of 12 minutes and one of 2 hours."""
-    speech = OpenData().librispeech
+    speech = LIBRISPEECH.corpus()
     for seconds in (720, 7200):
         with TemporaryDirectory() as name, soundfile.SoundFile(Path(name, "long.wav"), "w", 16_000, 1) as file:
             tables = []
@@ -81,12 +81,12 @@ def recording():
 
 
 def whole_grid():
-    study, rng = Study(Parameters()), np.random.default_rng(0)
-    tested = study.tokens[study.tokens.index.isin(set().union(*study.targets.values()), level="phone")]
+    emodb, rng = Study(Parameters())["emodb"], np.random.default_rng(0)
+    tested = emodb.tokens[emodb.tokens.index.isin(set().union(*emodb.targets.values()), level="phone")]
     tokens = tested.sample(200_000, replace=True, random_state=0)
     tokens += rng.standard_normal(tokens.shape, np.float32) * tested.std().to_numpy(np.float32) / 2
     start = time.process_time()
-    rows = len(cross_validate(tokens, study.targets, Grid()))
+    rows = len(cross_validate(tokens, emodb.targets, Grid()))
     return f"{rows} results from {len(tokens):,} tokens: {time.process_time() - start:.0f} s, {peak_megabytes():.0f} MB"
 
 

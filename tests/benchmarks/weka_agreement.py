@@ -11,7 +11,7 @@ import pandas as pd
 from helpers.analysis import ranking
 from helpers.analysis.classification import CLASSIFIERS, classes_of, make_folds
 from helpers.parameters import Parameters
-from helpers.study import Study
+from helpers.study.study import Study
 from tests.benchmarks import weka
 
 
@@ -34,13 +34,13 @@ def compare(tokens, classes, size, classifier):
 
 
 def main(sizes):
-    study = Study(Parameters())
+    emodb = Study(Parameters())["emodb"]
     table = pd.DataFrame(
         {
-            (classifier, size, *feature): compare(study.tokens, classes, size, classifier)
+            (classifier, size, *feature): compare(emodb.tokens, classes, size, classifier)
             for classifier in CLASSIFIERS
             for size in sizes
-            for feature, classes in study.targets.items()
+            for feature, classes in emodb.targets.items()
         }
     ).T
     print(table.to_string(), table.groupby(level=[0, 1]).agg(["min", "max"]).to_string(), sep="\n\n")

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from helpers import published
-from helpers.analysis.classification import overlap
+from helpers.analysis.classification import best_measures, overlap, selector_gap
 from helpers.analysis.significance import ABOVE, ALPHA, BORDERLINE, NOT_ABOVE
-from helpers.site.page import p_text, span
+from helpers.wording import p_text, span
 
 Claim = tuple[str, str, str, str]
 COLUMNS = ["claim", "our result", "verdict", "replicated if"]
@@ -89,21 +89,6 @@ def _dunbar(ours: pd.DataFrame, theirs: pd.DataFrame) -> Iterator[Claim]:
 
 def dunbar_claims(alignment: pd.DataFrame, reproduction: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(_dunbar(alignment, reproduction), columns=COLUMNS)
-
-
-def best_measures(ranking: pd.DataFrame, count: int, selector: str = "correlation") -> pd.Series:
-    """A list for each group and feature."""
-    best = ranking[(ranking.selector == selector) & (ranking["rank"] <= count)]
-    return best.groupby(["group", "feature"], sort=False).measure.agg(list)
-
-
-def selector_gap(classification: pd.DataFrame) -> float:
-    """The mean absolute difference in accuracy between the two rankings, wherever they choose a subset."""
-    subsets = classification[classification.n_features < classification.n_features.max()]
-    accuracy = subsets.pivot(
-        index=["group", "feature", "n_features", "classifier"], columns="selector", values="accuracy"
-    )
-    return (accuracy.correlation - accuracy.oner).abs().mean()
 
 
 def _kisler(classification: pd.DataFrame, ranking: pd.DataFrame) -> Iterator[Claim]:

@@ -1,0 +1,120 @@
+"""The answers of the chapter "Your data": how one dataset's files were read."""
+
+from collections.abc import Callable
+
+import pandas as pd
+from IPython.display import Audio, display
+
+from helpers.analysis.significance import MIN_SPEAKERS
+from helpers.site import page, plots_speech
+from helpers.study.dataset import Dataset
+from helpers.totals import count_known
+
+_FEATURE_TABLES = {
+    "english": "our English table",
+    "german": "our German table",
+    "panphon": "PanPhon's table",
+    "user": "your table",
+}
+
+
+def questions(dataset: Dataset) -> dict[str, Callable[[Dataset], None]]:
+    """The headings that apply to a dataset, each with the function that answers it."""
+    of_audio = {"Who is speaking?": speakers, "Do the labels sit on the sounds?": labels}
+    return (of_audio if dataset.inputs.corpus and not dataset.committed else {}) | {
+        "How many tokens does each phone have?": token_counts,
+        "What was left out?": left_out,
+        "Which feature table describes the phones?": feature_tables,
+    }
+
+
+def speakers(dataset: Dataset) -> None:
+    corpus = dataset.corpus
+    segments, minutes = corpus.segments, sum(audio.duration for audio in corpus.audio.values()) / 60
+    page.say(
+        f"The corpus has {len(segments):,} tokens in {len(corpus.audio):,} recordings of {minutes:,.1f} minutes in all."
+    )
+    found = segments.groupby("speaker").agg(
+        recordings=("recording", "nunique"), tokens=("phone", "size"), example=("recording", "first")
+    )
+    caption = f"The speakers found ({len(found)}; at most 60 are shown)."
+    page.table(found.reset_index().head(60), "speakers", caption, found.reset_index())
+    if not count_known(found):
+        page.say("Speakers are unknown, so none is held out and there are no intervals. Give a rule with `-p speaker`.")
+    elif len(found) < MIN_SPEAKERS:
+        page.say(f"With fewer than {MIN_SPEAKERS} speakers there are no intervals over speakers.")
+    if corpus.narrowband:
+        page.say(f"""
+        **{len(corpus.narrowband):,} recordings are sampled below 16 kHz**, such as {page.plain(corpus.narrowband[0])}.
+        Their highest bands are empty, which weakens fricatives and makes them unlike recordings of full bandwidth.
+        """)
+    if mixed := [
+        name for name in segments.recording[segments.channel == 0].unique() if corpus.audio[name].channels > 1
+    ]:
+        page.say(f"In {len(mixed):,} recordings the channels were averaged. Choose one with `-p channel`.")
+
+
+def labels(dataset: Dataset) -> None:
+    samples, shown, start = plots_speech.excerpt(dataset.corpus)
+    page.say("Vowels should lie over dark bands, and fricatives over noise.")
+    page.figure(
+        plots_speech.labelled_spectrogram(samples, shown),
+        "spectrogram",
+        f"Your recording {page.plain(shown.recording.iloc[0])} from {start:.2f} s on, with your labels in IPA.",
+        alt="A spectrogram of the first labelled speech in the corpus, divided into phones.",
+    )
+    display(Audio(samples.clip(-1, 1), rate=16_000, normalize=False))
+    readings = dataset.corpus.segments.groupby("phone").label.agg(lambda own: ", ".join(own.value_counts().index[:8]))
+    page.table(readings.rename("as you wrote it").reset_index(), "readings", "How your labels were read.")
+
+
+def token_counts(dataset: Dataset) -> None:
+    reports = dataset.inputs.reports.items()
+    if alphabets := "; ".join(f"{page.plain(name)} as *{page.plain(report.alphabet)}*" for name, report in reports):
+        page.say(f"The labels were read in these alphabets: {alphabets}.")
+    page.figure(
+        plots_speech.token_counts({name: inventory.counts for name, inventory in dataset.inventories.items()}),
+        "tokens",
+        f"Tokens per phone in {page.plain(dataset.title)}. The scale is logarithmic.",
+        alt="Bar charts of the phones of each input, from the most to the least frequent.",
+    )
+
+
+def left_out(dataset: Dataset) -> None:
+    reports = dataset.inputs.reports.items()
+    rows = [(name, *row) for name, report in reports for row in report.skipped.itertuples(index=False)]
+    for name, inventory in dataset.inventories.items():
+        for phone, count in inventory.counts.drop(inventory.phones).items():
+            rows.append((name, "not in phones" if phone in inventory.frequent else "too few tokens", phone, count))
+    if not rows:
+        page.say("Nothing was left out.")
+        return
+    table = pd.DataFrame(rows, columns=["input", "reason", "item", "count"])
+    counted = table.assign(items=table.item.replace("", "(empty)") + table["count"].map(" ({:,})".format))
+    summary = counted.groupby(["input", "reason"]).agg(
+        count=("count", "sum"),
+        items=("items", lambda names: ", ".join(names[:30]) + (", …" if len(names) > 30 else "")),
+    )
+    page.table(summary.reset_index(), "skipped", "Everything that was left out. The CSV lists each item.", table)
+
+
+def feature_tables(dataset: Dataset) -> None:
+    systems = {}
+    for name, inventory in {each.inventory.input: each.inventory for each in dataset.representations.values()}.items():
+        if inventory.choices.contrasts is None:
+            systems[f"contrasts of *{page.plain(name)}*"] = inventory.system
+        else:
+            page.say(f"The contrasts of *{page.plain(name)}* are the ones that you listed.")
+        if not inventory.scorable:
+            page.say(f"In *{page.plain(name)}* no contrast has two pairs and a reference pair, so it has no scores.")
+    systems |= {"classification targets": dataset.classes} if dataset.targets else {}
+    for purpose, system in systems.items():
+        page.say(
+            f"The {purpose} come from **{_FEATURE_TABLES[system.name]}**, which has {len(system.table)} of the phones."
+        )
+    findings = [system.indistinct() for system in systems.values()]
+    if any(map(len, findings)):
+        caption = "What the inventory and the table cannot tell apart."
+        page.table(pd.concat(findings).drop_duplicates(), "indistinct", caption)
+    if dataset.targets and not dataset.has_classes:
+        page.say(f"No feature has {dataset.parameters.folds} tokens in each of two classes, so nothing is classified.")

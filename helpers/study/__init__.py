@@ -1,0 +1,1 @@
+"""From parameters to datasets, and from datasets to results."""

@@ -1,0 +1,130 @@
+"""The analyses: each is a function from a dataset to a table, and a row of `ANALYSES`. The cache runs each once."""
+
+from collections.abc import Callable, Iterable
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from helpers.analysis import classification, decoding, scores, significance, unseen_phones
+from helpers.analysis.classification import BEST_15, Grid
+from helpers.analysis.sensitivity import vary_choices
+from helpers.cache import cached
+from helpers.parameters import Parameters
+from helpers.study.dataset import Dataset
+from helpers.study.inputs import CORPUS
+from helpers.study.representations import Means, Representation, Vectors
+from helpers.totals import Totals, count_known
+
+REDUNDANCY = Grid(("correlation", "pca", "residual"), (1, 2, 3, 5, 8, 15, 30), ("svm",))
+ALIGNMENT_COLUMNS = [
+    *("representation", "contrast", "auc", "null_mean", "p_value", "p_holm", "ci_low", "ci_high", "verdict"),
+    *("null_low", "null_high", "p_below", "shuffles", "pairs", "reference_pairs", "runs", "run_min", "run_max"),
+    *("family", "note"),
+]
+
+
+def _intervals(vectors: Vectors, contrasts: pd.DataFrame, **options: Any) -> pd.DataFrame:
+    return significance.speaker_intervals(vectors.reweighted, vectors.speakers(), contrasts, **options)
+
+
+def score(representations: Iterable[Representation], p: Parameters) -> pd.DataFrame:
+    """Rows of ``alignment.csv``. Each family is scored, tested and corrected on its own."""
+    tables = []
+    for family, members in groupby(representations, lambda representation: representation.family):
+        by_name = {member.name: member for member in members}
+        first = next(iter(by_name.values()))
+        if not first.contrasts.empty:
+            options: dict[str, Any] = {"seed": p.seed, "scaling": first.scaling}
+            runs = {name: member.runs for name, member in by_name.items()}
+            table = cached(scores.score_table, runs, first.contrasts, permutations=p.permutations, **options)
+            intervals = {
+                name: cached(_intervals, member.vectors, first.contrasts, resamples=p.resamples, **options)
+                for name, member in by_name.items()
+            }
+            tables.append(table.join(pd.concat(intervals), on=["representation", "contrast"]).assign(family=family))
+    return pd.concat(tables, ignore_index=True).reindex(columns=ALIGNMENT_COLUMNS)
+
+
+def alignment(dataset: Dataset) -> pd.DataFrame:
+    return score(dataset.representations.values(), dataset.parameters)
+
+
+def layers(dataset: Dataset) -> pd.DataFrame:
+    return score((layer for model in dataset.layers.values() for layer in model), dataset.parameters)
+
+
+def best_layers(dataset: Dataset) -> pd.DataFrame:
+    options = dataset.parameters.model_dump(include={"permutations", "seed", "scaling"})
+    best = {
+        model: cached(scores.best_of, {layer.name: layer.runs[0] for layer in own}, own[0].contrasts, **options)
+        for model, own in dataset.layers.items()
+    }
+    return pd.concat(best, names=["model"]).reset_index("model")
+
+
+def sensitivity(dataset: Dataset) -> pd.DataFrame:
+    """Of the dataset's first representation that can be scored."""
+    first = next(each for each in dataset.representations.values() if each.inventory.scorable)
+    stops = dataset.table("stops") if dataset.has_scorable_spectra else None
+    varied = cached(vary_choices, first.runs, first.contrasts, stops, first.scaling)
+    return pd.concat({first.name: varied}, names=["representation"]).reset_index("representation")
+
+
+def _folding(dataset: Dataset) -> dict[str, Any]:
+    return dataset.parameters.model_dump(include={"folds", "resamples", "seed"})
+
+
+def cross_validate(dataset: Dataset, grid: Grid, split: str = "stratified") -> pd.DataFrame:
+    return cached(
+        classification.cross_validate, dataset.tokens, dataset.targets, grid, split=split, **_folding(dataset)
+    )
+
+
+def ranking(dataset: Dataset) -> pd.DataFrame:
+    return cached(classification.rank_measures, dataset.tokens, dataset.targets, dataset.parameters.folds)
+
+
+def _unseen_phones(dataset: Dataset) -> tuple[pd.DataFrame, pd.DataFrame]:
+    options = _folding(dataset) | {"assignments": dataset.parameters.assignments}
+    return cached(unseen_phones.hold_out_phones, dataset.tokens, dataset.targets, **options)
+
+
+def held_out(dataset: Dataset) -> pd.DataFrame:
+    """The 15 best measures, with speakers, texts (where either is known) and phones held out."""
+    splits = [split for split in ("speaker", "text") if count_known(dataset.tokens, split) > 1]
+    return pd.concat([*(cross_validate(dataset, BEST_15, split) for split in splits), _unseen_phones(dataset)[0]])
+
+
+def decode(dataset: Dataset) -> pd.DataFrame:
+    p, contrasts = dataset.parameters, dataset.inventories[CORPUS].contrasts
+    return cached(decoding.decode, dataset.token_sample, contrasts, resamples=p.resamples, seed=p.seed)
+
+
+def sample_alignment(dataset: Dataset) -> pd.DataFrame:
+    """The alignment of the very tokens that `decode` classifies."""
+    tokens = dataset.token_sample
+    totals = Totals.of(tokens, tokens.index.get_level_values("speaker"), tokens.index.get_level_values("phone"))
+    return score([dataset.represent("acoustic", CORPUS, lambda: Means(totals))], dataset.parameters)
+
+
+class Analysis(NamedTuple):
+    needs: str  # one of `helpers.study.study.NEEDS`
+    csv: str  # its file in ``results``
+    run: Callable[[Dataset], pd.DataFrame]
+
+
+ANALYSES = {
+    "reproduction": Analysis("published", "alignment", alignment),
+    "alignment": Analysis("contrasts", "alignment", alignment),
+    "layers": Analysis("layers", "alignment", layers),
+    "best layers": Analysis("layers", "best-layers", best_layers),
+    "sensitivity": Analysis("contrasts", "sensitivity", sensitivity),
+    "ranking": Analysis("classes", "ranking", ranking),
+    "classification": Analysis("classes", "classification", lambda dataset: cross_validate(dataset, Grid())),
+    "held out": Analysis("classes", "classification", held_out),
+    "recalls": Analysis("classes", "recalls", lambda dataset: _unseen_phones(dataset)[1]),
+    "redundancy": Analysis("classes", "redundancy", lambda dataset: cross_validate(dataset, REDUNDANCY)),
+    "decoding": Analysis("decoding", "decoding", decode),
+    "sample alignment": Analysis("decoding", "decoding-alignment", sample_alignment),
+}

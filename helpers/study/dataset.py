@@ -1,0 +1,217 @@
+"""A dataset: one body of data in one language. An open corpus and a user's files are the same kind of thing."""
+
+from collections.abc import Callable, Collection, Mapping
+from contextlib import nullcontext
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from helpers import parallel
+from helpers.analysis.classification import classes_of, why_untestable
+from helpers.analysis.feature_systems import FeatureSystem, Targets
+from helpers.cache import cached, once
+from helpers.measuring import phonotactics, recipes
+from helpers.measuring.filterbank import Filterbank
+from helpers.measuring.pieces import per_speaker
+from helpers.measuring.speech_model import SpeechModel, split_layers
+from helpers.parameters import Parameters
+from helpers.phones import is_vowel
+from helpers.reading.corpus import Corpus
+from helpers.study import stored
+from helpers.study.inputs import CORPUS, TRANSCRIPTS, Inputs, distinct_name
+from helpers.study.inventory import Inventory
+from helpers.study.representations import Means, Neural, Representation, Svd, Vectors
+from helpers.totals import Totals, only
+
+EVERY_USE = ("spectra", "phonotactics", "vectors", "classes")
+
+
+class Recipe(NamedTuple):
+    settings: dict[str, Any]  # a committed table is used only if it was made with these
+    measure: Callable[[], Any]
+
+
+@dataclass(eq=False)
+class Dataset:
+    name: str
+    title: str  # its name in a sentence
+    parameters: Parameters
+    inputs: Inputs
+    uses: Collection[str] = EVERY_USE  # what it is studied for, as far as its inputs allow
+    committed: Mapping[str, Path] = field(default_factory=dict)  # its tables in ``data/measured``, by recipe
+    committed_model: str = ""  # the speech model whose layers are among them
+
+    @cached_property
+    def filterbank(self) -> Filterbank:
+        return Filterbank(**self.parameters.model_dump(include={"mel_bands", "frames", "window", "stop_anchor"}))
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        assert self.inputs.corpus, f"{self.name} has no audio"
+        self.filterbank.check(corpus := self.inputs.corpus())
+        return corpus
+
+    def _windows(self, boundaries: bool) -> pd.Series | None:
+        if self.inputs.windows:
+            return self.inputs.windows(boundaries)
+        return cached(recipes.label_windows, self.corpus) if self.inputs.corpus and not boundaries else None
+
+    def _sample(self) -> pd.DataFrame:
+        tested_vowels = list(filter(is_vowel, self.inventories[CORPUS].design.phones))
+        return cached(recipes.token_sample, self.corpus, self.filterbank, tested_vowels)
+
+    def recipe(self, table: str) -> Recipe:
+        """How each table is measured from the inputs."""
+        bank, p, model = self.filterbank, self.parameters, self.committed_model
+        unanchored = replace(bank, stop_anchor=0.5)
+        return {
+            "counts": Recipe({}, lambda: cached(recipes.token_counts, self.corpus)),
+            "filterbank": Recipe(asdict(bank), lambda: cached(per_speaker, self.corpus, bank)),
+            "stops": Recipe(asdict(unanchored), lambda: cached(recipes.stops_by_anchor, self.corpus, unanchored)),
+            "sample": Recipe(asdict(bank), self._sample),
+            "measures": Recipe({}, lambda: cached(recipes.token_table, self.corpus, p.max_tokens, p.seed)),
+            "windows": Recipe({"boundaries": False}, partial(self._windows, False)),
+            "windows-boundaries": Recipe({"boundaries": True}, partial(self._windows, True)),
+            "layers": Recipe({"model": model}, lambda: self._run(SpeechModel.open(model))),
+        }[table]
+
+    def table(self, name: str) -> Any:
+        settings, measure = self.recipe(name)
+        found = stored.made_with(self.committed[name], settings) if name in self.committed else None
+        return measure() if found is None else found
+
+    @cached_property
+    def speaker_counts(self) -> pd.Series:
+        """Tokens of the corpus, by speaker and phone."""
+        return self.table("counts")
+
+    @cached_property
+    def windows(self) -> pd.Series | None:
+        """The counts behind the phonotactic models. Transcripts take the place of a corpus's labels."""
+        windows = self.table("windows") if "phonotactics" in self.uses else None
+        isolated_phones = windows is not None and list(windows.index.unique("right1")) == [""]
+        return None if isolated_phones else windows
+
+    @cached_property
+    def vectors(self) -> dict[str, Totals]:
+        return self.inputs.vectors()
+
+    @cached_property
+    def inventories(self) -> dict[str, Inventory]:
+        """By input."""
+        p, counts = self.parameters, {}
+        if self.inputs.corpus:
+            counts[CORPUS] = self.speaker_counts.groupby("phone").sum()
+        counts |= {name: totals.counts for name, totals in self.vectors.items()}
+        if self.inputs.windows and self.windows is not None:
+            counts[TRANSCRIPTS] = phonotactics.phone_counts(self.windows)
+        inventories = {}
+        for name, tokens in counts.items():
+            holds_means = name in self.vectors and tokens.max() == 1  # so each of its phones counts
+            needed = 1 if holds_means else p.min_tokens
+            inventories[name] = Inventory(name, tokens, self.inputs.choices[name], needed, p.min_pairs)
+        return inventories
+
+    def represent(self, name: str, of: str, make: Callable[[], Vectors], family: str = "") -> Representation:
+        """A representation of the input `of`."""
+        family = family or (self.name if self.committed or "published" in self.uses else name)
+        return Representation(self.name, self.title, name, family, self.inventories[of], self.parameters.scaling, make)
+
+    def _means(self, of: str, totals: Totals) -> Means:
+        return Means(totals.only(self.inventories[of].phones))
+
+    def _phonotactic(self, windows: pd.Series) -> list[Representation]:
+        p, of = self.parameters, TRANSCRIPTS if self.inputs.windows else CORPUS
+        phones = self.inventories[of].frequent, self.inventories[of].phones
+        makers: dict[str, Callable[[], Vectors]] = {
+            "phonotactic-nn": partial(Neural, windows, *phones, p.embedding_size, p.seed, p.runs),
+            "phonotactic-svd": partial(Svd, windows, *phones, p.svd_size),
+        }
+        if (bounded := self.table("windows-boundaries")) is not None:
+            makers["phonotactic-svd-boundaries"] = partial(Svd, bounded, *phones, p.svd_size)
+        return [self.represent(name, of, make) for name, make in makers.items()]
+
+    @cached_property
+    def representations(self) -> dict[str, Representation]:
+        """All but the layers of speech models, which have a chapter of their own."""
+        found = []
+        if self.has_spectra:
+            found.append(self.represent("acoustic", CORPUS, lambda: self._means(CORPUS, self.table("filterbank"))))
+        found += [self.represent(name, name, partial(self._means, name, table)) for name, table in self.vectors.items()]
+        found += [] if self.windows is None else self._phonotactic(self.windows)
+        return {representation.name: representation for representation in found}
+
+    def _run(self, model: SpeechModel) -> Totals:
+        def measure() -> Totals:
+            with parallel.workers(1) if not self.parameters.scheduler and model.on_gpu else nullcontext():
+                return per_speaker(self.corpus, model)
+
+        return once(measure, per_speaker, self.corpus, model)
+
+    def _layers(self, model: str, totals: Totals) -> list[Representation]:
+        return [
+            self.represent(f"{model}:{layer}", CORPUS, partial(self._means, CORPUS, own), f"{self.name} layers")
+            for layer, own in split_layers(totals).items()
+        ]
+
+    @cached_property
+    def layers(self) -> dict[str, list[Representation]]:
+        """By speech model."""
+        measured: dict[str, Totals] = {}
+        for model in self.inputs.models:
+            measured[distinct_name(Path(model.name), Path(model.name).name, list(measured))] = self._run(model)
+        if not measured and self.committed_model:
+            measured[Path(self.committed_model).name] = self.table("layers")
+        return {model: self._layers(model, totals) for model, totals in measured.items()}
+
+    @cached_property
+    def token_sample(self) -> pd.DataFrame:
+        """Filterbank vectors of single tokens, indexed by ``speaker, phone``."""
+        return only(self.table("sample"), self.inventories[CORPUS].phones)
+
+    @cached_property
+    def tokens(self) -> pd.DataFrame:
+        """The 106 measures of the tokens that the classifiers get."""
+        return recipes.capped(self.table("measures"), self.parameters.max_tokens, self.parameters.seed)
+
+    @cached_property
+    def classes(self) -> FeatureSystem:
+        """The classifiers' feature table. `phones` chooses a scaling set, and so does not narrow it."""
+        inventory = self.inventories[CORPUS]
+        return FeatureSystem.choose(inventory.frequent, inventory.choices.features)
+
+    @cached_property
+    def targets(self) -> Targets:
+        return self.classes.targets() if self.inputs.corpus and "classes" in self.uses else {}
+
+    def task(self, group: str, feature: str) -> tuple[pd.DataFrame, np.ndarray]:
+        """The measures of the tokens that take part in a feature's test, and whether each has the feature."""
+        rows, has_feature = classes_of(self.tokens, self.targets[group, feature])
+        return self.tokens.iloc[rows].astype(float).reset_index(drop=True), has_feature
+
+    @property
+    def has_spectra(self) -> bool:
+        return bool(self.inputs.corpus) and "spectra" in self.uses
+
+    @property
+    def has_scorable_spectra(self) -> bool:
+        return self.has_spectra and bool(self.inventories[CORPUS].scorable)
+
+    @property
+    def has_contrasts(self) -> bool:
+        return any(representation.inventory.scorable for representation in self.representations.values())
+
+    @cached_property
+    def has_classes(self) -> bool:
+        """Whether any feature can be tested, in the share of the corpus that the classifiers get."""
+        for classes in self.targets.values():
+            counts = self.inventories[CORPUS].counts
+            sampled = counts[list(classes)] * min(1, self.parameters.max_tokens / counts.sum())
+            y = np.repeat(np.array(list(classes.values()), bool), sampled.astype(int))
+            if not why_untestable(y, self.parameters.folds):
+                return True
+        return False

@@ -1,0 +1,55 @@
+"""The phones of one input, and what follows from them alone: its scaling set, its feature table and its contrasts."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from helpers import totals
+from helpers.analysis.feature_systems import FeatureSystem
+from helpers.analysis.freps import Design
+from helpers.analysis.minimal_pairs import in_inventory
+from helpers.errors import InputError
+from helpers.study.inputs import Choices
+
+
+@dataclass(frozen=True, eq=False)
+class Inventory:
+    input: str
+    counts: pd.Series  # tokens per phone
+    choices: Choices
+    min_tokens: int | None
+    min_pairs: int
+
+    def _with_enough_tokens(self, phones: list[str] | None) -> list[str]:
+        try:
+            return totals.scaling_set(self.counts, self.min_tokens, phones)
+        except InputError as error:
+            raise InputError(f"{self.input}: {error}") from None
+
+    @cached_property
+    def frequent(self) -> list[str]:
+        return self._with_enough_tokens(None)
+
+    @cached_property
+    def phones(self) -> list[str]:
+        """The scaling set."""
+        return self._with_enough_tokens(self.choices.phones)
+
+    @cached_property
+    def system(self) -> FeatureSystem:
+        return FeatureSystem.choose(self.phones, self.choices.features)
+
+    @cached_property
+    def contrasts(self) -> pd.DataFrame:
+        given = self.choices.contrasts
+        return self.system.contrasts(self.min_pairs) if given is None else in_inventory(given, self.phones)
+
+    @cached_property
+    def design(self) -> Design:
+        return Design(self.contrasts, self.phones)
+
+    @property
+    def scorable(self) -> list[str]:
+        """The contrasts that keep two pairs and a reference pair among these phones."""
+        return [name for name, (minimal, others) in self.design.pairs.items() if len(minimal) > 1 and len(others)]

@@ -1,0 +1,122 @@
+"""A representation: one table of vectors per run, its own contrasts, and a way to resample its speakers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+import pandas as pd
+
+from helpers.analysis import freps, significance
+from helpers.analysis.minimal_pairs import Pair, pairs_of
+from helpers.cache import cached
+from helpers.measuring import phonotactics
+from helpers.study.inventory import Inventory
+from helpers.totals import Totals, count_known, only
+
+
+class Vectors(Protocol):
+    """One way to get from data to a vector per phone."""
+
+    def runs(self) -> list[pd.DataFrame]:
+        """One table per seed if the vectors depend on one, and otherwise a single table."""
+
+    def speakers(self) -> int:
+        """How many speakers can be resampled."""
+
+    def reweighted(self) -> Callable[[np.ndarray], pd.DataFrame]:
+        """A function from weights of the speakers to vectors."""
+
+
+@dataclass(frozen=True)
+class Means:
+    totals: Totals
+
+    def runs(self) -> list[pd.DataFrame]:
+        return [self.totals.means]
+
+    def speakers(self) -> int:
+        return count_known(self.totals.sums)
+
+    def reweighted(self) -> Callable[[np.ndarray], pd.DataFrame]:
+        return significance.reweighted_means(self.totals.sums)
+
+
+@dataclass(frozen=True)
+class Phonotactics:
+    windows: pd.Series
+    modelled: list[str]  # the phones that the model is fitted on
+    kept: list[str]  # the scaling set
+    size: int
+
+    def runs(self) -> list[pd.DataFrame]:
+        return [cached(_unweighted, self)]
+
+    def speakers(self) -> int:
+        return count_known(self.windows)
+
+    def reweighted(self) -> Callable[[np.ndarray], pd.DataFrame]:
+        raise NotImplementedError
+
+
+def _unweighted(vectors: Phonotactics) -> pd.DataFrame:
+    return vectors.reweighted()(np.ones(len(vectors.windows.index.levels[0])))
+
+
+@dataclass(frozen=True)
+class Svd(Phonotactics):
+    def reweighted(self) -> Callable[[np.ndarray], pd.DataFrame]:
+        contexts = phonotactics.Contexts(self.windows, self.modelled)
+        return lambda weights: only(contexts.svd(self.size, weights=weights), self.kept)
+
+
+@dataclass(frozen=True)
+class Neural(Phonotactics):
+    seed: int
+    seeds: int
+
+    def runs(self) -> list[pd.DataFrame]:
+        tables = cached(phonotactics.neural_vectors, self.windows, self.modelled, self.size, self.seed, self.seeds)
+        return [only(table, self.kept) for table in tables]
+
+    def speakers(self) -> int:
+        return 0  # each resample would mean training every seed again
+
+
+@dataclass(frozen=True, eq=False)
+class Representation:
+    source: str  # the dataset's name
+    where: str  # the dataset's name in a sentence
+    name: str
+    family: str  # the representations that share one correction for multiple tests
+    inventory: Inventory
+    scaling: freps.Scaling
+    make: Callable[[], Vectors]  # called on first use, since it may measure audio
+
+    @cached_property
+    def vectors(self) -> Vectors:
+        return self.make()
+
+    @cached_property
+    def runs(self) -> list[pd.DataFrame]:
+        return self.vectors.runs()
+
+    @cached_property
+    def scaled(self) -> pd.DataFrame:
+        """The first run, as it is scored."""
+        return freps.scaled(self.runs[0], self.scaling)
+
+    @property
+    def contrasts(self) -> pd.DataFrame:
+        return self.inventory.contrasts
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.where})"
+
+    def pairs(self, contrast: str, role: str = "minimal") -> list[Pair]:
+        """Those that have a frep here."""
+        listed = pairs_of(self.contrasts, contrast, role)
+        with_frep = freps.unit_freps(self.scaled, listed).index
+        return [pair for pair in listed if "–".join(pair) in with_frep]

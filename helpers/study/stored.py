@@ -1,0 +1,49 @@
+"""The committed tables of ``data/measured``.
+
+Each is an ``.npz`` file that loads without pickle: a matrix, its column names, the levels of its index, its settings.
+Totals take two files, of sums and of variances.
+"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.paths import DATA
+from helpers.totals import Totals
+
+MEASURED = DATA / "measured"
+
+
+def save(path: Path, table: pd.DataFrame | pd.Series | Totals, settings: dict[str, Any]) -> None:
+    if isinstance(table, Totals):
+        save(_variances(path), table.variances.astype(np.float32), settings)
+        table = table.sums
+    table = pd.DataFrame(table)
+    index = pd.MultiIndex.from_frame(table.index.to_frame())
+    header = {"settings": settings, "columns": list(table.columns), "names": list(index.names)}
+    header["levels"] = [level.tolist() for level in index.levels]
+    np.savez_compressed(path, header=json.dumps(header), codes=np.array(index.codes), values=table.to_numpy())
+
+
+def load(path: Path) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """One file's table, and the settings that made it."""
+    with np.load(path, allow_pickle=False) as file:
+        header = json.loads(str(file["header"]))
+        index = pd.MultiIndex(header["levels"], file["codes"], names=header["names"])
+        rows = index if index.nlevels > 1 else index.get_level_values(0)
+        return pd.DataFrame(file["values"], rows, header["columns"]), header["settings"]
+
+
+def made_with(path: Path, settings: dict[str, Any]) -> Any:
+    """What `save` was given, or None if that had other settings."""
+    table, recorded = load(path)
+    if recorded != settings:
+        return None
+    return Totals(table, load(_variances(path))[0]) if _variances(path).exists() else table.squeeze(axis=1)
+
+
+def _variances(path: Path) -> Path:
+    return path.with_stem(f"{path.stem}-variances")

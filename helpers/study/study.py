@@ -1,0 +1,151 @@
+"""A study: the datasets of one set of parameters, what they can feed, and their results side by side."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+import pandas as pd
+
+from helpers import open_data
+from helpers.errors import Faults, InputError, some
+from helpers.parameters import Parameters
+from helpers.phones import is_vowel, match
+from helpers.study.analyses import ANALYSES
+from helpers.study.dataset import Dataset
+from helpers.study.inputs import CORPUS, read_inputs
+from helpers.study.representations import Representation
+
+USER = "user"  # the dataset of the flat parameters
+
+
+def _decodable(dataset: Dataset) -> bool:
+    """The committed sample of tokens has consonants only."""
+    if not dataset.has_scorable_spectra:
+        return False
+    return not ("sample" in dataset.committed and any(map(is_vowel, dataset.inventories[CORPUS].design.phones)))
+
+
+# What an analysis, or a cell tagged ``if-NAME``, may need of a dataset.
+NEEDS: dict[str, Callable[[Dataset], bool]] = {
+    "audio": lambda dataset: dataset.has_spectra,
+    "phonotactics": lambda dataset: dataset.windows is not None,
+    "contrasts": lambda dataset: "published" not in dataset.uses and dataset.has_contrasts,
+    "published": lambda dataset: "published" in dataset.uses and dataset.has_contrasts,
+    "classes": lambda dataset: dataset.has_classes,
+    "layers": lambda dataset: bool(dataset.inputs.models or dataset.committed_model) and dataset.has_scorable_spectra,
+    "decoding": _decodable,
+}
+
+
+class Example(NamedTuple):
+    """What the chapters work their examples on."""
+
+    representation: Representation
+    contrast: str
+
+
+class Study:
+    """Making one reads and checks every input, and raises all faults together. Audio is measured on first use."""
+
+    def __init__(self, parameters: Parameters, faults: Faults | None = None) -> None:
+        faults = Faults() if faults is None else faults
+        self.parameters = parameters
+        self.is_default = not (
+            parameters.has_data or parameters.datasets or parameters.contrasts or parameters.features
+        )
+        faults += _without_a_corpus(parameters)
+        self.datasets = _users_datasets(parameters, faults)
+        # Each of a user's datasets must feed something. The open ones share the work, so they are checked together.
+        groups = [[dataset] for dataset in self.datasets]
+        if not self.datasets:
+            self.datasets = [corpus.dataset(parameters, faults) for corpus in open_data.CORPORA]
+            groups = [self.datasets]
+        faults.raise_any()
+        for group in groups:
+            with faults.about(group[0].name if group[0].name in parameters.datasets else None):
+                _check(group)
+        faults.raise_any()
+        self._published = [open_data.authors_dataset(parameters)] if self.is_default else []
+
+    def __getitem__(self, name: str) -> Dataset:
+        return {dataset.name: dataset for dataset in (*self._published, *self.datasets)}[name]
+
+    def having(self, need: str) -> list[Dataset]:
+        return [dataset for dataset in (*self._published, *self.datasets) if NEEDS[need](dataset)]
+
+    def has(self, need: str) -> bool:
+        """Whether a dataset meets the need. The study itself is ``default`` or, with a user's files, ``custom``."""
+        if need in ("default", "custom"):
+            return self.is_default == (need == "default")
+        return any(map(NEEDS[need], (*self.datasets, *self._published)))
+
+    def results(self, analysis: str, dataset: Dataset | None = None) -> pd.DataFrame:
+        """One of `ANALYSES`, for a dataset or for all that can feed it, with the dataset's name as ``source``."""
+        needs, _, run = ANALYSES[analysis]
+        tables = {each.name: run(each) for each in ([dataset] if dataset else self.having(needs))}
+        return pd.concat(tables, names=["source"]).reset_index("source").reset_index(drop=True)
+
+    @property
+    def representations(self) -> list[Representation]:
+        return [representation for dataset in self.datasets for representation in dataset.representations.values()]
+
+    @cached_property
+    def authors(self) -> dict[str, pd.DataFrame]:
+        """The four tables of Dunbar et al. (2015). Empty if they are absent and cannot be downloaded."""
+        return {name: totals.means for dataset in self._published for name, totals in dataset.vectors.items()}
+
+    @cached_property
+    def example(self) -> Example:
+        for representation in self.representations:
+            for contrast in sorted(representation.inventory.scorable, key=lambda name: name != "voice"):
+                if len(representation.pairs(contrast)) > 1 and representation.pairs(contrast, "reference"):
+                    return Example(representation, contrast)
+        raise InputError("vectors: the phones of every contrast have equal vectors, so there are no freps.")
+
+
+def _users_datasets(p: Parameters, faults: Faults) -> list[Dataset]:
+    datasets = [Dataset(USER, "your data", p, read_inputs(USER, p, faults))] if p.has_data else []
+    for name in p.datasets:
+        with faults.about(name) as own_faults:
+            if datasets and name == datasets[0].name:
+                raise InputError("is the name of the data that the flat parameters give. Choose another.")
+            own = p.for_dataset(name)
+            datasets.append(Dataset(name, name, own, read_inputs(name, own, own_faults)))
+    return datasets
+
+
+def _without_a_corpus(p: Parameters) -> list[str]:
+    """A fault for each parameter that applies to a corpus, and reaches none."""
+    of_a_corpus = ("labels", "tier", "speaker", "channel", "model")
+    corpora = [p.for_dataset(name) for name, own in p.datasets.items() if own.corpus] + ([p] if p.corpus else [])
+    unused = [
+        name
+        for name in of_a_corpus
+        if getattr(p, name)
+        and not any(getattr(each, name) == getattr(p, name) for each in corpora)
+        and (name != "model" or p.has_data or p.datasets)  # without any data, a model runs on LibriSpeech
+    ]
+    for dataset, own in p.datasets.items():
+        unused += [f"{dataset}: {name}" for name in of_a_corpus if getattr(own, name) and not own.corpus]
+    return [f"{name}: applies to a corpus, and reaches none. Name one with -p corpus FOLDER." for name in unused]
+
+
+def _check(datasets: list[Dataset]) -> None:
+    p = datasets[0].parameters
+    inventories = (
+        [each.inventory for dataset in datasets for each in dataset.representations.values()] if p.phones else []
+    )
+    for inventory in inventories:
+        known = {phone for each in inventories for phone in each.counts.index}
+        absent = [phone for phone in inventory.choices.phones or [] if not match(phone, known)]
+        if absent:
+            raise InputError(f"phones: the data have no {some(absent)}. They have {' '.join(sorted(known))}.")
+    if any(dataset.has_contrasts for dataset in datasets):
+        return
+    if p.contrasts or not any(dataset.has_classes for dataset in datasets):
+        phones = {phone for dataset in datasets for each in dataset.inventories.values() for phone in each.phones}
+        raise InputError(
+            f"{p.contrasts or p.features or 'contrasts'}: no contrast has two pairs and a reference pair among the "
+            f"phones of the data ({some(sorted(phones), 60)}). "
+            "Give pairs of these phones with -p contrasts, or lower -p min_tokens."
+        )

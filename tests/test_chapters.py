@@ -1,0 +1,83 @@
+"""The chapters under each kind of input, checked below the rendering step."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests import synthetic
+from tests.browser import leaks
+from tests.chapter_runner import chapter_texts
+
+pytestmark = pytest.mark.book
+NASTY = "+<b>$x$</b> `y` | {ref}*z* \\(1\\)"
+QUICK = {"permutations": 499, "resamples": 30, "assignments": 4, "folds": 3}
+
+
+def pages_of(folder, allowed=(), **values):
+    pages = chapter_texts(folder, **QUICK | values)
+    assert {name: found for name, text in pages.items() if (found := leaks(text, allowed))} == {}
+    return pages
+
+
+def assert_only_theirs(pages):
+    assert not [name for name, text in pages.items() if re.search("LibriSpeech|EmoDB|AMI|TIMIT|Buckeye", text)]
+
+
+def write_vectors_with_contrasts(folder):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(7, 3)), ["p", "b", "t", "d", "ʃ", "ʒ", "NA"])
+    table.loc["ʒ"] = table.loc["ʃ"]
+    table.to_csv(folder / "one $a$.csv")
+    table.iloc[2:, :1].to_csv(folder / "two.tsv", sep="\t", header=["x"])
+    pairs = [f"{NASTY},{a},{b}" for a, b in ("bp", "dt", "ʒʃ")] + ["nasal,m,b", "nasal,n,d", "place,p,t", "place,b,d"]
+    (folder / "c.csv").write_text("\n".join(["contrast,first,second", *pairs]), encoding="utf-8")
+    return {"vectors": ["one $a$.csv", "two.tsv"], "contrasts": "c.csv"}
+
+
+def write_features(folder):
+    rows = [
+        f"{p},{'+' if p in 'bdɡ' else '-'},{place},+" for place, both in enumerate(["pb", "td", "kɡ"], 2) for p in both
+    ]
+    (folder / "f.csv").write_text("\n".join([f"phone,{NASTY},place,always", *rows]), encoding="utf-8")
+    return {"features": "f.csv", "min_pairs": 2}
+
+
+def test_a_small_flat_corpus_with_its_own_features(tmp_path):
+    synthetic.write_corpus(tmp_path / "c", {"a": synthetic.recordings(1, rounds=4)["speaker0/story"]}, rate=8000)
+    assert_only_theirs(pages := pages_of(tmp_path, [NASTY], corpus="c", **write_features(tmp_path)))
+    assert all(
+        words in pages["data"] for words in ("Speakers are unknown", "below 16 kHz", "your table", "never differ")
+    )
+    assert NASTY in pages["classification"] and "all tokens are in one class" in pages["classification"]
+
+
+def test_vectors_with_contrasts(tmp_path):
+    assert_only_theirs(pages := pages_of(tmp_path, [NASTY, "one $a$"], **write_vectors_with_contrasts(tmp_path)))
+    assert set(pages) == {"index", "data", "representations", "pca", "freps", "alignment", "uncertainty"}
+    assert (
+        NASTY in pages["alignment"] and "equal vectors have no frep" in pages["alignment"] and "NA (1)" in pages["data"]
+    )
+
+
+def test_transcripts_in_another_language(tmp_path):
+    words = np.random.default_rng(0).choice([*"p b t d k ɡ pʰ tʰ kʰ ɲ a i u #".split()], (300, 12))
+    (tmp_path / "t.txt").write_text("\n".join(map(" ".join, words)), encoding="utf-8")
+    assert_only_theirs(pages := pages_of(tmp_path, transcripts="t.txt"))
+    assert "PanPhon's table" in pages["data"] and "phonotactic-svd-boundaries" in pages["alignment"]
+
+
+def test_contrasts_alone_are_applied_to_the_open_data(tmp_path):
+    (tmp_path / "c.csv").write_text("contrast,first,second\ntense,i,ɪ\ntense,u,ʊ\ntense,eɪ,ɛ\n", encoding="utf-8")
+    pages = pages_of(tmp_path, contrasts="c.csv", max_tokens=1000, assignments=0)
+    assert "LibriSpeech" in pages["index"] and "seeded sample" in pages["measures"] and "reproduction" not in pages
+    assert "tense" in pages["alignment"] and "voice" not in pages["alignment"]
+
+
+def test_without_downloads_it_runs_and_the_prose_follows_the_parameters(tmp_path):
+    changes = {"svd_size": 12, "scaling": "none", "permutations": 0, "resamples": 0, "max_tokens": 1500}
+    nowhere = {"FREPBOOK_DATA": str(tmp_path / "none")}
+    pages = pages_of(tmp_path, env=nowhere, download=False, phones=synthetic.CONSONANTS, **changes)
+    assert all("absent" in pages[name] for name in ("reproduction", "continuous"))
+    assert "0.980" in pages["reproduction"] and "(40, 12)" in pages["representations"]
+    assert "0.9684" not in pages["alignment"] and "dunbar2015" not in pages["index"]
