@@ -7,7 +7,7 @@ book: .venv/installed
 	$(BIN)/frepbook build
 
 test: .venv/installed
-	$(BIN)/pytest -n auto --dist worksteal -m "not book"
+	$(BIN)/pytest -n auto --dist worksteal -m "not book and not slow"
 
 lint: .venv/installed
 	$(BIN)/ruff check .

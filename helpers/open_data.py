@@ -67,7 +67,8 @@ LIBRISPEECH = OpenCorpus(
     "librispeech",
     "LibriSpeech",
     uses=("spectra",),
-    tables={name: name for name in ("counts", "filterbank", "stops", "layers")} | {"sample": "tokens"},
+    tables={name: name for name in ("counts", "filterbank", "stops", "layers", "untrained", "pooled-mel")}
+    | {"sample": "tokens"},
     labels=DATA / "librispeech-segments.csv",
     model=MODEL,
 )
@@ -105,7 +106,7 @@ def clip() -> Corpus:
 
 
 def without_speakers(totals: Totals) -> Totals:
-    """For a model's layers, which would otherwise be forty times as large."""
+    """For a model's layers and their baselines, which would otherwise be forty times as large."""
     counts, sums = totals.counts, totals.sums.astype(float).groupby("phone").sum().astype(np.float32)
     index = pd.MultiIndex.from_arrays([[UNKNOWN] * len(counts), counts.index, counts], names=totals.sums.index.names)
     return Totals(sums.set_axis(index), totals.variances)
@@ -114,7 +115,11 @@ def without_speakers(totals: Totals) -> Totals:
 def regenerate(name: str, folder: Path, *, download: bool = True) -> None:
     corpus, recipe = TABLES[name]
     settings, measure = replace(corpus.dataset(Parameters(download=download)), committed={}).recipe(recipe)
-    stored.save(folder / f"{name}.npz", without_speakers(measure()) if "model" in settings else measure(), settings)
+    stored.save(
+        folder / f"{name}.npz",
+        without_speakers(measure()) if recipe in ("layers", "untrained", "pooled-mel") else measure(),
+        settings,
+    )
 
 
 if __name__ == "__main__":

@@ -64,7 +64,9 @@ class DatasetParameters(BaseModel):
         0.5, "a number from 0 to 1, or release", "Where in a stop its frames are centred."
     )
     embedding_size: int = _whole(10, 2, 200, "Dimensions of the neural phonotactic model.")
-    svd_size: int = _whole(30, 2, 500, "Dimensions of the SVD phonotactic model.")
+    svd_size: int | None = _whole(
+        None, 2, 500, "Dimensions of the SVD model. By default 30, or under 38 phones a third as many as phones."
+    )
     model: Annotated[tuple[str, ...], _ONE_OR_MORE] = _declare(
         (), "one or more names or folders", "Hugging Face wav2vec2, HuBERT or WavLM models to run."
     )
@@ -79,10 +81,14 @@ class Parameters(DatasetParameters):
         "zscore", "zscore, none or whiten", "Applied before scoring."
     )
     seed: int = _whole(0, 0, 2**32 - 1, "For every random choice in the analysis.")
-    permutations: int = _whole(9999, 0, 99_999, "Shuffles per test against chance. 0 turns the tests off.")
+    permutations: int = _whole(
+        9999, 0, 99_999, "Rotations, or shuffles, per test against chance. 0 turns the tests off."
+    )
     resamples: int = _whole(1000, 0, 100_000, "Resamples of speakers per interval. 0 turns intervals off.")
     folds: int = _whole(10, 2, 100, "Folds of cross-validation.")
-    assignments: int = _whole(49, 0, 9999, "Arbitrary classes of phones, as the baseline for held-out phones.")
+    assignments: int = _whole(
+        1999, 0, 99_999, "The most arbitrary classes for held-out phones. If there are fewer, all are used."
+    )
     max_tokens: int = _whole(50_000, 100, 10**7, "Above this many tokens, the classifiers get a seeded sample.")
     jobs: int | None = _whole(None, 1, 1024, "Processes on this machine. By default one per core, up to 8.")
     scheduler: str | None = _declare(None, "an address", "A Dask scheduler, whose workers then measure and classify.")

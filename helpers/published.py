@@ -40,3 +40,9 @@ def figure4() -> pd.DataFrame:
 
 def kisler_tables() -> pd.DataFrame:
     return pd.read_csv(DATA / "published" / "kisler2013-tables.csv")
+
+
+def kisler_vowel_lists() -> pd.Series:
+    """The 15 best measures of each vowel feature, from Table 5, by ``group, feature``."""
+    lists = pd.read_csv(DATA / "published" / "kisler2013-vowel-lists.csv", index_col=["group", "feature"])
+    return lists.measures.str.split()

@@ -4,7 +4,7 @@ from math import isnan
 
 
 def p_text(p: float) -> str:
-    return "–" if isnan(p) else "< 0.001" if p < 0.001 else f"{p:.3f}"
+    return "–" if isnan(p) else "<\N{NO-BREAK SPACE}0.001" if p < 0.001 else f"{p:.3f}"
 
 
 def percent(share: float) -> str:

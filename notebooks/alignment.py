@@ -12,7 +12,8 @@
 #
 # We have two kinds of similarity. *Within* similarities compare two freps of the same contrast. *Between*
 # similarities compare one of its freps with a reference frep. A representation is *aligned* with the contrast if the
-# first kind tends to be the higher. This chapter turns that tendency into one number.
+# first kind tends to be the higher. This chapter turns that tendency into the paper's score, and adds a
+# second number for what that score cannot see.
 
 # %% tags=["parameters"]
 # Parameters
@@ -110,6 +111,18 @@ page.figure(
 # With few pairs the steps are coarse. Three pairs give only three within similarities, and one odd phone changes two
 # of them.
 #
+# ## Do the freps agree in direction?
+#
+# The paper's score asks how *distinct* a contrast's axis is. It drops the sign of each cosine, so opposite freps count
+# as alike, and it depends on the reference pairs. *Consistency* asks whether the contrast has one direction at all. It
+# is the mean signed cosine between its own freps: 1 if all point the same way, and about 0 if they point anywhere.
+
+# %%
+unit = np.array([frep / np.linalg.norm(frep) for frep in own])
+cosines = [x @ y for x, y in combinations(unit, 2)]
+print(f"{np.mean(cosines):.4f} {scores.consistency[contrast]:.4f}")
+
+# %% [markdown]
 # ## What are the scores?
 
 # %% tags=["remove-input"]
@@ -117,21 +130,30 @@ scores = study.results("alignment")
 names = scores.representation + scores.source.map(
     lambda source: f" ({study[source].title})"
 )
-wide = scores.assign(name=names).pivot_table(
-    "auc", "contrast", "name", sort=False, dropna=False
+tables = {
+    "consistency": ("consistency", "Consistency."),
+    "auc": ("alignment", "The paper's alignment score."),
+}
+for column, (name, caption) in tables.items():
+    wide = scores.assign(name=names).pivot_table(
+        column, "contrast", "name", sort=False, dropna=False
+    )
+    note = (
+        " A neural value is the mean over its seeds."
+        if scores.runs.notna().any()
+        else ""
+    )
+    page.table(wide.reset_index(), name, caption + note, scores)
+scored = (
+    scores[names == example.label]
+    .dropna(subset="consistency")
+    .sort_values("consistency")
 )
-page.table(
-    wide.reset_index(),
-    "alignment",
-    "Alignment scores. A neural score is the mean over its seeds.",
-    scores,
-)
-scored = scores[names == example.label].dropna(subset="auc")
 if len(scored) > 1:
-    best, worst = scored.loc[scored.auc.idxmax()], scored.loc[scored.auc.idxmin()]
+    worst, best = scored.iloc[0], scored.iloc[-1]
     page.say(f"""
-    In *{page.plain(example.label)}*, {page.plain(best.contrast)} aligns best ({best.auc:.2f}) and
-    {page.plain(worst.contrast)} worst ({worst.auc:.2f}).
+    In *{page.plain(example.label)}*, {page.plain(best.contrast)} is the most consistent ({best.consistency:.2f}) and
+    {page.plain(worst.contrast)} the least ({worst.consistency:.2f}).
     """)
 if (noted := scores.note != "").any():
     page.table(
@@ -139,21 +161,20 @@ if (noted := scores.note != "").any():
             noted, ["representation", "contrast", "pairs", "note"]
         ],
         "lost",
-        "Contrasts that lost pairs.",
+        "Contrasts that need a remark.",
     )
 
 # %% [markdown]
-# Do not read 0.5 as the line between something and nothing. With so few pairs, a meaningless representation can score
-# far from it. {ref}`uncertainty` measures how far.
+# Do not read a score of 0.5, or a consistency of 0, as the line between something and nothing. With so few pairs, a
+# meaningless representation can land far from either. {ref}`uncertainty` measures how far.
 #
 # ## Summary
 #
-# The score asks whether a contrast's freps resemble each other more than they resemble other freps. It uses only the
-# order of the similarities, so it can be compared across representations of any size. It says whether a feature has
-# one *direction*, not whether the phones can be told apart.
+# Consistency asks whether a contrast's freps point the same way. The paper's score asks whether they resemble each
+# other more than they resemble other freps. Both are about *direction*, and not whether the phones can be told apart.
 #
 # ## Exercises
 #
 # 1. A contrast has four pairs and nine reference pairs. How many within and between similarities are there?
 # 2. Use a table of ones and zeros as both the classifying and the test space. Why must every score be 1?
-# 3. Swap the phones of one pair, or rotate the scaled vectors. Predict the effect on the score, then check.
+# 3. Swap the phones of one pair, or rotate the scaled vectors. Predict the effect on each number.

@@ -34,9 +34,15 @@ from sklearn.pipeline import make_pipeline
 
 import helpers
 from helpers import published
-from helpers.analysis.classification import BEST_15, best_measures, cross_validate
-from helpers.site import kernel, page, plots_classes
-from helpers.study import claims
+from helpers.analysis.classification import (
+    BEST_15,
+    PAPERS,
+    WEIGHTED,
+    best_measures,
+    cross_validate,
+)
+from helpers.site import kernel, page, plots_classes, style
+from helpers.study.claims_kisler import kisler_claims
 
 study = kernel.start("classification")
 first = study.having("classes")[0]
@@ -75,6 +81,10 @@ page.figure(
 # from the tokens on both sides. Each measure is first scaled to its range. A token on the wrong side of the margin
 # costs in proportion to its distance, with a weight $C = 1$.
 #
+# With those defaults, the cheapest boundary for a rare class is often to ignore it, and the SVM then gives every token
+# the same answer. That looks like "no cue" when there may be a good one. So we add a **weighted SVM**, in which both
+# classes have the same total cost. Read that one to learn whether a feature can be recognised.
+#
 # ## How are they tested?
 #
 # The tokens are dealt into *stratified* folds, each with the classes in the same proportions as the whole. Every fold
@@ -87,7 +97,8 @@ def absolute_r(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return np.abs(r_regression(x, y))
 
 
-pipeline = make_pipeline(SelectKBest(absolute_r, k=15), helpers.LinearSVM())
+svm = helpers.LinearSVM(class_weight="balanced")
+pipeline = make_pipeline(SelectKBest(absolute_r, k=15), svm)
 splits = StratifiedKFold(folds, shuffle=True, random_state=seed)
 right = cross_val_predict(pipeline, measures, y, cv=splits) == y
 
@@ -111,11 +122,14 @@ def report(rows: pd.DataFrame, name: str, caption: str) -> None:
         rows.n_features.rename("measures"),
         rows.majority.map(page.percent),
     ]
-    cells = page.accuracies(rows)
-    shown = (
-        cells.groupby(index, sort=False)
-        .agg(["first", "last"])
-        .set_axis(["C4.5", "SVM"], axis=1)
+    cells = (
+        page.accuracies(rows)
+        .groupby([*index, rows.classifier], sort=False)
+        .first()
+        .unstack(sort=False)
+    )
+    shown = cells[[name for name in (WEIGHTED, *PAPERS) if name in cells]].rename(
+        columns=lambda name: style.CLASSIFIERS[name][0]
     )
     if "paper" in rows:
         shown[["paper's C4.5", "paper's SVM"]] = (
@@ -155,13 +169,18 @@ for dataset in study.having("classes"):
             "untestable",
             "Features that could not be tested.",
         )
-    svm = tested.query("n_features == 15 and classifier == 'svm'")
-    idle = plots_classes.feature_names(svm)[svm.balanced_accuracy < 0.55]
+    best15 = tested.query("n_features == 15")
+    weighted, usual = (best15[best15.classifier == name] for name in (WEIGHTED, "svm"))
     page.say(f"""
-    With 15 measures, the SVM's balanced accuracy runs from {svm.balanced_accuracy.min():.0%} to
-    {svm.balanced_accuracy.max():.0%}. It stays under 55% for
-    {page.listing(idle, "no feature")}{", where it does little better than a constant answer" if len(idle) else ""}.
+    With 15 measures, the weighted SVM's balanced accuracy runs from {weighted.balanced_accuracy.min():.0%} to
+    {weighted.balanced_accuracy.max():.0%}.
     """)
+    if (is_idle := (usual.balanced_accuracy.to_numpy() - 0.5).round(1) == 0).any():
+        page.say(f"""
+        Without weights, it does about as well as a constant answer for
+        {page.listing(plots_classes.feature_names(usual)[is_idle])}. With them, it scores
+        {page.listing(f"{share:.0%}" for share in weighted.balanced_accuracy[is_idle])} there.
+        """)
 
 # %% [markdown] tags=["if-default"]
 # ## How does that compare with the paper?
@@ -196,7 +215,7 @@ tops = tops.merge(paper[["group", "feature", "top3"]].drop_duplicates()).rename(
 page.table(
     tops,
     "top-measures",
-    "The best measures in those tables. The paper may number its MFCCs differently.",
+    "The best measures in those tables. The paper's MFCC numbers run one higher than ours.",
 )
 
 # %% [markdown] tags=["if-default"]
@@ -216,9 +235,7 @@ report(
     "voiced",
     "Voicing.",
 )
-verdicts = claims.kisler_claims(
-    study.results("classification"), study.results("ranking")
-)
+verdicts = kisler_claims(study.results("classification"), study.results("ranking"))
 page.say("## Which of the paper's claims hold on EmoDB?")
 for verdict, rows in verdicts.groupby("verdict", sort=False):
     if verdict != "not testable":
@@ -229,8 +246,7 @@ for verdict, rows in verdicts.groupby("verdict", sort=False):
         page.say(f"**{verdict.capitalize()}**\n\n" + "\n".join(items))
 
 # %% [markdown] tags=["if-default"]
-# A claim that fails here may still be true of the Kiel Corpus. The one about chroma is the most fragile: a 25 ms window
-# cannot resolve semitones, so what chroma picks up depends on the details of its filters, and ours are not openSMILE's.
+# A claim that fails here may still be true of the Kiel Corpus.
 
 # %% [markdown]
 # ## Summary

@@ -10,14 +10,14 @@
 # (continuous)=
 # # Continuous features
 #
-# So far a table of pluses and minuses has chosen the pairs. In their conclusion, {cite:t}`dunbar2015` suggest that
-# any representation could do so. Then one can ask how well the spectrum keeps an articulatory parameter, without
-# first deciding what its acoustic signature should be.
+# So far a feature has been a plus or a minus. In their conclusion, {cite:t}`dunbar2015` suggest that any
+# representation could take the place of the feature table. Then one can ask how well the spectrum keeps an articulatory
+# parameter, without first deciding what its acoustic signature should be.
 
 # %% tags=["parameters"]
 # Parameters
 stop_anchor = 0.5  # Where in a stop its frames are centred
-permutations = 9999  # Shuffles per test against chance
+permutations = 9999  # Rotations, or shuffles, per test against chance
 seed = 0  # For every random choice in the analysis
 
 # %% tags=["hide-input"]
@@ -25,174 +25,132 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import RidgeCV
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
-import helpers
 from helpers import published
-from helpers.analysis import feature_systems, scores
-from helpers.analysis.minimal_pairs import continuous_contrasts, pairs_of
-from helpers.analysis.significance import ABOVE
+from helpers.analysis import regression
+from helpers.cache import cached
 from helpers.phones import is_vowel
 from helpers.site import kernel, page, plots, style
 
 study = kernel.start("continuous")
 
-# %% [markdown]
-# ## When do two phones differ mainly in one dimension?
-#
-# Scale each dimension of the classifying space to its range. A pair differs *mainly* along its largest difference,
-# and along any other that is more than half as large. The largest must reach a quarter of the range, or the phones
-# count as alike. As before, a pair is minimal when no third phone lies between its members, and pairs that differ
-# alike form a contrast. The score is then the ordinary one.
-#
-# On a table of zeros and ones, every difference is 0 or 1, and this is exactly the rule of {ref}`freps`. Both routes
-# give the same scores:
-
-# %%
-english = feature_systems.built_in("english").loc[list("tdnszʃʒpbmfvkɡŋ")]
-binary = (
-    (english.drop(columns="place") == "+")
-    .join(pd.get_dummies(english.place))
-    .astype(int)
-)
-spectrum = study.representations[0].runs[0]
-
-as_numbers = helpers.alignment(spectrum, continuous_contrasts(binary))
-as_features = helpers.alignment(spectrum, helpers.derive_contrasts(english))
-np.array_equal(np.sort(as_numbers.auc), np.sort(as_features.auc), equal_nan=True)
-
-# %% [markdown]
-# ## Does the spectrum keep the direction of each parameter?
-#
-# Our classifying space has four dimensions from the authors' articulatory table: nasal airflow, oral airflow, vocal
-# fold contact, and the place of the constriction. The table does not give the last directly. Its 315 distances repeat
-# in five profiles of 63 that end at the lips, a layout that we inferred from the values. We take the position where
-# the middle profile is narrowest. For [h], which has no oral constriction, that position means little.
-
-# %%
-if study.authors:
-    space = published.articulatory_parameters(study.authors["articulatory"])
-    space = space.loc[
-        [
-            phone
-            for phone in space.index
-            if phone in study.authors["acoustic"].index and not is_vowel(phone)
-        ]
-    ]
-
-    found = continuous_contrasts(space)
-    found = found[
-        found.contrast.isin(space.columns)
-    ]  # mixed ones stay as reference pairs
-    spectra = {
-        "TIMIT (authors' table)": study.authors["acoustic"],
-        "LibriSpeech": spectrum,
-    }
-    kept = scores.score_table(
-        {name: [table] for name, table in spectra.items()},
-        found,
-        permutations=permutations,
-        seed=seed,
-    )
-
 # %% tags=["remove-input"]
 if not study.authors:
     page.say("""
-    **The authors' tables are absent from this build**, so the rest of this chapter has no results. To get them, run
+    **The authors' tables are absent from this build**, so this chapter has no results. To get them, run
     `frepbook download dunbar2015` with a network and build again.
     """)
-else:
-    chosen = [
-        (name, ", ".join(map("–".join, pairs_of(found, name))))
-        for name in found.contrast.unique()
-    ]
-    page.table(
-        pd.DataFrame(chosen, columns=["parameter", "pairs, higher value first"]),
-        "continuous-pairs",
-        f"The pairs found among {len(space)} consonants.",
-        found,
-    )
-    page.figure(
-        plots.scores(
-            kept,
-            shade=style.colour("acoustic"),
-        ),
-        "continuous",
-        f"Four articulatory parameters in two spectra, with Holm's correction over the {len(kept)} tests.",
-        alt="Alignment scores of four articulatory parameters, beside bands that show chance.",
-    )
-    shown = kept.assign(
-        spectrum=kept.representation,
-        score=kept.auc,
-        p=kept.p_value.map(page.p_text),
-        Holm=kept.p_holm.map(page.p_text),
-    )
-    page.table(
-        shown[["spectrum", "contrast", "score", "p", "Holm", "verdict"]],
-        "continuous",
-        "The tests.",
-        kept,
-    )
-    above = kept[kept.verdict == ABOVE]
-    page.say(f"""
-    The scores run from {kept.auc.min():.2f} to {kept.auc.max():.2f}. The test puts
-    {page.listing(above.contrast + " in " + above.representation, "none of them")} above chance. The list of pairs
-    shows why this is a hard test. Four numbers do not describe a consonant, so m–w and m–b both count as differing
-    mainly in nasal airflow, although the spectrum hears much else change.
-    """)
 
 # %% [markdown]
-# ## Can the parameter be recovered at all?
+# ## Which parameters, and which question?
 #
-# One shared direction is a strong demand. A weaker one is that some weighted sum of the spectrum follows the
-# parameter. We fit a ridge regression on all consonants but one, predict that one, and repeat. This is the route
-# through correlations that the paper also mentions.
+# We take four from the authors' articulatory table: nasal airflow, oral airflow, vocal fold contact, and the place of
+# the constriction. The table does not give the last directly. Its 315 distances repeat in five profiles of 63 that end
+# at the lips, a layout that we inferred from the values. We take the position where the middle profile is narrowest.
+# For [h], which has no oral constriction, that position means little.
+#
+# Measured parameters have no minimal pairs. Two phones that differ mainly in nasal airflow, such as [m] and [w], differ
+# in much else that four numbers leave out. So we drop the pairs, and ask directly: is there one direction in the
+# spectrum along which the parameter grows? A *ridge regression* looks for it in all consonants but one, and predicts
+# that one. Its penalty, which keeps it from fitting noise, is also chosen without that consonant.
 
-# %%
-if study.authors:
-    shared = space.index.intersection(spectrum.index)
-    ridge = make_pipeline(
-        StandardScaler(), RidgeCV(np.logspace(-1, 4, 11), alpha_per_target=True)
-    )
-    predicted = cross_val_predict(
-        ridge, spectrum.loc[shared], space.loc[shared], cv=LeaveOneOut()
-    )
-    predicted = pd.DataFrame(predicted, shared, space.columns)
+# %% tags=["if-published", "hide-input"]
+spectra = {
+    "LibriSpeech": study.representations[0].runs[0],
+    "TIMIT": study.authors["acoustic"],
+}
+measured = published.articulatory_parameters(study.authors["articulatory"])
+consonants = [phone for phone in measured.index if not is_vowel(phone)]
+measured = measured.loc[
+    spectra["LibriSpeech"]
+    .index.intersection(consonants)
+    .intersection(spectra["TIMIT"].index)
+]
+spectrum = spectra["LibriSpeech"].loc[measured.index]  # one row per consonant
 
-# %% tags=["hide-input"]
-if study.authors:
-    r = predicted.corrwith(space)
-    figure, axes = plots.panels(
-        (f"{name}: r = {value:.2f}" for name, value in r.items()), 2, 2.7
+# %% tags=["if-published"]
+scaled = (spectrum - spectrum.mean()) / spectrum.std(ddof=0)
+penalties = scaled.shape[1] * np.logspace(-3, 2, 11)
+ridge = RidgeCV(penalties, alpha_per_target=True)
+predicted = cross_val_predict(ridge, scaled, measured, cv=LeaveOneOut())
+
+q2 = 1 - ((measured - predicted) ** 2).mean() / measured.var(ddof=0)
+q2.to_frame("Q²")
+
+# %% [markdown]
+# $Q^2$ is the share of the parameter's variance that the predictions explain. It is 1 if they are perfect, and below 0
+# if they are worse than the mean.
+
+# %% tags=["if-published", "hide-input"]
+predicted = pd.DataFrame(predicted, measured.index, measured.columns)
+figure, axes = plots.panels(
+    (f"{name}: Q² = {value:.2f}" for name, value in q2.items()), 2, 2.7
+)
+for ax, name in zip(axes, measured, strict=True):
+    points = pd.concat([measured[name], predicted[name]], axis=1)
+    plots.phone_map(ax, points, measured.index, style.colour("articulatory"))
+    ax.set(xlabel="measured", ylabel="predicted")
+page.figure(
+    figure,
+    "recovered",
+    "Each consonant's articulation, predicted from its LibriSpeech spectrum by a regression that never saw it.",
+    alt="Four scatter plots of IPA symbols, with predicted against measured values.",
+)
+
+# %% [markdown]
+# ## Is that better than chance?
+#
+# We deal the parameter's values out to the consonants at random, and repeat everything, the choice of penalty
+# included. Shuffling is right here, because the question is whether the spectrum predicts the parameter by any route.
+# The positive control is the articulatory table itself, which holds the parameters among its 319 columns. The negative
+# control is noise whose columns are correlated as the spectrum's are.
+
+# %% tags=["if-published", "remove-input"]
+tables = spectra | {"articulation (control)": study.authors["articulatory"]}
+tests = {
+    name: cached(
+        regression.recovery, table, measured, permutations=permutations, seed=seed
     )
-    for ax, name in zip(axes, space, strict=True):
-        plots.phone_map(
-            ax,
-            pd.concat([space.loc[shared, name], predicted[name]], axis=1),
-            shared,
-            style.colour("articulatory"),
-        )
-        ax.set(xlabel="measured", ylabel="predicted")
-    page.figure(
-        figure,
-        "recovered",
-        "Each consonant's articulation, predicted from its LibriSpeech spectrum by a model that never saw it.",
-        alt="Four scatter plots of IPA symbols, with predicted against measured values.",
+    for name, table in tables.items()
+}
+tests = pd.concat(tests, names=["from"]).reset_index()
+shown = tests[["from", "parameter"]].assign(
+    **{
+        "Q²": tests.q2,
+        "p": tests.p_value.map(page.p_text),
+        "Holm": tests.p_holm.map(page.p_text),
+    }
+)
+caption = f"Predicting {len(measured)} consonants, with Holm's correction over each table's four parameters."
+page.table(shown, "continuous", caption, tests)
+
+by_table = tests.pivot(index="parameter", columns="from", values="q2")
+control = by_table.pop("articulation (control)")
+page.say(f"""
+From the articulatory table, Q² is {page.span(control.min(), control.max())}, so the method finds what is there. In
+noise, {cached(regression.false_alarms, spectrum, measured, seed=seed):.0%} of tests pass at p ≤ 0.05.
+""")
+if permutations:
+    passes = (tests.p_holm <= 0.05) & (tests.q2 > 0)
+    in_both = (
+        passes[tests["from"].isin(spectra)].groupby(tests.parameter, sort=False).all()
     )
+    weakest = by_table.mean(axis=1).idxmin()
     page.say(f"""
-    Recovery is best for {r.idxmax()} (r = {r.max():.2f}) and worst for {r.idxmin()} (r = {r.min():.2f}). These
-    correlations describe {len(shared)} points and are not tested. The articulation and the sound also come from
-    different speakers.
+    Both spectra predict {page.listing(in_both.index[in_both], "no parameter")} better than chance. They do worst on
+    {weakest}, with Q² of {by_table.LibriSpeech[weakest]:.2f} and {by_table.TIMIT[weakest]:.2f}.
     """)
 
 # %% [markdown]
+# The articulation and the sound come from different speakers, which can only lower Q². And a parameter can be predicted
+# through another that goes with it, as nasal airflow goes with voicing.
+#
 # ## Summary
 #
-# Any numeric table can choose the pairs, and a binary one gives the ordinary method back. The answer is only as good
-# as the classifying space: whatever that space leaves out still varies within its pairs.
+# For a continuous feature, one direction means one regression that carries over to a new phone. That needs no pairs,
+# but it does need a test in which the penalty is chosen afresh, and a table on which it is known to work.
 #
 # ## Exercises
 #
-# 1. Keep only the stops and nasals in `space`. Which pairs remain for nasal airflow, and how does the score change?
-# 2. Why would the permutation test be invalid if the spectrum had helped to choose the pairs?
+# 1. Predict every consonant by the mean of the others. Why is Q² then below 0?
+# 2. Only three consonants have much nasal airflow. What must a regression learn from two of them to predict the third?

@@ -26,7 +26,7 @@ import numpy as np
 
 from helpers.analysis.significance import ABOVE, NOT_ABOVE
 from helpers.measuring.recipes import PER_PHONE
-from helpers.site import kernel, page, plots, style
+from helpers.site import kernel, page, plots, plots_scores, style
 
 study = kernel.start("decodable")
 
@@ -38,20 +38,18 @@ study = kernel.start("decodable")
 
 # %%
 one, other = np.array([1, 5]), np.array([1, 0])
-print(
-    f"similarity {abs(one @ other) / np.linalg.norm(one) / np.linalg.norm(other):.2f}"
-)
+print(f"cosine {one @ other / np.linalg.norm(one) / np.linalg.norm(other):.2f}")
 
 # %% [markdown]
-# A classifier is free to ignore every direction but the one that it needs. The alignment score is not: it asks
-# whether the shared part makes these freps more alike than other freps.
+# A classifier is free to ignore every direction but the one that it needs. Consistency is not: it asks
+# how much of each frep the shared part is.
 #
 # ## What does each method say about the same tokens?
 #
-# We train the linear SVM on filterbank vectors of single tokens, to tell the first phones of a contrast's pairs from
+# We train the weighted SVM on filterbank vectors of single tokens, to tell the first phones of a contrast's pairs from
 # the second. It is tested in two ways. With *speakers* held out, in five folds, it has heard every phone before. With
 # one *pair* held out, it must carry the feature over to two new phones. Both classes lose a phone then, so neither is
-# favoured. The alignment score comes from the means of those very tokens.
+# favoured. The consistency comes from the means of those very tokens.
 
 # %% tags=["hide-input"]
 for dataset in study.having("decoding"):
@@ -63,12 +61,18 @@ for dataset in study.having("decoding"):
         height=1.4 + 0.3 * len(aligned),
         sharey=True,
     )
-    plots.score_rows(
+    plots_scores.score_rows(
         left, aligned.reset_index(), list(aligned.index), style.colour("acoustic")
     )
-    left.set_xlabel("alignment score, on the band of chance")
+    left.set(
+        xlabel="consistency, on the band of chance",
+        xlim=plots_scores.consistency_limits(aligned),
+    )
     for shift, split, face in ((-0.14, "speaker", None), (0.14, "pair", "white")):
-        rows, shade = decoded[decoded.split == split], style.CLASSIFIERS["svm"][1]
+        rows, shade = (
+            decoded[decoded.split == split],
+            style.CLASSIFIERS["svm-weighted"][1],
+        )
         y = aligned.index.get_indexer(rows.contrast) + shift
         right.hlines(
             y,
@@ -93,10 +97,10 @@ for dataset in study.having("decoding"):
         "decodable",
         f"""Two methods on {len(tokens):,} tokens of {where}. On the left, a filled dot is above chance. Lines are 95%
         intervals over speakers, where there are enough.""",
-        alt="Alignment scores on the left and classification accuracies on the right, for the same contrasts.",
+        alt="Consistencies on the left and classification accuracies on the right, for the same contrasts.",
     )
 
-    shown = aligned[["auc", "verdict"]].rename(columns={"auc": "alignment"})
+    shown = aligned[["consistency", "verdict"]]
     for split, rows in decoded.set_index("contrast").groupby("split", sort=False):
         shown["majority"] = rows.majority.map(page.percent)
         shown[f"new {split}"] = page.accuracies(rows)
@@ -124,10 +128,9 @@ for dataset in study.having("decoding"):
         """)
 
 # %% [markdown]
-# The two verdicts do not rest on equal evidence. The classifier's interval treats these pairs as given and varies the
-# speakers, so it draws on thousands of decisions. The permutation test asks whether other phones would have done as
-# well, and draws on a handful of pairs. A gap between them can mean that the shared direction is small, or that there
-# are too few pairs to show it.
+# The two methods do not rest on equal evidence. A classifier is judged on these pairs, token by token. The rotation
+# test asks whether the pairs share a direction, and each pair is one observation. A gap between them can mean that the
+# shared direction is small, or that there are too few pairs to show it.
 #
 # ## Summary
 #

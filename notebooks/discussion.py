@@ -13,14 +13,15 @@
 # %% tags=["parameters"]
 # Parameters
 seed = 0  # For every random choice in the analysis
-permutations = 9999  # Shuffles per test against chance
+permutations = 9999  # Rotations, or shuffles, per test against chance
 
 # %% tags=["remove-cell"]
 import pandas as pd
 
 from helpers.analysis.significance import ABOVE
 from helpers.site import kernel, page
-from helpers.study import claims
+from helpers.study.claims_dunbar import PLACE, dunbar_claims
+from helpers.study.claims_kisler import TIE, kisler_claims
 
 study = kernel.start("discussion")
 ours = study.results("alignment")
@@ -31,28 +32,30 @@ theirs = study.results("reproduction") if study.authors else ours[:0]
 
 # %% tags=["remove-input"]
 sound = ours.query("source == 'librispeech'")
-layers = study.results("layers").groupby("contrast").auc.max()
-place = sound[sound.contrast.isin(claims.PLACE)]
+layers = study.results("best layers").groupby("contrast").consistency.max()
+hardest = (
+    sound[sound.contrast.isin(PLACE)].set_index("contrast").consistency.sort_values()
+)
 new_pairs = (
     study.results("decoding")
     .query("split == 'pair'")
     .set_index("contrast")
-    .balanced_accuracy.reindex(claims.PLACE)
+    .balanced_accuracy.reindex(PLACE)
 )
 page.say(f"""
 Whether a feature is "in" speech depends on where one looks, and on what counts as finding it. In the average
 spectrum of English consonants, the test finds a shared direction for
 {page.listing(sound.contrast[sound.verdict == ABOVE], "no contrast")}. Place shows how much the question matters.
-Its three contrasts score {page.span(place.auc.min(), place.auc.max())} in that spectrum. A classifier carries them
-over to new pairs with a balanced accuracy of {page.span(100 * new_pairs.min(), 100 * new_pairs.max(), ".0f")}%. And
-in the best layers of a speech model they score {page.span(layers[claims.PLACE].min(), layers[claims.PLACE].max())}.
+In that spectrum, {hardest.index[0]} has a consistency of {hardest.iloc[0]:.2f}. Yet a classifier carries it over to new
+pairs with a balanced accuracy of {new_pairs[hardest.index[0]]:.0%}, and in the best layer of a speech model its
+consistency is {layers[hardest.index[0]]:.2f}.
 """)
 
 # %% [markdown]
 # Both methods earn their keep. Alignment compares any two kinds of data without training anything. Ranking and
 # classification say which cues carry a feature, and how reliably. Each needs something that its short paper had no
-# room for: alignment needs its own level of chance and a positive control for each phonotactic model, and
-# classification needs baselines and held-out phones.
+# room for: alignment needs a valid test and a positive control for each phonotactic model, and classification
+# needs baselines, class weights and held-out phones.
 #
 # ## What can this book not show?
 #
@@ -60,8 +63,7 @@ in the best layers of a speech model they score {page.span(layers[claims.PLACE].
 # learner does use. {cite:t}`dunbar2015` make the same point.
 #
 # **That a feature is absent.** An inventory has only a few minimal pairs per contrast, and no amount of audio adds
-# more. The permutation test therefore has little power. It also treats the tested consonants as interchangeable, so a
-# representation that merely groups them by manner can depart from chance on other contrasts too.
+# more. The rotation test therefore has little power, and a result that is not above chance confirms nothing.
 #
 # **That the papers' numbers were wrong.** Except for the authors' four tables, our data are not theirs. Read English,
 # dictionary pronunciations and ten acted German sentences each differ from the corpus that they replace. Our acoustic
@@ -73,20 +75,22 @@ in the best layers of a speech model they score {page.span(layers[claims.PLACE].
 # ## How were the verdicts reached?
 #
 # The table on the front page is computed, by the rules below. They are our reading of claims that the papers state in
-# words, and we wrote them with the results in view. Where only part of a rule is met, or a test is itself borderline,
-# so is the verdict.
+# words, and we wrote them with the results in view. Each part of a claim is supported, goes against it, or is left
+# open. The claim is *replicated* if every part is supported, and *not replicated* if more parts go against it than for
+# it. Otherwise it holds *partly* if at least half are supported, and is *inconclusive* if fewer are. A borderline test
+# leaves a part open, and so does a test that finds nothing where the claim is that nothing is there.
 
 # %% tags=["remove-input"]
 rules = pd.concat(
     [
-        claims.dunbar_claims(ours, theirs),
-        claims.kisler_claims(study.results("classification"), study.results("ranking")),
+        dunbar_claims(ours, theirs),
+        kisler_claims(study.results("classification"), study.results("ranking")),
     ]
 )
 page.table(
-    rules.loc[rules["replicated if"] != "", ["claim", "replicated if"]].rename(
-        columns={"replicated if": "it holds if"}
+    rules.loc[rules.rule != "", ["claim", "rule"]].rename(
+        columns={"rule": "it holds if"}
     ),
     "rules",
-    "The rule behind each verdict.",
+    f"The rule behind each verdict. Accuracies within {TIE} points of each other tie, which leaves that part open.",
 )

@@ -102,7 +102,8 @@ page.table(
 # Freps could all point the same way for a dull reason, for example because one direction dominates the whole space.
 # So each contrast also has *reference pairs*, which show other differences. Its freps should resemble one another
 # more than they resemble those. Unless they are given, a contrast's reference pairs are the pairs of the other
-# contrasts. A lone contrast is compared with all other pairs of its own phones.
+# contrasts: of vowels for a contrast of vowels, and of consonants for one of consonants. Without any, it is compared
+# with all other pairs of its own phones.
 
 # %% tags=["remove-input"]
 for dataset in study.having("contrasts"):
@@ -112,6 +113,11 @@ for dataset in study.having("contrasts"):
         table = inventory.contrasts
         if inventory.choices.contrasts is not None:
             origin = "They are the ones that you listed."
+            turned = [
+                pair for pairs in inventory.oriented.turned.values() for pair in pairs
+            ]
+            if turned:
+                origin += f" To run like the others, {page.listing(map('–'.join, turned))} had to be turned round."
         elif table.equals(
             in_inventory(feature_systems.paper_contrasts(), inventory.phones)
         ):
@@ -133,13 +139,14 @@ for dataset in study.having("contrasts"):
 # %% [markdown]
 # ## Do the freps point the same way?
 #
-# The similarity of two freps $x$ and $y$ is the absolute cosine of the angle between them:
+# Two freps $x$ and $y$ are compared by the cosine of the angle between them:
 #
-# $$\operatorname{sim}(x, y) = \frac{|x \cdot y|}{\lVert x \rVert \, \lVert y \rVert}$$
+# $$\cos(x, y) = \frac{x \cdot y}{\lVert x \rVert \, \lVert y \rVert}$$
 #
-# It is 1 for parallel freps and 0 for perpendicular ones. Length does not count, and nor does the order within a
-# pair. Opposite freps thus score 1 too: strictly, the method finds a shared *axis*, even if a feature moves one pair
-# up it and another down.
+# It is 1 for freps that point the same way, 0 for perpendicular ones, and −1 for opposite ones. Length does not count,
+# but the order within a pair does, so the same side of a contrast always comes first. The paper drops the sign, and
+# calls $|\cos|$ the *similarity*. That finds a shared *axis*, even if a feature moves one pair up it and another down.
+# Here are the cosines of two freps of a contrast and one reference frep.
 
 # %% tags=["hide-input"]
 example, contrast = study.example
@@ -152,7 +159,7 @@ freps = pd.DataFrame(
     {f"{a}–{b}": scaled.loc[a] - scaled.loc[b] for a, b in [*pairs[:2], reference_pair]}
 )
 unit = freps / np.linalg.norm(freps, axis=0)
-(unit.T @ unit).abs()
+unit.T @ unit
 
 # %% tags=["hide-input"]
 shade = style.colour(example.name)
@@ -171,7 +178,7 @@ space.set(
     xlabel="component 1 of these phones", ylabel="component 2", xticks=[], yticks=[]
 )
 for frep, ink in ((x, shade), (y, shade), (z, style.GREY)):
-    cosine = min(1, abs(x @ frep))
+    cosine = np.clip(x @ frep, -1, 1)
     tip = np.array([cosine, np.sqrt(1 - cosine**2)])
     angles.annotate(
         "",
@@ -182,7 +189,7 @@ for frep, ink in ((x, shade), (y, shade), (z, style.GREY)):
     angles.text(
         *tip + 0.02, f"{frep.name}  ({np.degrees(np.arccos(cosine)):.0f}°)", color=ink
     )
-angles.set(xlim=(-0.05, 1.4), ylim=(-0.05, 1.15), aspect="equal")
+angles.set(xlim=(min(0, x @ y, x @ z) - 0.05, 1.4), ylim=(-0.05, 1.15), aspect="equal")
 angles.set_axis_off()
 page.figure(
     figure,

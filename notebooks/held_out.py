@@ -20,7 +20,7 @@
 corpus = None  # Audio, with label files unless labels is given
 features = None  # A feature table
 folds = 10  # Folds of cross-validation
-assignments = 49  # Arbitrary classes of phones, as the baseline for held-out phones
+assignments = 1999  # The most arbitrary classes for held-out phones
 seed = 0  # For every random choice in the analysis
 
 # %% tags=["hide-input"]
@@ -28,28 +28,27 @@ import pandas as pd
 from sklearn.model_selection import GroupKFold
 
 from helpers import published
-from helpers.analysis import unseen_phones
+from helpers.analysis import measure_lists
+from helpers.cache import cached
 from helpers.site import kernel, page, plots, plots_classes, style
 
 study = kernel.start("held_out")
 first = study.having("classes")[0]
 speakers = first.tokens.index.get_level_values("speaker")  # one per token
-recalls = study.results("recalls", first).query("classifier == 'svm'")
+recalls = study.results("recalls", first)  # one row per feature and held-out phone
 
 # %% [markdown]
 # ## Does it work for a new speaker, or a new sentence?
 #
 # We make folds of whole speakers, so that nobody is heard in both training and test. Where the corpus says which
-# sentence was read, we do the same with sentences. The majority class is still the baseline.
+# sentence was read, we do the same with sentences. Chance is still a balanced accuracy of 50%.
 
 # %%
 if speakers.nunique() > 1:
     splits = GroupKFold(min(folds, speakers.nunique())).split(speakers, groups=speakers)
     for train, test in list(splits)[:3]:
         heard, new = set(speakers[train]), set(speakers[test])
-        print(
-            f"{len(heard)} in training, {len(new)} tested, {len(heard & new)} in both"
-        )
+        print(f"{len(heard)} heard, {len(new)} tested, {len(heard & new)} in both")
 
 # %% tags=["hide-input"]
 for dataset in study.having("classes"):
@@ -60,6 +59,7 @@ for dataset in study.having("classes"):
     results = pd.concat(
         [usual, study.results("held out", dataset)], ignore_index=True
     ).dropna(subset="accuracy")
+    results = results.query("classifier == 'svm-weighted'")
     page.figure(
         plots_classes.accuracies(
             results,
@@ -68,12 +68,11 @@ for dataset in study.having("classes"):
             ),
         ),
         "held-out",
-        f"What is left in {where} when something is held out. {page.interval_note(results)}",
+        f"The weighted SVM on {where}, in each kind of fold. {page.interval_note(results)}",
         alt="Balanced accuracy for each feature, with one panel for each way of making folds.",
     )
 
-    svm = results.query("classifier == 'svm' and split != 'phone'")
-    svm = svm.assign(feature=plots_classes.feature_names(svm))
+    svm = results.assign(feature=plots_classes.feature_names(results))
     cells = page.accuracies(svm)
     shown = (
         svm.assign(cell=cells, majority=svm.majority.map(page.percent))
@@ -83,7 +82,7 @@ for dataset in study.having("classes"):
     page.table(
         shown.unstack(sort=False).reset_index(),
         "held-out",
-        "The SVM's accuracy in %, with balanced accuracy in brackets.",
+        "The weighted SVM's accuracy in %, with balanced accuracy in brackets.",
         results,
     )
     balanced = svm.pivot(index="feature", columns="split", values="balanced_accuracy")
@@ -108,28 +107,27 @@ for dataset in study.having("classes"):
 # The majority class is no baseline here. Removing a phone makes its own class rarer in training, which pushes the
 # classifier towards the wrong answer, so that even noise scores far below a half. We do two things instead. First,
 # each training set gives equal weight to both classes, and to the phones within a class. Second, we repeat the whole
-# test for *arbitrary* classes of phones, of the same sizes. A real feature should carry over to new phones better
-# than an arbitrary list does.
+# test for *every other way* to divide the phones into classes of the same sizes, or a sample of them if there are more
+# than `assignments`. A real feature should carry over to new phones better than an arbitrary list does. The classifier
+# here is a *linear discriminant*, a flat boundary that follows from the classes' means and covariance, and so is quick
+# enough to fit thousands of times.
 
 # %%
-by_class = recalls.groupby(
-    ["group", "feature", "has_feature"], sort=False
-).recall.mean()
-by_class.groupby(["group", "feature"], sort=False).mean().to_frame("mean recall").head(
-    4
-)
+by_class = recalls.groupby(["group", "feature", "has_feature"]).recall.mean()
+by_feature = by_class.groupby(["group", "feature"]).mean()
+by_feature.to_frame("mean recall").head(4)
 
 # %% tags=["hide-input"]
 for dataset in study.having("classes"):
     where = page.plain(dataset.title)
     summary = study.results("held out", dataset).query("split == 'phone'")
-    recalls = study.results("recalls", dataset).query("classifier == 'svm'")
+    recalls = study.results("recalls", dataset)
     if len(recalls):
         names = plots_classes.feature_names(recalls)
         figure, axes = plots.panels(names.unique(), 2, 1.6, sharey=True)
         for ax, (_, rows) in zip(axes, recalls.groupby(names, sort=False), strict=True):
             for side, label, shade in (
-                (True, "with the feature", style.CLASSIFIERS["svm"][1]),
+                (True, "with the feature", style.CLASSIFIERS["lda"][1]),
                 (False, "without", "#bbbbbb"),
             ):
                 ax.bar(
@@ -145,34 +143,41 @@ for dataset in study.having("classes"):
         page.figure(
             figure,
             "recalls",
-            f"""How often each phone of {where} is put in its right class, by an SVM that never heard it. Each
-            training set has {unseen_phones.PER_CLASS} tokens of each class, drawn at random.""",
+            f"How often each phone of {where} is put in its right class, by a discriminant that never heard it.",
             alt="For each feature, a bar for the recall of each held-out phone.",
         )
 
-    svm = summary.query("classifier == 'svm'")
     shown = {
-        "feature": plots_classes.feature_names(svm),
-        "mean recall": svm.phone_recall.map(page.percent),
-        "arbitrary classes": svm.baseline.map(page.percent),
-        "how many": svm.assignments.astype("Int64"),
-        "p": svm.p_value.map(page.p_text),
-        "note": svm.note,
+        "feature": plots_classes.feature_names(summary),
+        "mean recall": summary.phone_recall.map(page.percent),
+        "arbitrary classes": summary.baseline.map(page.percent),
+        "how many": summary.assignments.astype("Int64"),
+        "p": summary.p_value.map(page.p_text),
+        "Holm": summary.p_holm.map(page.p_text),
+        "note": summary.note,
     }
-    page.table(
-        pd.DataFrame(shown),
-        "unseen-phones",
-        "The SVM on held-out phones, in %. The CSV has the tree too.",
-        summary,
+    caption = (
+        f"Held-out phones of {where}, in %, with Holm's correction over the features."
     )
-    if svm.p_value.notna().any():
+    page.table(pd.DataFrame(shown), "unseen-phones", caption, summary)
+    if tests := summary.p_value.count():
+        names, is_first = (
+            shown["feature"],
+            summary.p_value * (summary.assignments + 1) < 1.5,
+        )
         page.say(f"""
-        At p ≤ 0.05, {page.listing(shown["feature"][svm.p_value <= 0.05], "no feature")} carried over to new phones
-        better than arbitrary classes did. These p-values are not corrected for their number, and they are coarse: with
-        n arbitrary classes none can fall below 1 / (n + 1), so few if any would survive a correction. A low recall may
-        also mean that a phone is not pronounced as its label
-        says.
+        After the correction, {page.listing(names[summary.p_holm <= 0.05], "no feature")} carried over to new phones
+        better than arbitrary classes did.
         """)
+        if (unlucky := is_first & (summary.p_holm > 0.05)).any():
+            page.say(f"""
+            No arbitrary class beats {page.listing(names[unlucky])} either, but there are too few of them to show it.
+            With n, p cannot fall below 1 / (n + 1), and there are {tests} tests to correct for.
+            """)
+
+# %% [markdown]
+# A feature that fails here may still be real. A low recall can also mean that a phone is not pronounced as its label
+# says.
 
 # %% [markdown] tags=["if-default"]
 # ## What do the paper's class ratios imply?
@@ -200,13 +205,71 @@ Always answering "not labial" would score {always_no:.1%} on their consonants. T
 {labial.min():.2%}, so that result gives no evidence that LAB was recognised.
 
 [h] must be {share_of_h:.0%} of their consonant tokens, against {consonants.get("h", 0) / consonants.sum():.1%} in
-EmoDB. It is then at least {filled.min():.0%} of its class for each of *cons*, *voiced*, *cont* and *nas*. So all
-four tasks
-largely become "is this [h]?", which may explain why they share their three best measures.
-
-Why so much [h]? The Kiel Corpus labels the release of a plosive as `-h`, and those releases may have been counted.
-**That is a conjecture**, which cannot be checked without the corpus.
+EmoDB. It is then at least {filled.min():.0%} of its class for each of *cons*, *voiced*, *cont* and *nas*. So all four
+tasks largely become "is this [h]?", which may explain why they share their three best measures.
 """)
+
+# %% [markdown] tags=["if-default"]
+# That can be tested. The six ratios fix the share of all seven phones, so we draw corpora from EmoDB's tokens with
+# those shares, and rank the measures again. Two controls change [h] alone.
+
+# %% tags=["if-default", "remove-input"]
+classes = {
+    feature: has
+    for (group, feature), has in first.targets.items()
+    if group == "consonants"
+}
+if len(classes["voiced"]) == 7:
+    theirs, ours = (
+        measure_lists.implied_shares(classes, ratio),
+        consonants / consonants.sum(),
+    )
+    corpora = {
+        "EmoDB's": ours,
+        "EmoDB's, with the paper's [h]": measure_lists.with_share(
+            ours, "h", theirs["h"]
+        ),
+        "the paper's, with EmoDB's [h]": measure_lists.with_share(
+            theirs, "h", ours["h"]
+        ),
+        "the paper's": theirs,
+    }
+    binary = {
+        ("consonants", feature): has
+        for feature, has in classes.items()
+        if feature.islower()
+    }
+    rows = []
+    for title, shares in corpora.items():
+        shared = pd.Series(
+            cached(
+                measure_lists.shared_leaders, first.tokens, binary, shares, seed=seed
+            )
+        )
+        usual = shared.explode().value_counts() > len(shared) / 2
+        rows.append(
+            (
+                title,
+                f"{shares['h']:.0%}",
+                shared.map(len).mean(),
+                ", ".join(sorted(usual.index[usual])),
+            )
+        )
+    drawn = pd.DataFrame(
+        rows, columns=["shares of the phones", "[h]", "shared of 3", "usually shared"]
+    )
+    caption = f"How many of their top 3 measures the four binary features share, over {len(shared)} drawn corpora."
+    page.table(drawn, "h-shares", caption)
+    few, many = (drawn["shared of 3"][numbers].mean() for numbers in ([0, 2], [1, 3]))
+    page.say(f"""
+    With as much [h] as the paper had, the four features share {many:.1f} of their top three measures, and with as
+    little as EmoDB has, {few:.1f}.
+    {"So [h] accounts for much of the paper's finding, though not for all three." if many > few + 1 else ""}
+    """)
+
+# %% [markdown] tags=["if-default"]
+# Why so much [h]? The Kiel Corpus labels the release of a plosive as `-h`, and those releases may have been counted.
+# **That is a conjecture**, which cannot be checked without the corpus.
 
 # %% [markdown]
 # ## Summary

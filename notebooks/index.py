@@ -12,15 +12,16 @@
 # %% tags=["parameters", "hide-input"]
 # Parameters
 seed = 0  # For every random choice in the analysis
-permutations = 9999  # Shuffles per test against chance
+permutations = 9999  # Rotations, or shuffles, per test against chance
 scaling = "zscore"  # Applied before scoring
 
 # %% tags=["remove-cell"]
 import pandas as pd
 
-from helpers.analysis.significance import ABOVE
-from helpers.site import kernel, page, plots
-from helpers.study import claims
+from helpers.analysis.significance import ABOVE, BORDERLINE
+from helpers.site import kernel, page, plots_scores
+from helpers.study.claims_dunbar import dunbar_claims
+from helpers.study.claims_kisler import kisler_claims
 
 study = kernel.start("index")
 
@@ -32,34 +33,45 @@ found = {
     name: page.listing(rows.contrast[rows.verdict == ABOVE], "no feature")
     for name, rows in scores.groupby("representation")
 }
-by_company = page.listing(
-    scores.query("source == 'ami' and verdict == @ABOVE").contrast.unique(),
-    "no feature",
-)
-unseen = study.results("held out").query("classifier == 'svm'").dropna(subset="p_value")
+by_company = {
+    verdict: page.listing(rows.contrast.unique())
+    for verdict, rows in ours.query("source == 'ami'").groupby("verdict")
+}
+unseen = study.results("held out").dropna(subset="p_holm")
+carried = unseen[unseen.p_holm <= 0.05]
 page.say("""
 Phonologists describe [b] as [p] plus *voice*. This book asks whether such a feature can be found in how phones
 sound, how they are made and where they occur. It runs the methods of two papers on open data,
 and computes every result on the page.
 """)
-if study.parameters.permutations:
-    made = (
-        f"- **Articulation** does so for {found['articulatory']}.\n"
-        if study.authors
-        else ""
+if permutations:
+    summary = [f"**Sound** gives one consistent direction to {found['acoustic']}."]
+    if study.authors:
+        summary.append(f"**Articulation** gives one to {found['articulatory']}.")
+    summary.append(
+        f"**Distribution** in running English passes the test for {by_company.get(ABOVE, 'none of the six')}"
+        + (
+            f", and is on the threshold for {by_company[BORDERLINE]}"
+            if BORDERLINE in by_company
+            else ""
+        )
+        + ". The {ref}`controls <controls>` show which models could have found one."
     )
-    page.say(
-        f"- **Sound** gives one consistent direction to {found['acoustic']}.\n{made}"
-        f"- **Distribution**, as modelled here, does so for {by_company}, though the "
-        "{ref}`controls <controls>` show how easily one is missed.\n"
-        f"- **An SVM** carries {(unseen.p_value <= 0.05).sum()} of {len(unseen)} testable German features "
-        "over to unheard phones better than arbitrary classes (p ≤ 0.05, uncorrected)."
-    )
+    if len(unseen):
+        names = "; ".join(
+            f"{row.feature}, p = {page.p_text(row.p_holm)}"
+            for row in carried.itertuples()
+        )
+        summary.append(
+            f"**A classifier** carries {len(carried)} of {len(unseen)} testable German features over to unheard phones "
+            f"better than arbitrary classes, after Holm's correction{names and f' ({names})'}."
+        )
+    page.say("\n".join(f"- {line}" for line in summary))
 titles = {
     "acoustic": "sound (LibriSpeech)",
     "articulatory": "articulation (authors)",
     "phonotactic-nn": "distribution (AMI, neural)",
-    "phonotactic-svd": "distribution (AMI, SVD)",
+    "phonotactic-pmi": "distribution (AMI, log-ratios)",
 }
 shown = (
     scores.assign(panel=scores.representation.map(titles))
@@ -67,10 +79,10 @@ shown = (
     .sort_values("representation", kind="stable")
 )
 page.figure(
-    plots.scores(shown, by="panel"),
+    plots_scores.scores(shown, by="panel"),
     "summary",
     "How consistently six English contrasts keep one direction. 1 is perfect; lines are 95% intervals over speakers.",
-    alt="Alignment scores of six contrasts in sound, articulation and distribution, beside bands that show chance.",
+    alt="Consistency of six contrasts in sound, articulation and distribution, beside bands that show chance.",
 )
 
 # %% [markdown]
@@ -97,21 +109,21 @@ page.figure(
 # ## What became of each claim?
 #
 # The papers are {cite:t}`dunbar2015` and {cite:t}`kisler2013`. *Reproduced* means from the authors' own data, and
-# *replicated* means on other data. *Borderline* means that only part of a claim holds, or that a test sits on its
-# threshold. The rule behind each verdict is in {ref}`discussion`.
+# *replicated* means on other data. *Inconclusive* means that the evidence decides too little, as when a test finds
+# nothing. The rule behind each verdict is in {ref}`discussion`.
 
 # %% tags=["remove-input"]
 verdicts = pd.concat(
     {
-        "Dunbar": claims.dunbar_claims(ours, theirs),
-        "Kisler": claims.kisler_claims(
+        "Dunbar": dunbar_claims(ours, theirs),
+        "Kisler": kisler_claims(
             study.results("classification"), study.results("ranking")
         ),
     },
     names=["paper"],
 ).reset_index("paper")
 page.table(
-    verdicts.drop(columns="replicated if"),
+    verdicts.drop(columns="rule"),
     "claims",
     "The two papers' claims. Kisler's are tested on EmoDB.",
     verdicts,

@@ -12,21 +12,21 @@
 #
 # A neural speech model such as wav2vec 2.0 {cite:p}`baevski2020` turns audio into a sequence of vectors, and then
 # reworks them in layer after layer. Each layer is a representation like any other. We can ask at which depth a
-# contrast has one direction, and whether any layer does better than the plain filterbank.
+# contrast has one direction, and whether any layer does better than a baseline that has learnt nothing.
 
 # %% tags=["parameters"]
 # Parameters
 corpus = None  # Audio, with label files unless labels is given
 model = []  # Hugging Face wav2vec2, HuBERT or WavLM models to run
-permutations = 9999  # Shuffles per test against chance
+permutations = 9999  # Rotations, or shuffles, per test against chance
 seed = 0  # For every random choice in the analysis
 
 # %% tags=["hide-input"]
 import numpy as np
 import pandas as pd
 
-from helpers.analysis.significance import ABOVE
-from helpers.site import kernel, page, plots, style
+from helpers.site import kernel, page, plots_scores
+from helpers.study.dataset import UNTRAINED
 
 study = kernel.start("layers")
 
@@ -35,6 +35,7 @@ studied = [
     (dataset, network)
     for dataset in study.having("layers")
     for network in dataset.layers
+    if network + UNTRAINED in dataset.layers
 ]
 page.say(
     "This chapter studies "
@@ -72,111 +73,89 @@ pd.DataFrame({"centre": centres, "weight in 30–90 ms": inside / inside.sum()})
 # or the last one of a recording, it takes the nearest. Long recordings go through the model in pieces of about 20
 # seconds, with at least 2 seconds of context on each side. Layer 0 is the input to the first transformer block.
 #
-# ## How does alignment change with depth?
+# ## What has training added?
+#
+# A layer can align with a feature without having learnt anything, because it is a function of the sound. So we set the
+# layers beside three baselines. *Untrained* is the same network with the random weights that training starts from.
+# *Pooled-mel* is 40 log mel energies, averaged over each segment as a layer's frames are. *Acoustic* is the filterbank
+# of the earlier chapters.
 
 # %% tags=["hide-input"]
 for dataset, network in studied:
-    layers = [layer.name for layer in dataset.layers[network]]
-    by_layer = (
-        study.results("layers", dataset)
-        .query("representation in @layers")
-        .dropna(subset="auc")
+    rows = pd.concat(
+        [study.results("alignment", dataset), study.results("layers", dataset)]
     )
-    filterbank = (
-        study.results("alignment", dataset)
-        .query("representation == 'acoustic'")
-        .set_index("contrast")
-        .auc
+    trained, untrained = (
+        rows[rows.family == name] for name in (network, network + UNTRAINED)
     )
-    figure, axes = plots.panels(
-        by_layer.contrast.unique(), height=2.2, sharex=True, sharey=True
-    )
-    for ax, (contrast, rows) in zip(
-        axes, by_layer.groupby("contrast", sort=False), strict=True
+    baselines = rows[rows.representation.isin(["acoustic", "pooled-mel"])]
+    where = f"{page.plain(network)}, on {page.plain(dataset.title)}. {page.interval_note(trained)}"
+    for score, name, title in (
+        ("consistency", "layers", "Consistency"),
+        ("auc", "layers-auc", "The paper's score"),
     ):
-        depth, shade = (
-            pd.Index(layers).get_indexer(rows.representation),
-            style.colour("model"),
+        page.figure(
+            plots_scores.layers(trained, untrained, baselines, score),
+            name,
+            f"{title} by layer of {where}",
+            alt="For each contrast, curves across the layers of a trained and an untrained model, and two baselines.",
         )
-        ax.fill_between(
-            depth,
-            rows.null_low,
-            rows.null_high,
-            color=style.BAND,
-            linewidth=0,
-            label="95% of shuffles",
-        )
-        ax.axhline(
-            filterbank[contrast],
-            color=style.colour("acoustic"),
-            linestyle="--",
-            label="filterbank",
-        )
-        ax.vlines(depth, rows.ci_low, rows.ci_high, color=shade, linewidth=1)
-        ax.plot(depth, rows.auc, ".-", color=shade, label="model")
-        ax.set(ylim=(0, 1.05))
-        ax.locator_params(axis="x", integer=True)
-    figure.supxlabel("layer")
-    figure.supylabel("alignment score")
-    plots.legend(figure)
-    page.figure(
-        figure,
-        "layers",
-        f"Alignment by layer of {page.plain(network)}, on {page.plain(dataset.title)}. {page.interval_note(by_layer)}",
-        alt="For each contrast, a curve of scores across the layers, with baselines and a band for chance.",
+    best, baseline = (
+        table.groupby("contrast", sort=False)[["consistency", "auc"]].max()
+        for table in (trained, pd.concat([untrained, baselines]))
     )
+    leads = best > baseline + 0.05
+    page.say(f"""
+    The best trained layer leads every baseline by more than 0.05 for
+    {page.listing(leads.index[leads.consistency], "no contrast")} in consistency, and for
+    {page.listing(leads.index[leads.auc], "no contrast")} in the paper's score.
+    """)
 
 # %% [markdown]
+# Those leads are flattered by the choice of layer, and we have not tested them. The comparison is uneven in another way
+# too: a spectrum sees a fraction of a second, whereas every frame of the model has heard its whole piece of audio, and
+# may know the word.
+#
 # ## Is the best layer better than chance?
 #
-# The best of many layers will look good even if all are noise. A fair test lets chance choose too: for each shuffle
-# of the phones we score every layer, and keep the best. The true best is compared with those. Holm's correction then
+# The best of many layers will look good even if all are noise. A fair test lets chance choose too: for each
+# rotation we score every layer, and keep the best. The true best is compared with those. Holm's correction then
 # covers the contrasts.
 
 # %% tags=["remove-input"]
 for dataset, network in studied:
-    layers = [layer.name for layer in dataset.layers[network]]
-    best = study.results("best layers", dataset).query("model == @network")
-    filterbank = (
-        study.results("alignment", dataset)
-        .query("representation == 'acoustic'")
-        .set_index("contrast")
-        .auc
-    )
+    by_model = study.results("best layers", dataset).set_index(["model", "contrast"])
+    best, copy = by_model.loc[network], by_model.loc[network + UNTRAINED]
     shown = {
-        "contrast": best.contrast,
-        "best layer": pd.Index(layers).get_indexer(best.best),
-        "score": best.auc,
-        "best by chance": best.null_mean,
+        "best layer": best.best.str.rpartition(":layer")[2].astype(int),
+        "consistency": best.consistency,
+        "best by chance": best.chance_mean,
         "Holm": best.p_holm.map(page.p_text),
         "verdict": best.verdict,
-        "filterbank": best.contrast.map(filterbank),
+        "untrained": copy.consistency,
+        "its verdict": copy.verdict,
     }
     page.table(
-        pd.DataFrame(shown),
+        pd.DataFrame(shown).reset_index(),
         "best-layers",
-        "The first layer with the top score, tested with a correction for choosing it.",
-        best,
+        f"The most consistent layer of {page.plain(network)} on {page.plain(dataset.title)}.",
+        by_model.reset_index(),
     )
-    gain = (best.auc - shown["filterbank"]).set_axis(best.contrast)
     if permutations:
-        found = page.listing(best.contrast[best.verdict == ABOVE], "no contrast")
-        page.say(f"After both corrections, the best layer is above chance for {found}.")
-    page.say(f"""
-    Its lead over the filterbank is largest for {page.plain(gain.idxmax())} ({gain.max():+.2f}). That lead is itself
-    flattered by the choice of layer, and we have not tested it. The comparison is uneven in another way too: the
-    filterbank sees a fraction of a second, whereas every frame of the model has heard its whole piece of audio, and may
-    know the word.
-    """)
+        for rows, name in (
+            (best, "the best layer"),
+            (copy, "the best untrained layer"),
+        ):
+            page.say(page.findings(rows.reset_index().assign(representation=name)))
 
 # %% [markdown]
 # ## Summary
 #
-# The alignment score needs no trained probe, so what it finds is in the layer's own geometry. When you report the
-# best layer, correct for having searched.
+# Alignment needs no trained probe, so what it finds is in the layer's own geometry. Credit training only with what an
+# untrained copy and a plain spectrum lack. When you report the best layer, correct for having searched.
 #
 # ## Exercises
 #
 # 1. Neighbouring layers are much alike. Why does that make the test above milder than Holm's correction over all
 #    layers?
-# 2. A score of 1 cannot be beaten. What would you change to tell apart several layers that all reach it?
+# 2. Why do the layers of the untrained copy differ so little from one another?

@@ -55,8 +55,8 @@ samples, segments, _ = plots_speech.excerpt(speech)
 # | `lspFreq0` to `7` | 8 | That predictor's line spectral frequencies in Hz, which crowd around spectral peaks |
 # | `FFLpc0` to `6` | 7 | F1 to F4 and the bandwidths of F1 to F3 in Hz, from an order-10 fit below 5,500 Hz |
 #
-# Two names need care when you compare with the paper. Our `mfcc0` is the overall level, which openSMILE stores last
-# by default, so the paper's `mfcc2` may be our `mfcc3`. And a predictor of order 8 has too few poles for seven
+# Two names need care when you compare with the paper. Our `mfcc0` is the overall level, and the paper's `mfcc2`
+# behaves as our `mfcc1`: its numbers seem to run one higher. And a predictor of order 8 has too few poles for seven
 # formant values, so the formants have a fit of their own. One that is not found is set to 5,500 Hz.
 #
 # The simplest measures take a line each:

@@ -139,8 +139,8 @@ whitening, it is {ratio["whitened"]:.1f} times.
 # ## Why scale at all?
 #
 # Suppose that one column had been recorded in a unit a thousand times smaller. Nothing about the phones has changed,
-# so no result should. We borrow the alignment score from {ref}`alignment`, where 1 means that a contrast is perfectly
-# consistent.
+# so no result should. We borrow the paper's score from {ref}`alignment`, where 1 means that a contrast is perfectly
+# aligned.
 
 # %% tags=["if-contrasts"]
 other_unit = means.copy()

@@ -21,7 +21,9 @@ features = None  # A feature table
 # %% tags=["hide-input"]
 import pandas as pd
 
+from helpers import published
 from helpers.analysis.classification import best_measures, selector_gap
+from helpers.analysis.measure_lists import mfcc_matches
 from helpers.site import kernel, page, plots, plots_classes
 
 study = kernel.start("ranking")
@@ -115,7 +117,45 @@ for dataset in study.having("classes"):
 # %% [markdown]
 # Compare such values with care: a correlation with a rare class is small even when the measure separates that class
 # well.
+
+# %% [markdown] tags=["if-default"]
+# ## Are they the paper's measures?
 #
+# The paper lists the 15 best measures for each vowel feature, on another corpus and from other software. We look for
+# their MFCCs in our lists, also with the numbers shifted by one. As a control, we look in the lists of the wrong
+# features, those of the consonants.
+
+# %% tags=["if-default", "remove-input"]
+theirs, ours = (
+    published.kisler_vowel_lists(),
+    best_measures(study.results("ranking"), 15),
+)
+wrong = ours["consonants"].iloc[: len(theirs)].set_axis(theirs.index)
+offsets = {"k − 1": -1, "k": 0, "k + 1": 1}
+counts = {
+    title: [sum(mfcc_matches(theirs, lists, offset)) for offset in offsets.values()]
+    for title, lists in {
+        "in our vowel lists": ours,
+        "in our consonant lists": wrong,
+    }.items()
+}
+chroma = ours.explode().str.startswith("chroma").sum()
+listed = len(mfcc_matches(theirs, ours, 0))
+page.table(
+    pd.DataFrame({"the paper's k as our": list(offsets), **counts}),
+    "mfcc-offset",
+    f"How many of the {listed} MFCCs in the paper's five vowel lists are in our top 15s.",
+)
+page.say(f"""
+With the paper's `mfcc` k taken as our k − 1, our lists hold {counts["in our vowel lists"][0]} of the {listed}. We chose
+that offset after looking, and do not know its cause.
+
+The paper's lists also hold much chroma, and ours hold {chroma or "none"}.
+That refutes nothing. A 25 ms window cannot resolve semitones, so what chroma picks up depends on the details of its
+filters, and ours are not openSMILE's.
+""")
+
+# %% [markdown]
 # ## Does another ranking agree?
 #
 # Correlation misses a measure whose middle values mark one class and whose extremes mark the other. As a check, the
@@ -133,7 +173,9 @@ for dataset in study.having("classes"):
         best_measures(ranking, 15, selector) for selector in ("correlation", "oner")
     )
     shared = by_correlation.combine(by_oner, lambda a, b: len({*a} & {*b}))
-    results = classified.query("n_features == 15").dropna(subset="accuracy")
+    results = classified.query(
+        "n_features == 15 and classifier in ('c45', 'svm')"
+    ).dropna(subset="accuracy")
     accuracy = results.pivot_table(
         ["accuracy", "balanced_accuracy"], ["group", "feature"], "selector"
     )

@@ -60,8 +60,8 @@ pd.DataFrame({"correlation": plain, "residual": chosen}, range(1, 6))
 # %% [markdown]
 # ## How many measures does each ranking need?
 #
-# Each ranking, and the PCA itself, is fitted anew inside every training set. The classifier is the SVM, and the folds
-# are those of {ref}`classification`.
+# Each ranking, and the PCA itself, is fitted anew inside every training set. The classifier is the weighted SVM, and
+# the folds are those of {ref}`classification`.
 
 # %% tags=["hide-input"]
 for dataset in study.having("classes"):
@@ -69,7 +69,7 @@ for dataset in study.having("classes"):
     results = study.results("redundancy", dataset).dropna(subset="accuracy")
     results = results.assign(name=plots_classes.feature_names(results))
     everything = study.results("classification", dataset).query(
-        "selector == 'correlation' and classifier == 'svm' and n_features == 106"
+        "selector == 'correlation' and classifier == 'svm-weighted' and n_features == 106"
     )
     everything = everything.set_index(["group", "feature"])
 

@@ -23,7 +23,7 @@ mel_bands = 40  # Mel bands of the acoustic representation
 frames = 11  # Its frames, 10 ms apart
 window = 25.0  # The length of its frames, in milliseconds
 stop_anchor = 0.5  # Where in a stop its frames are centred
-svd_size = 30  # Dimensions of the SVD phonotactic model
+svd_size = None  # Dimensions of the SVD model
 embedding_size = 10  # Dimensions of the neural phonotactic model
 
 # %% tags=["hide-input"]
@@ -93,13 +93,16 @@ for dataset in study.having("audio"):
 # ## How does distribution become a vector?
 #
 # *Phonotactics* is about which phones occur next to which. If features organise a language's patterns, then phones
-# that share a feature should keep similar company. Both models below see only how often each window of five phones
+# that share a feature should keep similar company. The models below see only how often each window of five phones
 # occurs. They ignore word boundaries, and no window reaches across the end of an utterance.
 
 # %% tags=["if-phonotactics", "hide-input"]
 text = study.having("phonotactics")[0]
 windows, neural = text.windows, text.representations["phonotactic-nn"]
 modelled = neural.inventory.frequent
+dimensions = text.representations[
+    "phonotactic-svd"
+].vectors.size  # svd_size, or its default
 
 # %% tags=["if-phonotactics"]
 places = ["left2", "left1", "phone", "right1", "right2"]
@@ -119,8 +122,23 @@ left = left.drop(columns="", errors="ignore")
 frequencies = left.div(left.sum(axis=1).clip(lower=1), axis=0)
 
 u, s, _ = np.linalg.svd(frequencies, full_matrices=False)
-from_the_left = (u * s)[:, :svd_size]
+from_the_left = (u * s)[:, :dimensions]
 from_the_left.shape
+
+# %% [markdown] tags=["if-phonotactics"]
+# **The log-ratio model** (*phonotactic-pmi*) is our addition. It asks how much more or less often a phone has each
+# neighbour than it would by chance, which is their *pointwise mutual information*. Adding a little to both counts pulls
+# the ratio towards 1 where data are few, and common neighbours weigh more. The columns are not scaled again. Here is
+# the left half of its vectors, in which the edge of an utterance is one more neighbour:
+
+# %% tags=["if-phonotactics"]
+observed = windows.groupby(["phone", "left1"]).sum().unstack(fill_value=0)
+share = observed.sum() / observed.sum(axis=None)
+expected = np.outer(observed.sum(axis=1), share)
+
+ratios = (observed + 1 + 0.1 * expected) / (1.1 * expected + 1)
+log_ratios = np.log(ratios) * np.sqrt(share)
+log_ratios.shape
 
 # %% [markdown] tags=["if-phonotactics"]
 # **The neural model** (*phonotactic-nn*) learns a short vector for each phone, from which four logistic regressions
@@ -131,7 +149,6 @@ from_the_left.shape
 
 # %% tags=["if-phonotactics", "remove-input"]
 losses, origin = [run.attrs["loss"] for run in neural.runs], page.plain(text.title)
-svd = text.representations["phonotactic-svd"].runs[0]
 page.say(f"""
 The counts come from {windows.sum():,} tokens in {origin}. Over {len(losses)} seeds the loss lies between
 {min(losses):.3f} and {max(losses):.3f}, where a blind guess would cost {np.log(len(modelled)):.3f}.
@@ -140,11 +157,6 @@ if "phonotactic-svd-boundaries" in text.representations:
     page.say(
         "The paper also tried the SVD with word boundaries, and so do we: the boundary `#` is then one more context."
     )
-if svd.shape[1] >= len(modelled) - 1:
-    page.say(f"""
-    **With only {len(modelled)} phones, {svd.shape[1]} dimensions are no reduction at all.** After z-scoring, the
-    SVD's scores then say nothing about the data, for the reason that the next chapter shows. Lower `svd_size`.
-    """)
 
 # %% tags=["if-phonotactics", "hide-input"]
 common = neural.inventory.counts.nlargest(20).index
@@ -159,7 +171,7 @@ ax.set(xlabel="phone on the left", ylabel="phone")
 page.figure(
     figure,
     "contexts",
-    f"Part of the first block, for the commonest phones in {origin}. Phones with similar rows get similar vectors.",
+    f"The SVD's first block, for the commonest phones in {origin}. Phones with similar rows get similar vectors.",
     alt="A heat map of how often each phone follows each other phone.",
 )
 

@@ -17,7 +17,7 @@
 # %% tags=["parameters"]
 # Parameters
 stop_anchor = 0.5  # Where in a stop its frames are centred
-svd_size = 30  # Dimensions of the SVD phonotactic model
+svd_size = None  # Dimensions of the SVD model
 download = True  # Whether absent open data may be downloaded
 
 # %% tags=["hide-input"]

@@ -10,9 +10,9 @@
 # (uncertainty)=
 # # How sure are we?
 #
-# Neither paper puts a measure of uncertainty on its numbers. There are three separate doubts. Could a score this high
-# arise with no feature behind it? Would other speakers give the same score? And would another analyst? This chapter
-# takes them in turn.
+# Neither paper puts a measure of uncertainty on its numbers. There are four separate doubts. Could a result like this
+# arise with no feature behind it? Were there enough tokens? Would other speakers give the same? And would another
+# analyst? The first is the hardest, because the obvious test gives the wrong answer.
 
 # %% tags=["parameters"]
 # Parameters
@@ -20,122 +20,165 @@ corpus = None  # Audio, with label files unless labels is given
 vectors = []  # Tables of a label column, then numbers
 transcripts = None  # One utterance per line, phones between spaces
 contrasts = None  # The pairs to test
-permutations = 9999  # Shuffles per test against chance
+permutations = 9999  # Rotations, or shuffles, per test against chance
 resamples = 1000  # Resamples of speakers per interval
 seed = 0  # For every random choice in the analysis
 
 # %% tags=["hide-input"]
 import numpy as np
 import pandas as pd
+from scipy.stats import ortho_group
 
-from helpers.analysis import freps, scores, significance
-from helpers.analysis.minimal_pairs import pairs_of
-from helpers.site import kernel, page, plots, plots_classes, style
+from helpers.analysis import calibration, feature_systems, scores
+from helpers.analysis.classification import WEIGHTED
+from helpers.analysis.significance import ABOVE, ALPHA
+from helpers.cache import cached
+from helpers.site import kernel, page, plots, plots_classes, plots_scores, style
 
 study = kernel.start("uncertainty")
 example, contrast = study.example
+scaled, pairs = example.scaled, example.pairs(contrast)  # one row per phone
+name = page.plain(example.label)
 
 # %% [markdown]
-# ## What does chance look like?
+# ## Why not shuffle the phones?
 #
-# If a representation knew nothing of features, it would not matter which phone had which vector. So we deal the
-# vectors out to the tested phones at random, consonants and vowels apart, and score again. Repeating this gives the
-# scores of chance. The *p-value* is the share of shuffles that do at least as well as the truth, counting the truth
-# as one of them.
+# The obvious test deals the vectors out to the phones at random, scores again, and counts how often chance does as
+# well as the truth. But shuffling destroys *all* the structure, and not just one feature's. Suppose that a
+# representation knows manner and place, and nothing of voice. Then [b] lies close to [p], [d] close to [t], and their
+# freps are small errors, which tend to run along the few directions in which measurements are noisiest. The reference
+# freps are real differences, in other directions. So the freps of voice resemble each other more than they resemble
+# the rest, and the shuffles "find" a feature that is not there.
 #
-# We shuffle phones, and not similarities. Freps that share a phone are correlated, and only a shuffle of phones keeps
-# that structure.
+# ## What can replace it?
+#
+# We ask only about the contrast's own freps. If the feature has no direction, they are noise with a mean of zero,
+# however that noise is shaped. Any *rotation* of such freps, which mixes them with one another, is then as likely as
+# the freps that we saw {cite:p}`langsrud2005`. A rotation keeps their shape and loses their common direction. So we
+# rotate many times, and take the consistency of each. The *p-value* is the share that do at least as well as the
+# truth, counting the truth as one of them.
+
 
 # %%
-p = study.parameters
-space = scores.Space(example.runs, example.contrasts, p.scaling)
-orders = significance.shuffles(space.design.phones, p.permutations or 999, (p.seed, 0))
+def consistency(freps: np.ndarray) -> float:
+    unit = freps / np.linalg.norm(freps, axis=1, keepdims=True)
+    return (unit @ unit.T)[np.triu_indices(len(freps), 1)].mean()
 
-observed, null = space.auc[contrast], space.null(contrast, orders)
-null = null[~np.isnan(null)]
-print(f"p = {(1 + (null >= observed - 1e-12).sum()) / (1 + len(null)):.4f}")
+
+freps = np.array([scaled.loc[first] - scaled.loc[second] for first, second in pairs])
+turns = ortho_group.rvs(len(freps), size=1999, random_state=seed)
+
+observed = consistency(freps)
+chance = np.array([consistency(turn @ freps) for turn in turns])
+print(f"consistency {observed:.2f}, p = {(1 + (chance >= observed).sum()) / 2000:.4f}")
 
 # %% tags=["hide-input"]
-name, where = page.plain(example.name), page.plain(example.where)
 figure, [ax] = plots.panels([""], height=2.2)
-ax.hist(null, np.linspace(0, 1, 51), color=style.GREY, label="shuffled phones")
-ax.axvline(observed, color=style.colour(example.name), linewidth=2, label="true phones")
-ax.set(xlabel="alignment score", ylabel="shuffles")
+ax.hist(chance, np.linspace(-1, 1, 81), color=style.GREY, label="rotated freps")
+ax.axvline(observed, color=style.colour(example.name), linewidth=2, label="true freps")
+ax.set(xlabel="consistency", ylabel="rotations")
 plots.legend(figure)
 page.figure(
     figure,
     "null",
-    f"Chance for *{page.plain(contrast)}* in *{name}* vectors from {where}.",
-    alt="A histogram of scores under shuffled labels, with a line at the true score.",
+    f"Chance for *{page.plain(contrast)}* in *{name}*.",
+    alt="A histogram of consistencies under rotation, with a line at the true one.",
 )
 
 # %% [markdown]
-# A table holds many tests, and one in twenty would pass by luck even with no feature present. Holm's correction
-# {cite:p}`holm1979` multiplies the smallest p-value by the number of tests, the next by one less, and so on. We apply
-# it over each source's table, and call a score *above chance* if its corrected p-value is at most 0.05. A larger
-# table is a stricter test, so compare sources by their uncorrected p.
+# That is the whole test when no two pairs share a phone. Pairs that do share one have correlated freps, and
+# `helpers.alignment` allows for it. The test is exact for Gaussian noise that is alike for all phones, and errs on the
+# safe side when some are much noisier than others.
+
+# %% [markdown] tags=["if-default"]
+# ## Does the new test keep its promise?
 #
-# A p-value from random shuffles is itself an estimate. Where its 99.9% range could change the verdict, we test again
-# with twenty times as many shuffles. If it still could, the verdict is *borderline*.
+# A test at p ≤ 0.05 should find an absent feature one time in twenty. We check by making vectors for the paper's 15
+# consonants in which the other features are present and the tested one is not. The last rows start from real tables:
+# they keep what the other features explain, and rotate the rest at random.
+
+# %% tags=["if-default", "remove-input"]
+described = ["nasal", "continuant", "voice", "place", "posterior"]
+[trained, _] = study["librispeech"].layers.values()
+real = {"wav2vec2's layer 2": trained[2].runs[0]}
+if study.authors:
+    real["articulation"] = study.authors["articulatory"]
+english = feature_systems.built_in("english").loc[
+    scaled.index.intersection(example.inventory.design.phones), described
+]
+alarms = cached(calibration.false_alarms, english, example.contrasts, real, seed=seed)
+rates = alarms.set_index(["null", "contrast"]).map(lambda share: f"{100 * share:.0f}")
+page.table(
+    (rates.shuffles + " / " + rates.rotations)
+    .unstack(sort=False)
+    .rename_axis("the vectors hold")
+    .reset_index(),
+    "calibration",
+    f"""False alarms in %, by shuffling phones / by rotation. Each cell has {calibration.SIMULATIONS:,} simulations, so
+    a valid test gives 5, give or take 1 or 2.""",
+    alarms,
+)
+page.say(f"""
+Shuffling finds the absent feature in up to {alarms.shuffles.max():.0%} of simulations, and is right only for pure
+noise. Rotation stays between {alarms.rotations.min():.1%} and {alarms.rotations.max():.1%}. Every verdict in this
+book therefore rests on rotation. The paper's score and its shuffles remain as a description.
+""")
+
+# %% [markdown]
+# ## What are the verdicts?
+#
+# One test in twenty passes by luck. Holm's correction {cite:p}`holm1979` multiplies the smallest p-value by the
+# number of tests, the next by one less, and so on. We apply it over each representation's contrasts, and call one
+# *above chance* if its corrected p-value is at most 0.05. A p-value from random rotations is itself an estimate. Where
+# its 99.9% range could change the verdict, we take up to twenty times as many. If it still could, the verdict is
+# *borderline*.
 
 
 # %% tags=["remove-input"]
-def report(rows: pd.DataFrame, source: str) -> None:
-    title = page.plain(study[source].title)
+def report(rows: pd.DataFrame, title: str) -> None:
     page.figure(
-        plots.scores(rows),
-        f"tests-{source}",
-        f"Scores from {title} against chance. {page.interval_note(rows)}",
-        alt="Dots for the scores of each contrast, in front of grey bands that show the scores of chance.",
+        plots_scores.scores(rows),
+        "tests",
+        f"Consistency in {title} against chance. {page.interval_note(rows)}",
+        alt="Dots for the consistency of each contrast, in front of grey bands that show what rotations give.",
     )
-    shown = rows[["representation", "contrast", "auc", "null_mean"]].rename(
-        columns={"auc": "score", "null_mean": "chance"}
-    )
-    if rows.ci_low.notna().any():
-        shown.insert(3, "interval", list(map(page.span, rows.ci_low, rows.ci_high)))
-    shown = shown.assign(
-        p=rows.p_value.map(page.p_text),
-        Holm=rows.p_holm.map(page.p_text),
-        verdict=rows.verdict,
-    )
-    page.table(
-        shown,
-        f"tests-{source}",
-        f"Tests on {title}. *Chance* is the mean score of the shuffles.",
-        rows,
-    )
-    if rows.p_value.notna().any():
-        page.say(f"""
-        Of these {rows.p_value.count()} scores, {(rows.verdict == significance.ABOVE).sum()} are above chance and
-        {(rows.verdict == significance.BORDERLINE).sum()} borderline. Chance averages
-        {page.span(rows.null_mean.min(), rows.null_mean.max())} here, and one shuffle in forty reaches
-        {page.span(rows.null_high.min(), rows.null_high.max())}, depending on the contrast.
-        """)
+    shown = {
+        "representation": rows.representation,
+        "contrast": rows.contrast,
+        "consistency": rows.consistency,
+        "interval": list(map(page.span, rows.consistency_low, rows.consistency_high)),
+        "reliability": rows.reliability,
+        "p": rows.p_value.map(page.p_text),
+        "Holm": rows.p_holm.map(page.p_text),
+        "verdict": rows.verdict,
+    }
+    empty = {
+        "interval": rows.consistency_low.isna().all(),
+        "reliability": rows.reliability.isna().all(),
+    }
+    shown = {column: cells for column, cells in shown.items() if not empty.get(column)}
+    page.table(pd.DataFrame(shown), "tests", f"Tests on {title}.", rows)
+    page.say(page.findings(rows))
 
 
-for source, rows in study.results("alignment").groupby("source", sort=False):
-    report(rows, source)
+for dataset in study.having("contrasts"):
+    report(study.results("alignment", dataset), page.plain(dataset.title))
 
 # %% [markdown]
-# *Not above chance* is no proof that a feature is absent. A contrast of three pairs needs a very high score to stand
-# out.
+# *Not above chance* is no proof that a feature is absent. With three pairs, the test needs a high consistency.
 
 # %% tags=["if-phonotactics", "remove-input"]
-neural = (
-    study.results("alignment")
-    .query("representation == 'phonotactic-nn'")
-    .dropna(subset="auc")
-)
+neural = study.results("alignment").dropna(subset=["auc", "runs"])
 if len(neural):
     widest = neural.loc[(neural.run_max - neural.run_min).idxmax()]
     page.say(f"""
-    The neural model adds a doubt of its own. Over {widest.runs:.0f} seeds that fit about equally well, its score
-    for {page.plain(widest.contrast)} runs from {widest.run_min:.2f} to {widest.run_max:.2f}. One run is not a
-    result. We test the mean over the seeds, and apply each shuffle to all of them.
+    The neural model adds a doubt of its own. Over {widest.runs:.0f} seeds that fit about equally well, the paper's
+    score for {page.plain(widest.contrast)} runs from {widest.run_min:.2f} to {widest.run_max:.2f}. One run is not a
+    result. We test the mean over the seeds, and apply each rotation to all of them.
     """)
 
 # %% [markdown] tags=["if-default"]
-# ## What does the test say about the paper?
+# ## What becomes of the paper's Figure 4?
 
 # %% tags=["if-default", "remove-input"]
 if not study.authors:
@@ -144,49 +187,53 @@ if not study.authors:
     )
 else:
     theirs = study.results("reproduction")
-    report(theirs, "dunbar2015")
-    if p.permutations:
-        company = theirs[
-            theirs.representation.str.startswith("phonotactic")
-            & (theirs.p_value <= 0.05)
-        ]
-        passing = (
-            f"{r.representation} {r.contrast} (Holm {page.p_text(r.p_holm)}, {r.verdict})"
-            for r in company.itertuples()
-        )
-        low = theirs.set_index(["representation", "contrast"]).p_below
+    report(theirs, "the authors' tables")
+    page.figure(
+        plots_scores.both_scores(theirs),
+        "figure4-reanalysed",
+        "The 24 scores of the paper's Figure 4 against their consistency. Labels mark where the two part most.",
+        alt="A scatter plot of consistency against the paper's score, with one colour for each representation.",
+    )
+    cells = theirs.set_index(["representation", "contrast"])
+    opposed, shared = (
+        cells.loc["phonotactic-nn", "continuant"],
+        cells.loc["acoustic", "coronal-labial"],
+    )
+    page.say(f"""
+    The two numbers answer different questions. The neural *continuant* has a score of {opposed.auc:.2f}, yet a
+    consistency of {opposed.consistency:.2f}: its freps share an axis, and point opposite ways along it. Acoustic
+    *coronal-labial* scores only {shared.auc:.2f}, yet has a consistency of {shared.consistency:.2f}: it has a
+    direction, which other contrasts share. The authors' neural table is a single run, and may owe much to its seed.
+    """)
+    if permutations:
+        by_shuffles, by_rotation = theirs.p_above <= ALPHA, theirs.p_value <= ALPHA
         page.say(f"""
-        The paper finds no phonotactic score substantially above 0.5. Against shuffled phones,
-        {len(company)} pass before correction: {page.listing(passing)}. The authors' neural table is a single run,
-        so it may owe some of this to its seed. The paper also discusses two scores below 0.5. Shuffles score as low
-        or lower with p = {low["acoustic", "coronal-dorsal"]:.2f} (acoustic coronal-dorsal) and p =
-        {low["phonotactic-nn", "nasal"]:.2f} (neural nasal). The authors themselves warn that so few pairs can give
-        such scores by chance.
+        Before any correction, shuffles pass {by_shuffles.sum()} of the {len(theirs)} and rotations {by_rotation.sum()},
+        and they disagree on {(by_shuffles != by_rotation).sum()}. After it, {(theirs.verdict == ABOVE).sum()} are above
+        chance.
         """)
 
 # %% [markdown]
-# ## Would other speakers give the same score?
+# ## Were there enough tokens?
+#
+# A mean of few tokens is noisy, and noise pulls consistency towards zero. A frep's *reliability* is the share of its
+# squared length that is not noise, which follows from how much the tokens of its phones vary. It is about the cosine
+# that you would find between this frep and the same one from as many new tokens. Below 0.7, a contrast that fails the
+# test gets the verdict *too few tokens*, since it might well pass with more. The phonotactic models all take the
+# reliability of the counts of adjacent phones. A table of means has none.
+#
+# ## Would other speakers give the same result?
 #
 # Tokens from one speaker are not independent, so the unit to resample is the speaker. We draw as many speakers as
-# there are, with replacement, rebuild the vectors, and score again. The middle 95% of those scores is the interval.
-# It needs at least eight known speakers. It says nothing about other choices of pairs, which is why a narrow interval
-# can lie inside the band of chance. {ref}`checks` gives its coverage in simulation. The neural model has no interval,
-# since each resample would mean training all its seeds again.
+# there are, with replacement, rebuild the vectors, and score again. With $n$ speakers, the 95% interval reaches
+# $t_{n-1} \sqrt{n / (n-1)}$ times the root mean square of those changes to either side. Noise shrinks consistency,
+# so its interval also reaches higher by as much as the resamples fall on average. It needs five known speakers,
+# and {ref}`checks` gives its coverage. It says nothing about other choices of pairs, which is why a narrow interval can
+# lie inside the band of chance. The neural model has none, since each resample would mean training all its seeds again.
 
 # %% [markdown] tags=["if-default"]
 # The authors' tables hold one mean per phone, with the speakers already averaged away, so they get no interval. Nor
 # does AMI, because our copy does not identify speakers across meetings.
-
-# %% tags=["if-audio"]
-sums = study.having("audio")[0].representations["acoustic"].vectors.totals.sums
-means_under = significance.reweighted_means(sums)
-weights = significance.speaker_weights(
-    len(sums.index.unique("speaker")), resamples=1, seed=p.seed
-)[0]
-print("times each speaker is drawn:", *weights[:20])
-scores.Space([means_under(weights)], example.contrasts, p.scaling).auc.to_frame(
-    "one resample"
-).head(6)
 
 # %% [markdown] tags=["if-classes"]
 # The same resampling gives an interval for an accuracy, by drawing speakers together with their tokens' predictions.
@@ -194,142 +241,87 @@ scores.Space([means_under(weights)], example.contrasts, p.scaling).auc.to_frame(
 # two training sets have in common. Those sets overlap heavily, which makes this a generous check.
 
 # %% tags=["if-classes", "remove-input"]
-svm = (
-    study.results("classification", study.having("classes")[0])
-    .query("selector == 'correlation' and n_features == 15 and classifier == 'svm'")
-    .dropna(subset="accuracy")
-)
-shown = {
-    "feature": plots_classes.feature_names(svm),
-    "majority": svm.majority.map(page.percent),
-    "accuracy": svm.accuracy.map(page.percent),
-    "interval": [
-        page.span(100 * low, 100 * high, ".1f")
-        for low, high in zip(svm.ci_low, svm.ci_high, strict=True)
-    ],
-    "balanced": svm.balanced_accuracy.map(page.percent),
-    "shared of 15": (15 * svm.stability).map("{:.1f}".format),
-}
-page.table(
-    pd.DataFrame(shown),
-    "accuracy-intervals",
-    f"The SVM on {page.plain(study.having('classes')[0].title)}, in %.",
-    svm,
-)
+for dataset in study.having("classes"):
+    svm = study.results("classification", dataset).dropna(subset="accuracy")
+    svm = svm.query(
+        f"selector == 'correlation' and n_features == 15 and classifier == '{WEIGHTED}'"
+    )
+    limits = zip(100 * svm.balanced_low, 100 * svm.balanced_high, strict=True)
+    shown = {
+        "feature": plots_classes.feature_names(svm),
+        "balanced accuracy": svm.balanced_accuracy.map(page.percent),
+        "interval": [page.span(low, high, ".1f") for low, high in limits],
+        "shared of 15": (15 * svm.stability).map("{:.1f}".format),
+    }
+    caption = (
+        f"The weighted SVM on {page.plain(dataset.title)}, with 15 measures, in %."
+    )
+    page.table(pd.DataFrame(shown), "accuracy-intervals", caption, svm)
 
 # %% [markdown]
-# ## Which pair carries a score?
+# ## Which pair carries a result?
 #
 # With few pairs, one of them can make or break a contrast. We leave each out in turn.
 
-# %%
-left_out = scores.leave_one_out(example.runs, example.contrasts, p.scaling)
-
 # %% tags=["hide-input"]
-scaled = freps.scaled(example.runs[0], p.scaling)
-scored = space.auc.dropna().index[:12]
-figure, axes = plots.panels(scored, height=2.6)
-for ax, contrast in zip(axes, scored, strict=True):
-    own = freps.unit_freps(scaled, pairs_of(space.contrasts, contrast))
-    plots.heat_map(ax, (own @ own.T).abs(), numbers=len(own) <= 6, vmin=0, vmax=1)
-figure.colorbar(axes[0].images[0], ax=axes, label="similarity |cos|", shrink=0.6)
 page.figure(
-    figure,
+    plots_scores.frep_by_frep(example),
     "frep-by-frep",
-    f"Each contrast's freps against one another, in *{name}* vectors from {where}. A dark row is an odd pair.",
-    alt="A small square heat map of similarities for each contrast.",
+    f"Each contrast's freps against one another, in *{name}*. A dark row is an odd pair.",
+    alt="A small square heat map of cosines for each contrast.",
 )
-
-# %% tags=["remove-input"]
-changes = left_out.dropna()
+changes = scores.leave_one_out(
+    example.runs, example.contrasts, example.scaling
+).dropna()
 if len(changes):
-    listed = (
-        (changes.without + changes.change.map(" {:+.2f}".format))
-        .groupby(changes.contrast, sort=False)
-        .agg(", ".join)
-    )
-    shown = pd.DataFrame(
-        {"score": space.auc[listed.index], "change without each pair": listed}
-    )
-    page.table(
-        shown.rename_axis("contrast").reset_index(),
-        "leave-one-out",
-        "Leaving one pair out.",
-        left_out,
-    )
+    listed = changes.without + changes.change.map(" {:+.2f}".format)
+    listed = listed.groupby(changes.contrast, sort=False).agg(", ".join)
+    caption = f"The change in consistency without each pair, in *{name}*."
+    page.table(listed.rename("change").reset_index(), "leave-one-out", caption, changes)
     largest = changes.loc[changes.change.abs().idxmax()]
     page.say(f"""
-    The largest change is in {page.plain(largest.contrast)}, which goes from {largest.auc - largest.change:.2f} to
-    {largest.auc:.2f} without {page.plain(largest.without)}.
+    The largest change is in {page.plain(largest.contrast)}, which goes from {largest.consistency - largest.change:.2f}
+    to {largest.consistency:.2f} without {page.plain(largest.without)}.
     """)
 else:
     page.say("No contrast has a pair to spare, since a score needs two.")
 
 # %% [markdown]
-# ## Would another analyst get the same score?
+# ## Would another analyst get the same result?
 #
 # Some choices have no right answer: where to centre the frames of a stop, which phones to scale over, and which pairs
-# to compare with. We vary each that applies, while the others stay as they are.
-
-# %%
-choices = study.results("sensitivity", study[example.source]).dropna()
+# to compare with. We vary each that applies, while the others stay as they are. Consistency has no reference pairs, so
+# the last affects only the paper's score.
 
 # %% tags=["hide-input"]
-figure, axes = plots.panels(
-    choices.choice.unique(),
-    height=2 + 0.25 * choices.contrast.nunique(),
-    sharex=True,
-    sharey=True,
-)
-for ax, (_, rows) in zip(axes, choices.groupby("choice", sort=False), strict=True):
-    for i, (option, dots) in enumerate(rows.groupby("option", sort=False)):
-        y = space.auc.index.get_indexer(dots.contrast) + 0.7 * (
-            (i + 0.5) / rows.option.nunique() - 0.5
+for dataset in study.having("contrasts"):
+    choices = study.results("sensitivity", dataset).dropna()
+    if dataset.name == example.source or study.parameters.datasets:
+        page.figure(
+            plots_scores.choices(choices),
+            "choices",
+            f"The choices for *{page.plain(choices.representation.iloc[0])}* in {page.plain(dataset.title)}.",
+            alt="For each choice and contrast, one marker per option along the scale of scores.",
         )
-        ax.plot(
-            dots.auc,
-            y,
-            "os^Dv"[i],
-            color=style.colour(example.name),
-            mfc="white" if i % 2 else None,
-            ms=4,
-            label=option,
-            clip_on=False,
+        spread = (
+            choices.groupby(["choice", "contrast"])[["consistency", "auc"]]
+            .agg(np.ptp)
+            .max()
         )
-    ax.set(xlim=(0, 1), ylim=(len(space.auc) - 0.5, -0.5), xlabel="alignment score")
-    ax.set_yticks(
-        range(len(space.auc)), [plots.wrap(contrast) for contrast in space.auc.index]
-    )
-    ax.hlines(np.arange(len(space.auc)) + 0.5, 0, 1, color=style.BAND, linewidth=0.6)
-    ax.legend(
-        loc="upper center",
-        bbox_to_anchor=(0.5, -0.25),
-        ncols=1 + (rows.option.nunique() > 3),
-    )
-page.figure(
-    figure,
-    "choices",
-    f"Scores of *{name}* vectors from {where} under the analyst's choices.",
-    alt="For each choice and contrast, one marker per option along the scale of scores.",
-)
-
-# %% tags=["remove-input"]
-spread = choices.groupby(["choice", "contrast"]).auc.agg(np.ptp)
-effects = (
-    f"{rows.max():.2f} with the {choice} ({rows.idxmax()[1]})"
-    for choice, rows in spread.groupby("choice")
-)
-page.say(
-    f"A score moves by up to {page.listing(effects)}. No interval over speakers includes this uncertainty."
-)
+        page.say(f"""
+        Consistency moves by up to {spread.consistency:.2f}, and the paper's score by up to {spread.auc:.2f}. No
+        interval over speakers includes this uncertainty.
+        """)
 
 # %% [markdown]
 # ## Summary
 #
-# Judge a score against its own shuffles, corrected for the number of tests. Then ask whether it survives other
-# speakers, the loss of one pair, and another reasonable analysis.
+# To test one feature, compare it with a chance that leaves the other features alone. Then ask whether the result
+# survives other speakers, the loss of one pair, and another reasonable analysis. Before you read a low value as an
+# absence, look at its reliability.
 #
 # ## Exercises
 #
-# 1. With 99 shuffles the smallest p-value is 0.01. Can any of 24 tests then pass Holm's correction?
-# 2. Why does the band of chance narrow as a contrast gains pairs, but not as the corpus gains tokens?
+# 1. In the code above, reverse one pair. What happens to the consistency, and what would happen to the paper's score?
+# 2. Three freps are exactly parallel. What can a rotation make of them, and how low can p be?
+# 3. Why does the band of chance narrow as a contrast gains pairs, but not as the corpus gains tokens?

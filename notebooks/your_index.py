@@ -18,8 +18,7 @@ contrasts = None  # The pairs to test
 features = None  # A feature table
 
 # %% tags=["remove-cell"]
-from helpers.analysis.significance import ABOVE
-from helpers.site import kernel, page, plots, plots_classes
+from helpers.site import kernel, page, plots_classes, plots_scores
 
 study = kernel.start("your_index")
 
@@ -43,28 +42,26 @@ chapters that these inputs can feed.
 page.say("## Does each contrast keep one direction?")
 for dataset in study.having("contrasts"):
     scores, where = study.results("alignment", dataset), page.plain(dataset.title)
-    for name, rows in scores.dropna(subset="p_value").groupby(
-        "representation", sort=False
-    ):
-        above = page.listing(rows.contrast[rows.verdict == ABOVE], "no contrast")
-        page.say(
-            f"In *{page.plain(name)}*, from {where}, the test finds {above} above chance."
-        )
+    if len(study.datasets) > 1:
+        page.say(f"### {where}")
+    page.say(page.findings(scores))
     page.figure(
-        plots.scores(scores),
+        plots_scores.scores(scores),
         "summary",
-        f"Alignment scores in {where}, where 1 is perfect. {page.interval_note(scores)}",
-        alt="The alignment score of each contrast in each representation, beside bands that show chance.",
+        f"Consistency in {where}, where 1 is perfect. {page.interval_note(scores)}",
+        alt="The consistency of each contrast in each representation, beside bands that show chance.",
     )
 
 # %% tags=["if-classes", "remove-input"]
 page.say("## Can each feature be recognised in single tokens?")
 for dataset in study.having("classes"):
     best = study.results("classification", dataset).dropna(subset="accuracy")
-    best = best.query("selector == 'correlation' and n_features == 15")
+    best = best.query(
+        "selector == 'correlation' and n_features == 15 and classifier == 'svm-weighted'"
+    )
     page.figure(
         plots_classes.accuracies(best, best.split + " folds"),
         "summary-classes",
-        f"Classification of {page.plain(dataset.title)} from the 15 best measures. Chance is 50%.",
-        alt="Balanced accuracy of each classifier for each feature.",
+        f"A class-weighted SVM on the 15 best measures of {page.plain(dataset.title)}. Chance is 50%.",
+        alt="Balanced accuracy of the classifier for each feature.",
     )

@@ -10,7 +10,7 @@ import helpers
 from helpers import published
 from helpers.analysis import freps, scores
 from helpers.analysis.feature_systems import FeatureSystem, built_in, paper_contrasts, rows_for
-from helpers.analysis.minimal_pairs import continuous_contrasts, pairs_of
+from helpers.analysis.minimal_pairs import pairs_of, with_references
 from tests.synthetic import CONSONANTS
 
 PAIRS = paper_contrasts()
@@ -34,6 +34,12 @@ def slow_score(vectors, contrasts, name):
     return roc_auc_score([1] * len(within) + [0] * len(between), np.round(within + between, 9))
 
 
+def slow_consistency(vectors, pairs):
+    z = (vectors - vectors.mean()) / vectors.std()
+    freps = [z.loc[a] - z.loc[b] for a, b in pairs]
+    return np.mean([x @ y / np.linalg.norm(x) / np.linalg.norm(y) for x, y in combinations(freps, 2)])
+
+
 def groups(contrasts):
     return {frozenset(map(frozenset, pairs_of(contrasts, name))) for name in contrasts.contrast.unique()}
 
@@ -53,6 +59,8 @@ def test_the_score_is_scikit_learns_auc(seed, ties):
     vectors = (random_vectors(seed, 16) > 0).astype(float) if ties else random_vectors(seed)
     table = helpers.alignment(vectors)
     assert table.auc.tolist() == pytest.approx([slow_score(vectors, PAIRS, name) for name in table.contrast], abs=1e-12)
+    expected = [slow_consistency(vectors, pairs_of(PAIRS, name)) for name in table.contrast]
+    assert table.consistency.tolist() == pytest.approx(expected) and table.minimal_pairs[0] == "m–b n–d ŋ–ɡ"
 
 
 @pytest.mark.parametrize("ties", [False, True])
@@ -75,8 +83,8 @@ def test_what_must_not_matter(seed):
         helpers.alignment(vectors.assign(constant=0.1)),
         helpers.alignment(freps.scaled(vectors) @ ortho_group.rvs(8, random_state=seed), scaling="none"),
     ]
-    for variant in variants:
-        assert variant.auc.tolist() == pytest.approx(helpers.alignment(vectors).auc.tolist())
+    expected = helpers.alignment(vectors)[["auc", "consistency"]]
+    assert all(np.allclose(variant[["auc", "consistency"]], expected) for variant in variants)
 
 
 def test_a_feature_table_aligns_with_itself():
@@ -110,7 +118,7 @@ def test_invalid_vectors(vectors):
 def test_leaving_a_pair_out():
     vectors = random_vectors(0)
     row = scores.leave_one_out([vectors], PAIRS).set_index("without").loc["b–p"]
-    assert row.auc == pytest.approx(slow_score(vectors, PAIRS.query("not (first == 'b' and second == 'p')"), "voice"))
+    assert row.consistency == pytest.approx(slow_consistency(vectors, pairs_of(PAIRS, "voice")[1:]))
 
 
 @pytest.mark.parametrize("name", ["english", "panphon"])
@@ -121,20 +129,13 @@ def test_a_feature_table_yields_table_1(name):
         assert all(set(pairs_of(derived, contrast)) == set(pairs_of(PAIRS, contrast)) for contrast in PAIRS.contrast)
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_continuous_contrasts_reduce_to_the_ordinary_score(seed):
-    binary = (random_vectors(seed, 5) > 0).astype(int)
-    ordinary = helpers.derive_contrasts(binary.map(lambda on: "+" if on else "-"))
-    continuous = continuous_contrasts(binary * [1, 7, 0.1, 3, 2])
-    assert groups(continuous) == groups(ordinary) != set()
-    first, second = (helpers.alignment(random_vectors(9), pairs).auc for pairs in (continuous, ordinary))
-    assert sorted(first) == sorted(second)
-
-
-def test_a_continuous_dimension_is_found_where_it_is_kept():
-    space = random_vectors(0, 3).set_axis(["x", "y", "z"], axis=1)
-    kept = helpers.alignment(space @ ortho_group.rvs(3, random_state=0), continuous_contrasts(space))
-    assert kept.set_index("contrast").auc.filter(["x", "y", "z"]).min() > 0.85
+def test_vowels_are_compared_with_vowels_and_consonants_with_consonants():
+    listed = {"voice": ["bp", "dt"], "nasal": ["mb", "nd"], "round": ["yi", "øe"], "glide": ["ji", "wu"]}
+    rows = [(name, "minimal", *pair) for name, pairs in listed.items() for pair in pairs]
+    contrasts = with_references(pd.DataFrame(rows, columns=PAIRS.columns))
+    references = {name: {"".join(sorted(pair)) for pair in pairs_of(contrasts, name, "reference")} for name in listed}
+    assert references["voice"] == {"bm", "dn"} and references["glide"] == {"iw", "ju"}
+    assert references["round"] == {"ei", "iø", "ey", "yø"}
 
 
 @pytest.mark.parametrize("inventory, name", [("p b θ æ", "english"), ("p b ç yː", "german"), ("p pʰ ɲ a", "panphon")])

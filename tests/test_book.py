@@ -40,22 +40,19 @@ def test_the_results(book):
     scores = pd.read_csv(book / "results" / "alignment.csv")
     both = scores.query("source == 'dunbar2015'").merge(published.figure4(), on=["representation", "contrast"])
     assert len(both) == 24 and np.abs(both.auc_x - both.auc_y).max() < 1e-6
-    assert scores.groupby("family").ci_low.count().to_dict() == {
-        "ami": 0,
-        "dunbar2015": 0,
-        "librispeech": 6,
-        "librispeech layers": 0,
-    }
+    assert scores.groupby("source").consistency_low.count().to_dict() == {"ami": 0, "dunbar2015": 0, "librispeech": 6}
+    assert sorted(set(scores.groupby(["source", "family"]).size())) == [6, 78]
     assert scores.p_holm.notna().all() and scores.query("source == 'ami'").runs.max() == 20
     classes = pd.read_csv(book / "results" / "classification.csv")
-    assert classes.groupby("split").size().to_dict() == {"phone": 22, "speaker": 22, "stratified": 132, "text": 22}
+    assert classes.groupby("split").size().to_dict() == {"phone": 11, "speaker": 33, "stratified": 198, "text": 33}
     assert len(pd.read_csv(book / "results" / "ranking.csv")) == 11 * 2 * 106
     assert len(list((book / "figures").glob("*.pdf"))) > 25
 
 
 def test_fixed_sentences_hold_for_the_default_data(site):
     pages = site[1]
-    assert "m–w" in pages["continuous"].split("The list of pairs")[0]
+    assert "yet a consistency of −0." in pages["uncertainty"] and "our lists hold 30 of the 30" in pages["ranking"]
+    assert "Q² is 0.5" in pages["continuous"] and "So [h] accounts for much" in pages["held_out"]
     assert "The recipe fails this control" in pages["controls"]
     assert not [name for name in ("reproduction", "continuous") if "frepbook" in pages[name]]
     assert pages["alignment"].count("0.9684") == 3  # the three routes agree

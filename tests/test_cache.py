@@ -132,6 +132,7 @@ def many(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_and_two_runs_share_a_cache(many, entries):
     command = [sys.executable, "-c", MEASURE, str(many)]
     with subprocess.Popen(command) as victim:
@@ -166,6 +167,7 @@ def analyse(folder):
     return helpers.filterbank_vectors(corpus), cross_validate(token_table(corpus), targets, BEST_15)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("where", ["two processes", "a cluster", "a cluster that loses a worker"])
 def test_the_results_are_the_same_anywhere(many, entries, tmp_path, where):
     from distributed import LocalCluster

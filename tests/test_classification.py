@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import pearsonr
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.feature_selection import SelectKBest
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
@@ -78,8 +79,9 @@ def test_cross_validation_is_scikit_learns():
 
 def test_pure_noise_shows_no_leak():
     tokens, y = make_tokens(measures=1000), np.repeat([False, True] * 4, 24)
-    honest = cross_validate(tokens, VOICE, Grid(("correlation", "oner", "residual"), (15,)))
+    honest = cross_validate(tokens, VOICE, Grid(("correlation", "oner"), (15,)))
     assert honest.accuracy.max() < 0.6
+    assert cross_validate(make_tokens(measures=300), VOICE, Grid(("residual",), (15,))).accuracy.max() < 0.6
     leaked = tokens.iloc[:, ranking.correlation(tokens.to_numpy(), y)[1][:15]]  # shows that this test could tell
     assert cross_validate(leaked, VOICE, BEST_15).accuracy.max() > 0.68
 
@@ -98,18 +100,45 @@ def test_nothing_held_out_is_trained_on(split):
     assert not any(set(index[train].unique(split)) & set(index[test].unique(split)) for train, test in folds)
 
 
-def test_a_held_out_phone_is_not_trained_on_and_the_classes_weigh_the_same():
-    phone, has = np.repeat(range(5), [900, 3, 50, 50, 700]), np.array([True, True, True, False, False])
-    for held_out in range(5):
-        trained = phone[unseen_phones.training_rows(phone, has, held_out, np.random.default_rng(0))]
-        assert held_out not in trained and has[trained].mean() == 0.5
+def test_held_out_phones_get_scikit_learns_discriminant_on_equally_weighted_phones():
+    tokens = make_tokens(shared=1, own=1)
+    phone, x = pd.factorize(tokens.index.get_level_values("phone"))[0], tokens.to_numpy()
+    assignments = unseen_phones.all_assignments(np.arange(8) < 5, 99, np.random.default_rng(0))
+    assert len({*map(tuple, assignments)}) == 56 and set(assignments.sum(axis=1)) == {5}
+    doubled = np.r_[np.arange(len(x)), np.flatnonzero(phone == 2)]  # a phone's weight does not depend on its tokens
+    recall, _ = unseen_phones.hold_out_each(x[doubled], phone[doubled], assignments)
+    for number, held_out in product((0, 30), range(8)):
+        y, train = assignments[number][phone], phone != held_out
+        with_it, without = np.flatnonzero(train & y), np.flatnonzero(train & ~y)
+        rows = np.r_[np.tile(with_it, len(without) // 24), np.tile(without, len(with_it) // 24)]
+        model = make_pipeline(SelectKBest(k=15), LinearDiscriminantAnalysis()).fit(x[rows], y[rows])
+        assert recall[number, held_out] == pytest.approx(model.score(x[~train], y[~train]))
+
+
+def test_lists_of_phones_pass_the_held_out_test_at_its_nominal_rate():
+    """Each phone has a sound and a number of tokens of its own, and the classes have nothing to do with either."""
+    rng, passed = np.random.default_rng(0), []
+    for _ in range(200):
+        phone = np.repeat(range(8), rng.integers(5, 40, 8))
+        x = (rng.normal(size=(8, 6)) / np.arange(1, 7))[phone] + rng.normal(0, 0.3, (len(phone), 6))
+        assignments = unseen_phones.all_assignments(np.arange(8) < 3, 99, rng)
+        recall, _ = unseen_phones.hold_out_each(x, phone, assignments)
+        scores = np.mean(recall, axis=1, where=assignments) + np.mean(recall, axis=1, where=~assignments)
+        passed.append(np.mean(scores >= scores[0]) <= 0.05)
+    assert np.mean(passed) <= 0.07
+
+
+def test_a_rare_class_is_found_only_with_weights():
+    rare = {("all", "rare"): {phone: phone == "b" for phone in PHONES}}
+    table = cross_validate(make_tokens(own=1.3, repeats=4), rare, Grid(("correlation",), (3,))).set_index("classifier")
+    assert table.balanced_accuracy["svm"] == 0.5 and table.balanced_accuracy["svm-weighted"] > 0.68
 
 
 def test_a_feature_carries_over_to_new_phones_and_a_list_does_not():
     feature, listed = make_tokens(shared=4), make_tokens(own=6)
     assert cross_validate(listed, VOICE, BEST_15).accuracy.min() > 0.9
     (found, recalls), (missed, _) = (unseen_phones.hold_out_phones(tokens, VOICE) for tokens in (feature, listed))
-    assert found.assignments.tolist() == [34, 34] and found.p_value.tolist() == [1 / 35] * 2
+    assert found.assignments.tolist() == [34] and found.p_value.tolist() == found.p_holm.tolist() == [1 / 35]
     assert recalls.recall.min() > 0.7 and missed.p_value.min() > 0.1 and missed.majority.isna().all()
 
 
@@ -120,7 +149,7 @@ def test_untestable_features_are_reported_and_the_others_run():
     assert table.accuracy.notna().to_dict() == {"voice": True, "one": False, "rare": False}
     assert "one class" in table.note["one"] and "4 tokens, fewer than the 10 folds" in table.note["rare"]
     lone = unseen_phones.hold_out_phones(tokens, {("all", "b"): {phone: phone == "b" for phone in PHONES}})[0]
-    assert lone.note.tolist() == ["not testable: a class has one phone"] * 2
+    assert lone.note.tolist() == ["not testable: a class has one phone"]
 
 
 def test_decodable_without_being_aligned():

@@ -58,15 +58,19 @@ def test_a_tree_deeper_than_the_recursion_limit():
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_the_svm_reaches_libsvms_optimum(seed):
+@pytest.mark.parametrize("class_weight", [None, "balanced", {True: 3, False: 1}])
+def test_the_svm_reaches_libsvms_optimum(seed, class_weight):
     rng = np.random.default_rng(seed)
     x = rng.normal(size=(300, 5)) * [1, 1e3, 1e-3, 1, 0]
     x = np.column_stack([x, x[:, 0]])  # a constant column and a repeated one
     y = x[:, 0] * seed + rng.normal(size=300) > seed % 2
-    ours, theirs = LinearSVM().fit(x, y), SVC(kernel="linear", tol=1e-6).fit(minmax_scale(x), y)
+    ours, theirs = (
+        LinearSVM(class_weight=class_weight).fit(x, y),
+        SVC(kernel="linear", tol=1e-6, class_weight=class_weight).fit(minmax_scale(x), y),
+    )
 
     def objective(weights, margins):
-        return weights @ weights / 2 + np.maximum(0, 1 - margins * (2 * y - 1)).sum()
+        return weights @ weights / 2 + np.maximum(0, 1 - margins * (2 * y - 1)) @ theirs.class_weight_[y.astype(int)]
 
     expected = objective(theirs.coef_[0], theirs.decision_function(minmax_scale(x)))
     assert objective(ours.coef_ * np.ptp(x, axis=0), ours.decision_function(x)) == pytest.approx(expected, rel=1e-5)

@@ -82,7 +82,8 @@ def test_nothing_given_twice_is_lost(tmp_path):
 
 def test_a_record_of_format_1_is_read():
     p = validate(read_parameter_file(ROOT / "tests" / "data" / "run-format-1.json"), faults := Faults())
-    assert p == Parameters(seed=7, stop_anchor="release", phones=("ʃ", "p"), download=False) and not faults
+    recorded = {"seed": 7, "stop_anchor": "release", "phones": ("ʃ", "p"), "svd_size": 30, "assignments": 49}
+    assert p == Parameters(**recorded, download=False) and not faults
 
 
 @pytest.mark.parametrize(

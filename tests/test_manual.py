@@ -3,6 +3,7 @@
 import re
 import shutil
 
+import pandas as pd
 import pytest
 
 from helpers.errors import Faults
@@ -35,12 +36,13 @@ def test_the_python_examples(folder):
     names = {}
     for code in examples("python", "python") + examples("vectors", "python"):
         exec(code, names)
-    study = Study(Parameters(corpus=folder / "my-corpus", permutations=0, resamples=0))
-    assert names["scores"].auc.tolist() == study.results("alignment").auc[:6].tolist()
+    built = Study(Parameters(corpus=folder / "my-corpus", resamples=0)).results("alignment")
+    pd.testing.assert_frame_equal(names["scores"], built[names["scores"].columns])
 
 
 @pytest.mark.parametrize("given", ["vectors", "vectors contrasts", "vectors features", "transcripts"])
 def test_the_example_files(folder, given):
+    (text := folder / FILES["transcripts"]).write_bytes(text.read_bytes() * 50)  # as its page says, it is too short
     study = Study(Parameters(**{name: folder / FILES[name] for name in given.split()}, permutations=0))
     assert study.results("alignment").auc.notna().any()
 

@@ -114,6 +114,7 @@ def test_pieces_of_a_long_recording_join_up(tmp_path):
     assert np.allclose(helpers.filterbank_vectors(corpus), means, atol=1e-4)
 
 
+@pytest.mark.slow
 def test_agreement_with_praat_on_real_speech(need):
     need("emodb")
     corpus, rows = EMODB.corpus(download=False), []

@@ -16,7 +16,8 @@ from helpers.study.study import Study
 QUICK = {"permutations": 99, "resamples": 20, "download": False}
 
 
-@pytest.mark.parametrize("name", [name for name in open_data.TABLES if "layers" not in name])
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [name for name in open_data.TABLES if not name.endswith(("layers", "untrained"))])
 def test_measuring_again_gives_the_committed_table(need, name, tmp_path):
     need(name.split("-")[0])
     open_data.regenerate(name, tmp_path, download=False)
@@ -57,6 +58,7 @@ def default():
     return Study(Parameters(**QUICK))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name, value, representation",
     [
@@ -80,6 +82,7 @@ def test_a_setting_changes_the_scores(need, default, name, value, representation
     assert (before - after).abs().max() > 0.003
 
 
+@pytest.mark.slow
 def test_librispeech_as_a_users_corpus_gives_the_default_scores(need, default):
     need("librispeech")
     own = Study(Parameters(**QUICK, corpus=download_folder() / "librispeech", labels=DATA / "librispeech-segments.csv"))
@@ -93,6 +96,7 @@ def test_librispeech_as_a_users_corpus_gives_the_default_scores(need, default):
     assert np.allclose(ours, theirs, atol=1e-3) and svd.ci_low.notna().all()
 
 
+@pytest.mark.slow
 def test_emodb_as_a_users_corpus_gives_the_default_accuracies(need, default):
     need("emodb")
     own = Study(Parameters(**QUICK, corpus=download_folder() / "emodb"))

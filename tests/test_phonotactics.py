@@ -3,12 +3,17 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.stats
 
-import helpers
+from helpers import InputError
 from helpers.analysis import artificial_language
-from helpers.analysis.feature_systems import built_in
+from helpers.analysis.feature_systems import built_in, paper_contrasts
+from helpers.analysis.reliability import Estimate
 from helpers.measuring import phonotactics
+from helpers.parameters import Parameters
 from helpers.reading.transcripts import pronounce
+from helpers.study import analyses, controls
+from helpers.study.study import Study
 from tests.synthetic import CONSONANTS
 
 TABLE = built_in("english").loc[[*CONSONANTS, *"iɑu"]]
@@ -31,22 +36,20 @@ def test_words_become_phones(tmp_path):
     assert ["".join(phones) for _, phones in pronounce([path])] == ["#ðə#kæt#", "#sæt#", "#ɡoʊ#"]
 
 
-@pytest.mark.parametrize("ppmi", [False, True])
-def test_the_svd_is_that_of_the_obvious_table(ppmi):
+def test_the_svd_is_that_of_the_obvious_table():
     blocks = []
     for offsets in ([-1], [-2, -1], [1], [1, 2], [-1, 1], [-2, -1, 1, 2]):
         places = [i for i in range(9) if i + offsets[0] >= 0 and i + offsets[-1] < 9]
         counts = pd.Series(Counter((u[i], "".join(u[i + o] for o in offsets)) for u in SPEECH for i in places))
         counts = counts.unstack(fill_value=0).loc[PHONES].to_numpy()
-        block = counts / counts.sum(axis=1, keepdims=True)
-        blocks.append(np.log(np.maximum(block / (counts.sum(axis=0) / counts.sum()), 1)) if ppmi else block)
+        blocks.append(counts / counts.sum(axis=1, keepdims=True))
     u, s, _ = np.linalg.svd(np.hstack(blocks), full_matrices=False)
-    assert np.allclose(phonotactics.Contexts(WINDOWS, PHONES).svd(6, ppmi=ppmi).abs(), np.abs(u * s)[:, :6])
+    assert np.allclose(phonotactics.Contexts(WINDOWS, PHONES).svd(6).abs(), np.abs(u * s)[:, :6])
 
 
 def test_weighting_a_speaker_out_is_leaving_them_out():
     weighted = phonotactics.Contexts(WINDOWS, PHONES).svd(5, weights=np.array([2.0, 0]))
-    assert np.allclose(weighted.abs(), phonotactics.svd_vectors(WINDOWS.loc[["s0"]], PHONES, 5).abs())
+    assert np.allclose(weighted.abs(), phonotactics.Contexts(WINDOWS.loc[["s0"]], PHONES).svd(5).abs())
 
 
 def test_a_full_size_embedding_reaches_the_conditional_entropy():
@@ -60,6 +63,58 @@ def test_planted_agreement_is_in_the_speech_and_is_found():
     speech = artificial_language.speak(artificial_language.transitions(TABLE, 50, 0), 0, 1000)
     clusters = [(a, b) for u in speech for a, b in zip(u, u[1:], strict=False) if {a, b} <= set(CONSONANTS)]
     assert np.mean([TABLE.voice[a] == TABLE.voice[b] for a, b in clusters]) > 0.9
+    trials = controls.planted_languages(TABLE, paper_contrasts(), strengths=[1, 16], languages=4, embedding_size=5)
+    power = controls.power(trials).unstack("strength")
+    assert power.loc["voice", 16][["phonotactic-nn", "phonotactic-pmi"]].tolist() == [1, 1]
+    assert power[1].mean() < 0.12 and power.loc[["nasal", "continuant"], 16].mean() < 0.15
+
+
+def log_ratios(speech):
     windows = phonotactics.count_windows(("s", utterance) for utterance in speech)
-    scores = [helpers.alignment(run).auc.iloc[-1] for run in phonotactics.neural_vectors(windows, PHONES, 5, runs=3)]
-    assert np.mean(scores) > 0.75
+    return phonotactics.Contexts(windows, PHONES, phonotactics.ADJACENT, edges=True).log_ratios()
+
+
+def test_the_log_ratios_are_the_obvious_ones():
+    blocks = []
+    for step in (-1, 1):
+        counts = pd.Series(Counter((u[i], [*u, ""][i + step]) for u in SPEECH for i in range(9))).unstack(fill_value=0)
+        counts = counts.sort_index().sort_index(axis=1).to_numpy()
+        expected = scipy.stats.contingency.expected_freq(counts)
+        blocks.append(
+            np.log((counts + 1 + expected / 10) / (1.1 * expected + 1)) * np.sqrt(counts.sum(0) / counts.sum())
+        )
+    assert np.allclose(log_ratios(SPEECH)[0], np.hstack(blocks))
+
+
+@pytest.mark.parametrize("utterances", [50, 300])
+def test_their_reliability_is_the_agreement_of_two_corpora(utterances):
+    language = artificial_language.transitions(TABLE, 4, 0)
+    one, other = (Estimate(*log_ratios(artificial_language.speak(language, seed, utterances))) for seed in (1, 2))
+    pairs = paper_contrasts().query("role == 'minimal'")
+    x, y = (
+        each.vectors.loc[pairs["first"]].to_numpy() - each.vectors.loc[pairs["second"]].to_numpy()
+        for each in (one, other)
+    )
+    cosines = (x * y).sum(axis=1) / np.linalg.norm(x, axis=1) / np.linalg.norm(y, axis=1)
+    assert one.reliability(pairs).mean() == pytest.approx(cosines.mean(), abs=0.08)
+
+
+def study_of(folder, speech, **settings):
+    (folder / "t.txt").write_text("\n".join(map(" ".join, speech)), encoding="utf-8")
+    return Study(Parameters(transcripts=folder / "t.txt", permutations=999, embedding_size=2, **settings))
+
+
+def test_a_small_inventory_keeps_its_data_in_the_default_svd(tmp_path):
+    speech = artificial_language.speak(artificial_language.transitions(TABLE, 50, 0), 0, 1000)
+    default, erasing = (study_of(tmp_path, speech, svd_size=size) for size in (None, 30))
+    kept, erased = (
+        analyses.score([s["user"].representations["phonotactic-svd"]], s.parameters) for s in (default, erasing)
+    )
+    assert kept.set_index("contrast").p_value["voice"] < 0.02 and kept.consistency.max() > 0.3
+    assert set(erased.verdict) == {"not testable"} and "erases the data" in erased.note[0]
+
+
+def test_a_few_hundred_phones_are_not_scored(tmp_path, toy_folder):
+    with pytest.raises(InputError, match="900 tokens stand beside another, and phonotactic models .* need 1,000"):
+        study_of(tmp_path, SPEECH[:100])
+    assert [each.name for each in Study(Parameters(corpus=toy_folder)).representations] == ["acoustic"]

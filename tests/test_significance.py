@@ -1,28 +1,69 @@
+"""The rotation test, the verdicts that rest on it, and what stands in place of a misleading one."""
+
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import ks_2samp, ortho_group
 
 import helpers
-from helpers.analysis import freps, scores, significance
-from helpers.analysis.feature_systems import built_in
-from helpers.totals import Totals
+from helpers import open_data
+from helpers.analysis import freps, rotations, scores, significance
+from helpers.analysis.orientation import Oriented, orient
+from helpers.analysis.spaces import Space
+from helpers.parameters import Parameters
+from helpers.paths import ROOT
+from helpers.study import analyses
+from helpers.study.study import Study
 from tests.synthetic import CONSONANTS
 from tests.test_alignment import PAIRS, random_vectors, slow_score
 
-FEATURES = pd.get_dummies(built_in("english").loc[CONSONANTS, ["nasal", "continuant", "voice", "place"]]).to_numpy(
-    float
-)
-DESIGN = freps.Design(PAIRS, CONSONANTS)
+VOICED = list("bmvdnzʒɡŋ")
+
+
+def with_voice(seed=0):
+    vectors = random_vectors(seed, 30)
+    vectors.loc[VOICED, :14] += 4
+    return vectors
+
+
+def listed(*pairs, name="mine"):
+    return pd.DataFrame([(name, "minimal", *pair.split()) for pair in pairs], columns=PAIRS.columns)
+
+
+def test_the_reference_values(need):
+    """They come from an independent script, with 99,999 rotations."""
+    need("dunbar2015")
+    p = Parameters(download=False, resamples=0)
+    datasets = open_data.authors_dataset(p), open_data.LIBRISPEECH.dataset(p)
+    ours = pd.concat(analyses.alignment(dataset).assign(source=dataset.name) for dataset in datasets)
+    both = ours.merge(
+        pd.read_csv(ROOT / "tests" / "data" / "consistency.csv"), on=["source", "representation", "contrast"]
+    )
+    assert len(both) == 30 and (both.consistency_x - both.consistency_y).abs().max() < 6e-5
+    standard_error = np.sqrt(both.p_value_y * (1 - both.p_value_y) * (1 / both.rotations + 1 / 99_999))
+    assert ((both.p_value_x - both.p_value_y).abs() < 3.5 * standard_error + 1e-4).all()
+    above = both[both.verdict == "above chance"].groupby(["source", "representation"]).contrast.agg(set)
+    assert above["librispeech", "acoustic"] == {*PAIRS.contrast} - {"coronal-dorsal"}
+    assert above["dunbar2015", "articulatory"] == {*PAIRS.contrast} - {"nasal", "continuant"}
+
+
+def test_the_null_is_that_of_rotating_the_freps_themselves():
+    vectors = np.random.default_rng(0).normal(size=(8, 5)) / np.arange(1, 6)
+    own, pairs = vectors[::2] - vectors[1::2], np.arange(8).reshape(4, 2)
+    unit = ortho_group.rvs(4, 4000, random_state=0) @ own
+    unit /= np.linalg.norm(unit, axis=2, keepdims=True)
+    slow = (unit @ unit.transpose(0, 2, 1))[:, *np.triu_indices(4, 1)].mean(axis=1)
+    assert ks_2samp(rotations.null((own @ own.T)[None], pairs, 4000, 0)[0], slow).pvalue > 0.01
 
 
 def test_a_shuffle_is_a_relabelling_of_the_phones():
     vectors = random_vectors(0)
-    space = scores.Space([vectors], PAIRS, "zscore")
-    orders = significance.shuffles(DESIGN.phones, 5, 0)
-    relabelled = (
-        vectors.rename(dict(zip(np.array(DESIGN.phones)[order], DESIGN.phones, strict=True))) for order in orders
-    )
-    assert space.null("voice", orders) == pytest.approx([slow_score(table, PAIRS, "voice") for table in relabelled])
+    space = Space([vectors], PAIRS, "zscore")
+    phones, orders = space.design.phones, significance.shuffles(space.design.phones, 5, 0)
+    relabelled = (vectors.rename(dict(zip(np.array(phones)[order], phones, strict=True))) for order in orders)
+    assert space.shuffled("voice", orders) == pytest.approx([slow_score(table, PAIRS, "voice") for table in relabelled])
 
 
 def test_vowels_are_shuffled_among_vowels():
@@ -30,23 +71,10 @@ def test_vowels_are_shuffled_among_vowels():
     assert set(orders[:, 0]) == {0, 2} and set(orders[:, 1]) == {1, 3, 4}
 
 
-def test_a_true_null_is_rejected_at_the_nominal_rate():
-    p = []
-    for seed in range(1000):
-        squared = freps.distances(random_vectors(seed), DESIGN.phones)
-        orders = significance.shuffles(DESIGN.phones, 199, (seed, 1))
-        null = [freps.scores(squared, orders, *DESIGN.pairs[name]) for name in DESIGN.names]
-        p.append(list(map(significance.p_value, DESIGN.observed(squared), null)))
-    rates = (np.array(p) <= 0.05).mean(axis=0)
-    print("rejection rates", rates)
-    assert ((rates >= 0.03) & (rates <= 0.07)).all()
-
-
 def test_a_planted_feature_is_found():
-    vectors = random_vectors(0, 30)
-    vectors.loc[list("bmvdnzʒɡŋ"), :14] += 4
-    table = helpers.alignment(vectors, permutations=999).set_index("contrast")
+    table = helpers.alignment(with_voice(), permutations=999).set_index("contrast")
     assert list(table.index[table.verdict == significance.ABOVE]) == ["voice"]
+    assert table.consistency["voice"] > table.chance_high["voice"] and table.auc["voice"] > table.null_high["voice"]
 
 
 def test_holm():
@@ -59,11 +87,9 @@ def test_a_verdict_that_could_flip_is_borderline():
     assert list(significance.verdicts(p, np.full(3, 9999))) == ["above chance", "borderline", "not above chance"]
 
 
-def test_only_doubtful_scores_get_more_shuffles():
-    vectors = random_vectors(0, 30)
-    vectors.loc[list("bmvdnzʒɡŋ"), :14] += 4
-    table = helpers.alignment(vectors, permutations=199).set_index("contrast")
-    assert (table.shuffles["voice"], table.shuffles.min(), table.verdict["voice"]) == (3980, 199, "above chance")
+def test_only_doubtful_results_get_more_rotations():
+    table = helpers.alignment(with_voice(), permutations=199).set_index("contrast")
+    assert (table.rotations["voice"], table.rotations.min(), table.verdict["voice"]) == (3980, 199, "above chance")
 
 
 def test_the_best_of_many_is_corrected_for_choosing_it():
@@ -71,41 +97,93 @@ def test_the_best_of_many_is_corrected_for_choosing_it():
     trials = [{str(i): random_vectors((seed, i)) for i in range(12)} for seed in range(40)]
     corrected = [scores.best_of(layers, voice, permutations=99).p_value[0] for layers in trials]
     assert 0.35 < np.mean(corrected) < 0.65  # uniform, where the best of 12 uncorrected would average 1/13
+    found = scores.best_of(trials[0] | {"planted": with_voice()}, voice, permutations=999)
+    assert found[["best", "verdict"]].iloc[0].tolist() == ["planted", "above chance"]
 
 
-def test_seeds_are_averaged_under_shared_shuffles():
+def test_seeds_are_averaged_under_shared_rotations():
     runs = [random_vectors(seed) for seed in range(3)]
-    mean = scores.score_table({"": runs}, PAIRS, permutations=99)
-    single = [helpers.alignment(run, permutations=99) for run in runs]
-    assert mean.auc.tolist() == pytest.approx(np.mean([table.auc for table in single], axis=0))
-    assert mean.run_max.tolist() == np.max([table.auc for table in single], axis=0).tolist()
-
-
-def simulated_speakers(rng, count, size=30):
-    """True vectors with partly aligned features, and speakers whose means stray half as far as the phones differ."""
-    truth = FEATURES @ rng.normal(size=(FEATURES.shape[1], size)) * 0.5 + rng.normal(size=(15, size))
-    means = pd.DataFrame(np.vstack([truth + rng.normal(0, 0.5 * truth.std(), truth.shape) for _ in range(count)]))
-    return pd.DataFrame(truth, CONSONANTS), Totals.of(means, np.repeat(range(count), 15), CONSONANTS * count).sums
-
-
-@pytest.mark.parametrize("speakers", [8, 40])
-def test_coverage_of_the_speaker_interval(speakers):
-    rng, covered = np.random.default_rng(0), []
-    for seed in range(100):
-        truth, sums = simulated_speakers(rng, speakers)
-        found = significance.speaker_intervals(
-            lambda sums=sums: significance.reweighted_means(sums), speakers, PAIRS, resamples=200, seed=seed
-        )
-        true_scores = DESIGN.observed(freps.distances(truth, DESIGN.phones))
-        covered += list((found.ci_low <= true_scores + 1e-12) & (true_scores <= found.ci_high + 1e-12))
-    print(f"coverage with {speakers} speakers: {np.mean(covered):.3f}")
-    assert 0.85 < np.mean(covered) < 0.995
-
-
-def test_few_speakers_get_no_interval():
-    _, sums = simulated_speakers(np.random.default_rng(0), 7)
-    assert (
-        significance.speaker_intervals(lambda sums=sums: significance.reweighted_means(sums), 7, PAIRS)
-        .ci_low.isna()
-        .all()
+    mean, single = scores.score_table({"": runs}, Oriented(PAIRS)), [helpers.alignment(run) for run in runs]
+    assert np.allclose(
+        mean[["auc", "consistency"]], np.mean([table[["auc", "consistency"]] for table in single], axis=0)
     )
+    assert mean.run_max.tolist() == np.max([table.auc for table in single], axis=0).tolist()
+    together, apart = Space(runs, PAIRS, "zscore"), [Space([run], PAIRS, "zscore") for run in runs]
+    assert np.allclose(
+        together.rotated("voice", 9, 0), np.mean([each.rotated("voice", 9, 0) for each in apart], axis=0)
+    )
+
+
+@pytest.mark.parametrize(
+    "pairs, turned",
+    [
+        (["b p", "t d", "ɡ k"], ["t d"]),
+        (["p b", "d t"], ["d t"]),
+        (["i ɪ", "u ʊ", "ɛ eɪ"], ["ɛ eɪ"]),
+        (["pʰ p", "t tʰ", "kʰ k", "q qʰ", "cʰ c"], ["t tʰ", "q qʰ"]),
+        (["iː i", "u uː", "tː t"], ["u uː"]),
+        (["p t", "d b", "m n", "f s"], ["d b"]),
+    ],
+)
+def test_pairs_that_evidently_differ_alike_are_oriented(pairs, turned):
+    oriented = orient(listed(*pairs))
+    assert oriented.turned == {"mine": [tuple(pair.split()) for pair in turned]} and not oriented.unconfirmed
+    assert not orient(oriented.contrasts).turned
+
+
+@pytest.mark.parametrize("pairs", [["p t", "t k"], ["i e", "e a"], ["b p", "p pʰ"], ["X1 X2", "Y1 Y2"]])
+def test_pairs_that_differ_in_other_ways_are_left_as_listed(pairs):
+    oriented = orient(listed(*pairs))
+    assert oriented.contrasts.equals(listed(*pairs)) and oriented.unconfirmed == {"mine"}
+
+
+def test_a_reversed_row_changes_nothing_but_the_note():
+    right, wrong = (listed("b p", pair, "ɡ k", "z s") for pair in ("d t", "t d"))
+    right, wrong = (helpers.alignment(with_voice(), pairs, 999) for pairs in (right, wrong))
+    assert wrong.drop(columns="note").equals(right.drop(columns="note")) and "turned t–d" in wrong.note[0]
+
+
+def test_a_reversed_row_that_no_feature_settles_is_never_a_negative_result():
+    mixed = listed("b t", "p d", "v k", "z f", "m s")  # voiced first, but for the second
+    row = helpers.alignment(with_voice(), mixed, 999).iloc[0]
+    assert row.verdict == "order unclear" and "with p–d reversed" in row.note
+    assert "with p–d reversed" in helpers.alignment(with_voice(), mixed).note[0]
+    features = pd.DataFrame({"mine": ["+" if phone in VOICED else "-" for phone in CONSONANTS]}, CONSONANTS)
+    assert helpers.alignment(with_voice(), mixed, 999, features=features).verdict[0] == "above chance"
+
+
+def test_freps_that_truly_oppose_each_other_are_a_negative_result():
+    vectors = random_vectors(0, 30)
+    vectors.loc[list("btɡf"), :14] += 4
+    row = helpers.alignment(vectors, listed("b p", "d t", "ɡ k", "v f"), 999).iloc[0]
+    assert row.consistency < 0 and row.verdict == "not above chance"
+
+
+def test_a_test_that_cannot_pass_is_not_a_negative_result():
+    on_a_line = helpers.alignment(with_voice()[[0]], listed("b p", "d t", "ɡ k"), 999).iloc[0]
+    assert (on_a_line.consistency, on_a_line.verdict) == (pytest.approx(1), "not testable")
+    assert set(helpers.alignment(with_voice(), permutations=99, scaling="whiten").verdict) == {"not testable"}
+
+
+def write_tokens(path, per_phone, seed):
+    truth = freps.scaled(with_voice()).loc[np.repeat(CONSONANTS, per_phone)].add_prefix("x")
+    (truth + np.random.default_rng(seed).normal(0, 4, truth.shape)).rename_axis("phone").to_csv(path)
+    return helpers.read_vectors(path)
+
+
+@pytest.mark.parametrize("per_phone", [10, 40, 120])
+def test_reliability_is_the_agreement_of_two_samples(tmp_path, per_phone):
+    samples = [write_tokens(tmp_path / f"{seed}.csv", per_phone, seed) for seed in range(4)]
+    pairs = list(PAIRS.query("role == 'minimal'")[["first", "second"]].itertuples(index=False))
+    unit = [freps.unit_freps(freps.scaled(means), pairs) for means in samples]
+    agreement = np.mean([(x * y).sum(axis=1) for x, y in combinations(unit, 2)])
+    assert np.mean([helpers.alignment(means).reliability for means in samples]) == pytest.approx(agreement, abs=0.1)
+
+
+def test_too_few_tokens_say_so_in_a_build_and_in_python(tmp_path):
+    few, many = (write_tokens(tmp_path / f"{count}.csv", count, 0) for count in (3, 150))
+    assert set(helpers.alignment(few, permutations=999).verdict) == {"too few tokens"}
+    assert set(helpers.alignment(many, permutations=999).verdict) == {"above chance", "not above chance"}
+    built = Study(Parameters(vectors=tmp_path / "3.csv", permutations=999)).results("alignment")
+    assert set(built.verdict) == {"too few tokens"} and "sampling noise" in built.note[0]
+    assert helpers.alignment(few**2).reliability.isna().all()  # the record does not describe a changed table

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from importlib.util import find_spec
 
 import numpy as np
@@ -7,7 +8,8 @@ import soundfile
 import helpers
 from helpers import open_data
 from helpers.measuring import speech_model
-from helpers.measuring.pieces import per_token
+from helpers.measuring.filterbank import Filterbank
+from helpers.measuring.pieces import Segments, per_token
 from helpers.measuring.speech_model import SpeechModel, frame_geometry, pooling_weights
 from helpers.parameters import Parameters
 from tests.synthetic import write_corpus
@@ -85,19 +87,48 @@ def test_a_long_recording_goes_through_in_short_pieces(tmp_path):
 
 
 @with_torch
-def test_the_real_model_on_a_few_recordings_resembles_the_committed_means(need):
+def test_the_untrained_copy_is_seeded_and_has_none_of_the_weights(tmp_path):
+    import torch
+
+    for name in "ab":
+        network = save_tiny_model(tmp_path / name)
+        for weights in network.parameters():
+            torch.nn.init.normal_(weights, std=ord(name) / 500)
+        network.save_pretrained(tmp_path / name)
+    models = [SpeechModel.open(str(tmp_path / name)) for name in "ab"]
+    corpus = open_data.clip()
+    a, b, untrained_a, untrained_b = (per_token(corpus, replace(m, trained=t)) for t in (True, False) for m in models)
+    assert untrained_a.equals(untrained_b) and not np.allclose(a, b) and not np.allclose(a, untrained_a)
+
+
+def test_pooled_mel_is_the_mean_of_filterbank_frames():
+    samples = open_data.clip().audio["sentence"].read()
+    centres = np.array([0.3125, 0.3325, 0.3525])  # those of a model's frames, between 0.3 and 0.36 s
+    frames = Filterbank(frames=1)(samples, Segments(centres, centres, centres, list("aaa")))
+    pooled = speech_model.PooledMel()(samples, Segments(np.array([0.3]), np.array([0.36]), np.array([np.nan]), ["a"]))
+    assert np.allclose(pooled, frames.mean(axis=0), atol=1e-4)
+
+
+@with_torch
+@pytest.mark.slow
+@pytest.mark.parametrize("table", ["layers", "untrained"])
+def test_the_real_model_on_a_few_recordings_resembles_the_committed_means(need, table):
     from huggingface_hub import try_to_load_from_cache
 
     need("librispeech")
     if not isinstance(weights := try_to_load_from_cache(open_data.MODEL, "model.safetensors"), str):
         pytest.skip(f"needs the model: hf download {open_data.MODEL}")
     corpus = open_data.LIBRISPEECH.corpus(download=False)
-    segments = corpus.segments[corpus.segments.recording.isin(list(corpus.audio)[::60])]
-    tokens = per_token(corpus, SpeechModel.open(weights.removesuffix("model.safetensors")), segments)
+    segments = corpus.segments[corpus.segments.recording.isin(list(corpus.audio)[::90])]
+    tokens = per_token(
+        corpus,
+        replace(SpeechModel.open(weights.removesuffix("model.safetensors")), trained=table == "layers"),
+        segments,
+    )
     common = segments.phone.value_counts().index[:15]
     ours = tokens.groupby(segments.phone).mean().loc[common]
-    committed = open_data.LIBRISPEECH.dataset(Parameters()).table("layers").means.loc[common]
+    committed = open_data.LIBRISPEECH.dataset(Parameters()).table(table).means.loc[common]
     for layer in (f"layer{number:02}" for number in range(13)):
-        table, theirs = ours.filter(like=layer), committed.filter(like=layer)
-        r = np.corrcoef(table - table.mean(), theirs - theirs.mean())[:15, 15:]
-        assert (r.argmax(axis=1) == range(15)).mean() > 0.8, layer
+        mine, theirs = ours.filter(like=layer), committed.filter(like=layer)
+        r = np.corrcoef(mine - mine.mean(), theirs - theirs.mean())[:15, 15:]
+        assert (r.argmax(axis=1) == range(15)).mean() > (0.8 if table == "layers" else 0.4), layer

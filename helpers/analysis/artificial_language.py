@@ -1,10 +1,12 @@
 """A language whose phonotactics are known. Explained in the chapter "Could the method have found it?"."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 
-def transitions(features: pd.DataFrame, strength: float, seed: int) -> pd.DataFrame:
+def transitions(features: pd.DataFrame, strength: float, seed: int | Sequence[int]) -> pd.DataFrame:
     """The probability of each phone (column) after each other (row).
 
     Every sequence of two phones has a random weight of its own, which stands for the accidents of a lexicon. Where
@@ -20,7 +22,9 @@ def transitions(features: pd.DataFrame, strength: float, seed: int) -> pd.DataFr
     return pd.DataFrame(weights / weights.sum(axis=1, keepdims=True), features.index, features.index)
 
 
-def speak(following: pd.DataFrame, seed: int, utterances: int = 4000, length: int = 25) -> list[list[str]]:
+def speak(
+    following: pd.DataFrame, seed: int | Sequence[int], utterances: int = 4000, length: int = 25
+) -> list[list[str]]:
     rng, cumulative = np.random.default_rng(seed), following.to_numpy().cumsum(axis=1)[:, :-1]
     phones = [rng.integers(len(following), size=utterances)]
     while len(phones) < length:

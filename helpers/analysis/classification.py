@@ -6,6 +6,7 @@ training folds only. Explained in the chapter "Classification".
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations, islice, product
 from typing import Any
 
@@ -20,7 +21,13 @@ from helpers.analysis.feature_systems import Targets
 from helpers.analysis.svm import LinearSVM
 from helpers.totals import count_known
 
-CLASSIFIERS = {"c45": C45Classifier, "svm": LinearSVM}
+PAPERS = ("c45", "svm")  # WEKA's defaults, under which a rare class may never be answered
+WEIGHTED = "svm-weighted"  # both classes weigh the same
+CLASSIFIERS: dict[str, Any] = {
+    "c45": C45Classifier,
+    "svm": LinearSVM,
+    WEIGHTED: partial(LinearSVM, class_weight="balanced"),
+}
 RESULTS = ["accuracy", "balanced_accuracy", "majority", "ci_low", "ci_high", "balanced_low", "balanced_high"]
 DIAGNOSTICS = ["train_accuracy", "leaves", "stability"]
 Fold = tuple[np.ndarray, np.ndarray]
@@ -30,7 +37,7 @@ Fold = tuple[np.ndarray, np.ndarray]
 class Grid:
     selectors: tuple[str, ...] = ("correlation", "oner")
     sizes: tuple[int, ...] = (3, 15, 106)
-    classifiers: tuple[str, ...] = ("c45", "svm")
+    classifiers: tuple[str, ...] = (*PAPERS, WEIGHTED)
 
     def cells(self) -> Iterator[tuple[str, int, str]]:
         return product(self.selectors, self.sizes, self.classifiers)
@@ -110,14 +117,13 @@ def held_out_predictions(folds: Sequence[Fold], fits: Sequence[Fit]) -> np.ndarr
 def accuracies(y: np.ndarray, predicted: np.ndarray, speakers: pd.Index, resamples: int, seed: int) -> dict[str, float]:
     """Accuracy over all tokens and the mean of the two classes' recalls, with 95% intervals over speakers."""
     table = pd.DataFrame({"right": predicted == y, "all": 1}).groupby([speakers, y]).sum().unstack(fill_value=0)
-    known, weights = count_known(table), np.ones((1, len(table)))
-    if known >= significance.MIN_SPEAKERS:
-        weights = np.vstack([weights, significance.speaker_weights(known, resamples, seed)])
+    with_interval = significance.has_interval(count_known(table), resamples)
+    weights = significance.speaker_weights(len(table), resamples if with_interval else 0, seed)
     right, total = weights @ table["right"].to_numpy(), weights @ table["all"].to_numpy()
     both = np.column_stack(
         [right.sum(axis=1) / total.sum(axis=1), (right / np.where(total, total, np.nan)).mean(axis=1)]
     )
-    limits = significance.interval(both[1:]).T.ravel() if len(both) > 1 else np.full(4, np.nan)
+    limits = significance.interval(both, len(table), (0, 1)).T.ravel() if with_interval else np.full(4, np.nan)
     return dict(zip(RESULTS, (*both[0], max(y.mean(), 1 - y.mean()), *limits), strict=True))
 
 
@@ -180,8 +186,9 @@ def best_measures(ranking: pd.DataFrame, count: int, selector: str = "correlatio
 
 
 def selector_gap(classification: pd.DataFrame) -> float:
-    """The mean absolute difference in accuracy between the two rankings, wherever they choose a subset."""
-    subsets = classification[classification.n_features < classification.n_features.max()]
+    """The mean absolute difference in accuracy between the two rankings, for the paper's classifiers on subsets."""
+    papers = classification[classification.classifier.isin(PAPERS)]
+    subsets = papers[papers.n_features < papers.n_features.max()]
     accuracy = subsets.pivot(
         index=["group", "feature", "n_features", "classifier"], columns="selector", values="accuracy"
     )

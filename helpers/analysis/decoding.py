@@ -5,6 +5,7 @@ import pandas as pd
 
 from helpers import parallel
 from helpers.analysis.classification import (
+    WEIGHTED,
     Fold,
     Grid,
     accuracies,
@@ -24,12 +25,12 @@ def pair_folds(phones: pd.Index, pairs: list[Pair]) -> list[Fold]:
 
 
 def decode(tokens: pd.DataFrame, contrasts: pd.DataFrame, *, resamples: int = 1000, seed: int = 0) -> pd.DataFrame:
-    """A linear SVM's accuracy at telling each contrast's first phones from its second, on held-out speakers and pairs.
+    """A weighted SVM's accuracy at telling a contrast's first phones from its second, on held-out speakers and pairs.
 
     `tokens` are indexed by ``speaker`` and ``phone``. A pair is left out if it shares a phone with an earlier one.
     """
     results, inventory = [], set(tokens.index.unique("phone"))
-    every_column = Grid(("correlation",), (tokens.shape[1],), ("svm",))
+    every_column = Grid(("correlation",), (tokens.shape[1],), (WEIGHTED,))
     for contrast in contrasts.contrast.unique():
         pairs: list[Pair] = []
         for pair in pairs_of(contrasts, contrast):

@@ -115,7 +115,3 @@ class FeatureSystem:
         return pd.DataFrame(
             [(finding, ", ".join(members)) for finding, members in rows], columns=["finding", "members"]
         )
-
-
-def usual_contrasts(inventory: Sequence[str]) -> pd.DataFrame:
-    return FeatureSystem.choose(inventory).contrasts()

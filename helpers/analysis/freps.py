@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import pdist, squareform
 
-from helpers.analysis.minimal_pairs import Pair, pairs_of
+from helpers.analysis.minimal_pairs import COLUMNS, Pair, pairs_of
 from helpers.compiling import compiled
 
 Scaling = Literal["zscore", "none", "whiten"]
@@ -56,10 +56,11 @@ def similarities(vectors: pd.DataFrame, contrasts: pd.DataFrame, contrast: str) 
 
 def distances(vectors: pd.DataFrame, phones: Sequence[str], scaling: Scaling = "zscore") -> np.ndarray:
     """Squared distances between `phones`, after scaling over all rows. NaN for a phone that is absent."""
-    rows = vectors.index.get_indexer(phones)
+    row_of = {phone: row for row, phone in enumerate(vectors.index.tolist())}
+    rows = np.array([row_of.get(phone, -1) for phone in phones], int)
     values = scale(vectors.to_numpy(float), scaling)[rows]
     squared = squareform(pdist(values, "sqeuclidean")) if values.size else np.zeros((len(rows), len(rows)))
-    squared[squared < 1e-20 * squared.max()] = 0
+    squared[squared < 1e-20 * squared.max(initial=0)] = 0
     squared[rows < 0] = squared[:, rows < 0] = np.nan
     return squared
 
@@ -127,16 +128,21 @@ class Design:
     """Contrasts over an inventory, as phone numbers. Pairs with a phone outside the inventory are left out."""
 
     def __init__(self, contrasts: pd.DataFrame, inventory: Sequence[str]) -> None:
-        present = contrasts[contrasts["first"].isin(inventory) & contrasts["second"].isin(inventory)]
         self.names: list[str] = list(contrasts.contrast.unique())
-        self.phones: list[str] = sorted({*present["first"], *present["second"]})
+        present: dict[str, dict[str, list[Pair]]] = {name: {"minimal": [], "reference": []} for name in self.names}
+        known, used = set(inventory), set[str]()
+        for name, role, first, second in zip(*(contrasts[column].tolist() for column in COLUMNS), strict=True):
+            if first in known and second in known:
+                present[name][role].append((first, second))
+                used |= {first, second}
+        self.phones: list[str] = sorted(used)
         number = {phone: i for i, phone in enumerate(self.phones)}
-        self.pairs = {
+        self.pairs = {  # the minimal pairs, then the reference pairs
             name: [
-                np.array([(number[a], number[b]) for a, b in pairs_of(present, name, role)], np.int64).reshape(-1, 2)
-                for role in ("minimal", "reference")
+                np.array([(number[a], number[b]) for a, b in pairs], np.int64).reshape(-1, 2)
+                for pairs in roles.values()
             ]
-            for name in self.names
+            for name, roles in present.items()
         }
 
     def observed(self, squared: np.ndarray) -> np.ndarray:

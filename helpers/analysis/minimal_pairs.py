@@ -5,38 +5,48 @@ A table of contrasts has one row per pair of phones: ``contrast, role, first, se
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
 from helpers.errors import Faults
-from helpers.phones import match
+from helpers.phones import is_vowel, match
 
 COLUMNS = ["contrast", "role", "first", "second"]
 Pair = tuple[str, str]
 
 
 def pairs_of(contrasts: pd.DataFrame, contrast: str, role: str = "minimal") -> list[Pair]:
-    rows = contrasts[(contrasts.contrast == contrast) & (contrasts.role == role)]
-    return list(zip(rows["first"], rows["second"], strict=True))
+    rows = zip(*(contrasts[column].tolist() for column in COLUMNS), strict=True)
+    return [(first, second) for name, own_role, first, second in rows if name == contrast and own_role == role]
+
+
+def _vowels(pair: Pair) -> int:
+    return sum(map(is_vowel, pair))
 
 
 def with_references(contrasts: pd.DataFrame) -> pd.DataFrame:
-    """Give reference pairs to each contrast that has none: the other contrasts' pairs.
+    """Give reference pairs to each contrast that has none: the other contrasts' pairs of its own kind.
 
-    If there are no others, they are all other pairs among its own phones. A repeated pair counts once.
+    Pairs of vowels are one kind and pairs of consonants another, since any two vowel freps are more alike than a vowel
+    and a consonant frep. Without such pairs, they are the other pairs among its own phones. A repeat counts once.
     """
     minimal = {name: pairs_of(contrasts, name) for name in contrasts.contrast.unique()}
     rows = []
     for name, own in minimal.items():
-        others = [pair for pairs in minimal.values() for pair in pairs if set(pair) not in map(set, own)]
-        among_own = list(combinations(sorted({phone for pair in own for phone in pair}), 2))
+        kinds, listed = set(map(_vowels, own)), set(map(frozenset, own))
+        of_others = [pair for pairs in minimal.values() for pair in pairs]
+        of_own_phones = list(combinations(sorted({phone for pair in own for phone in pair}), 2))
+        others, among_own = (
+            [pair for pair in pairs if _vowels(pair) in kinds and frozenset(pair) not in listed]
+            for pairs in (of_others, of_own_phones)
+        )
         seen = set()
         for role, pairs in (
             ("minimal", own),
-            ("reference", pairs_of(contrasts, name, "reference") or others or among_own),
+            ("reference", pairs_of(contrasts, name, "reference") or others or among_own or of_own_phones),
         ):
             for pair in pairs:
                 if frozenset(pair) not in seen:
@@ -53,23 +63,13 @@ def in_inventory(contrasts: pd.DataFrame, inventory: Collection[str]) -> pd.Data
     """The contrasts with each phone named as the inventory names it, where it has that phone."""
     phones = {*contrasts["first"], *contrasts["second"]}
     names = {phone: name for phone in phones if (name := match(phone, inventory)) and name not in phones}
-    return contrasts.replace({"first": names, "second": names})
+    return contrasts.replace({"first": names, "second": names}) if names else contrasts
 
 
 def refuse_conflicts(features: pd.DataFrame, phones: Iterable[str]) -> None:
     """Raise if the file behind a feature table gave one of these phones two different rows."""
     conflicts = features.attrs.get("conflicts", {})
     Faults(conflicts[phone] for phone in phones if phone in conflicts).raise_any()
-
-
-def _contrasts(groups: Mapping[Hashable, tuple[str, list[Pair]]], min_pairs: int) -> pd.DataFrame:
-    needed = min(min_pairs, max((len(pairs) for _, pairs in groups.values()), default=0))
-    rows, taken = [], defaultdict[str, int](int)
-    for name, pairs in groups.values():
-        if len(pairs) >= max(needed, 2):
-            taken[name] += 1
-            rows += [(name if taken[name] == 1 else f"{name} ({taken[name]})", "minimal", *pair) for pair in pairs]
-    return with_references(pd.DataFrame(rows, columns=COLUMNS))
 
 
 def derive_contrasts(features: pd.DataFrame, *, min_pairs: int = 3) -> pd.DataFrame:
@@ -99,27 +99,10 @@ def derive_contrasts(features: pd.DataFrame, *, min_pairs: int = 3) -> pd.DataFr
             named_values = f"{x}-{y}" if (x + y).isalpha() else f"{feature} {x}-{y}"
             names.append(feature if {x, y} <= {"+", "-", "0"} else named_values)
         groups.setdefault(difference, ("/".join(names), []))[1].append((phones[first], phones[second]))
-    return _contrasts(groups, min_pairs)
-
-
-def continuous_contrasts(space: pd.DataFrame, *, min_pairs: int = 3, smallest: float = 0.25) -> pd.DataFrame:
-    """The contrasts of any numeric classifying space. On a table of zeros and ones they are `derive_contrasts`'s.
-
-    Each dimension is scaled to its range. A pair differs *mainly* along the dimensions where it differs more than
-    half as much as along its largest, which must reach `smallest`. It is minimal when no third phone lies between
-    its members on every dimension. Explained in the chapter "Continuous features".
-    """
-    space = space.loc[:, space.max() > space.min()].drop_duplicates()
-    values, phones = ((space - space.min()) / (space.max() - space.min())).to_numpy(float), list(space.index)
-    groups: dict[Hashable, tuple[str, list[Pair]]] = {}
-    for a, b in combinations(range(len(phones)), 2):
-        difference, ends = values[a] - values[b], values[[a, b]]
-        between = ((values >= ends.min(axis=0)) & (values <= ends.max(axis=0))).all(axis=1)
-        if between.sum() > 2 or np.abs(difference).max() < smallest:
-            continue
-        main = np.flatnonzero(np.abs(difference) > np.abs(difference).max() / 2)
-        signs = np.sign(difference[main])
-        pair = (phones[a], phones[b]) if signs[0] > 0 else (phones[b], phones[a])
-        name = "/".join(map(str, space.columns[main]))
-        groups.setdefault((*main, *signs * signs[0]), (name, []))[1].append(pair)
-    return _contrasts(groups, min_pairs)
+    needed = min(min_pairs, max((len(pairs) for _, pairs in groups.values()), default=0))
+    rows, taken = [], defaultdict[str, int](int)
+    for name, pairs in groups.values():
+        if len(pairs) >= max(needed, 2):
+            taken[name] += 1
+            rows += [(name if taken[name] == 1 else f"{name} ({taken[name]})", "minimal", *pair) for pair in pairs]
+    return with_references(pd.DataFrame(rows, columns=COLUMNS))

@@ -1,95 +1,115 @@
-"""Tables of alignment scores, with their permutation tests. Explained in "Alignment" and "How sure are we?"."""
+"""Tables of scores, tests and verdicts. Explained in the chapters "Alignment" and "How sure are we?".
 
-from collections.abc import Hashable, Mapping, Sequence
+The verdict rests on the rotation test of consistency. The paper's score, ``auc``, and its shuffles only describe.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from helpers.analysis import freps, significance
-from helpers.analysis.feature_systems import usual_contrasts
-from helpers.analysis.minimal_pairs import COLUMNS, in_inventory, pairs_of, with_references, without_references
+from helpers.analysis import freps, reliability, rotations, significance
+from helpers.analysis.feature_systems import FeatureSystem
+from helpers.analysis.minimal_pairs import COLUMNS, in_inventory, with_references, without_references
+from helpers.analysis.orientation import Oriented, orient
+from helpers.analysis.significance import ALPHA, BORDERLINE, NOT_ABOVE
+from helpers.analysis.spaces import Space, pair_names
 from helpers.errors import InputError, some
 from helpers.phones import normal_form
 
-MORE_SHUFFLES = 20  # a verdict that could flip with the seed is tested again with this many times the shuffles
-TEST_COLUMNS = ["null_mean", "null_low", "null_high", "p_value", "p_below", "shuffles"]
+ROUNDS = (1, 4, 20)  # a verdict that could flip with the seed is tested again, with these multiples of the rotations
+TEST_COLUMNS = ["p_value", "chance_mean", "chance_low", "chance_high", "rotations"]
+SHUFFLE_COLUMNS = ["null_mean", "null_low", "null_high", "p_above", "p_below", "shuffles"]
+# Where a result that is not above chance says nothing about the feature, one of these stands in its place.
+NOT_TESTABLE, ORDER_UNCLEAR, TOO_FEW_TOKENS = "not testable", "order unclear", "too few tokens"
+CLEAR_AXIS = 0.5  # a consistency that would be worth reporting, were it not for the order within the pairs
 
 
-class Space:
-    """One representation, ready to be scored. It has several runs if it depends on a seed; their mean counts."""
+def _tested(
+    observed: pd.Series, null: Callable[[Any, int, tuple[int, int]], np.ndarray], count: int, seed: int
+) -> pd.DataFrame:
+    """The rotation tests of one family, with Holm's correction. `null` gives the chance scores of each."""
+    table = pd.DataFrame(np.nan, observed.index, TEST_COLUMNS).assign(p_holm=np.nan, verdict="")
+    doubtful = observed.index[observed.notna() & (count > 0)]
+    for round_, multiple in enumerate(ROUNDS):
+        for key in doubtful:
+            chance = null(key, count * multiple, (seed, round_))
+            band = np.quantile(chance, [0.025, 0.975])
+            table.loc[key, TEST_COLUMNS] = (
+                significance.p_value(observed[key], chance),
+                chance.mean(),
+                *band,
+                len(chance),
+            )
+        table["p_holm"] = significance.holm(table.p_value.to_numpy())
+        table["verdict"] = significance.verdicts(table.p_value.to_numpy(), table.rotations.to_numpy())
+        doubtful = table.index[table.verdict == BORDERLINE]
+    return table
 
-    def __init__(self, runs: Sequence[pd.DataFrame], contrasts: pd.DataFrame, scaling: freps.Scaling) -> None:
-        self.inventory = list(runs[0].index)
-        self.contrasts = in_inventory(contrasts, self.inventory)
-        self.design = freps.Design(self.contrasts, self.inventory)
-        self.squared = [freps.distances(run, self.design.phones, scaling) for run in runs]
-        self.per_run = pd.DataFrame(
-            [self.design.observed(squared) for squared in self.squared], None, self.design.names
-        )
-        self.auc = self.per_run.mean(skipna=False)
 
-    def null(self, contrast: str, orders: np.ndarray) -> np.ndarray:
-        return np.mean([freps.scores(squared, orders, *self.design.pairs[contrast]) for squared in self.squared], 0)
+def _shuffled(space: Space, count: int, seed: int) -> pd.DataFrame:
+    """What the paper's score comes to when the phones are shuffled."""
+    table = pd.DataFrame(np.nan, space.auc.index, SHUFFLE_COLUMNS)
+    orders = significance.shuffles(space.design.phones, count, (seed, 0))
+    for contrast, auc in space.auc.dropna().items():
+        null = space.shuffled(contrast, orders)
+        if len(null := null[~np.isnan(null)]):
+            p_values = significance.p_value(auc, null), significance.p_value(-auc, -null)
+            table.loc[contrast] = null.mean(), *np.quantile(null, [0.025, 0.975]), *p_values, len(null)
+    return table
 
-    def describe(self, contrast: str) -> dict[str, Any]:
-        """The score, how many pairs it rests on, and which were lost."""
-        number, lost, kept = {phone: i for i, phone in enumerate(self.design.phones)}, [], {}
-        for role in ("minimal", "reference"):
-            pairs = pairs_of(self.contrasts, contrast, role)
-            absent = [(a, b) for a, b in pairs if a not in self.inventory or b not in self.inventory]
-            equal = [(a, b) for a, b in pairs if (a, b) not in absent and self.squared[0][number[a], number[b]] == 0]
-            for why, these in (("a phone is absent", absent), ("equal vectors have no frep", equal)):
-                if these:
-                    lost.append(f"lost {role} {some((f'{a}–{b}' for a, b in these), 12)}: {why}")
-            kept[role] = len(pairs) - len(absent) - len(equal)
-        if np.isnan(self.auc[contrast]):
-            lost.insert(0, "no score: " + ("fewer than two pairs" if kept["minimal"] < 2 else "no reference pair"))
-        runs = self.per_run[contrast]
-        spread = {"runs": len(runs), "run_min": runs.min(), "run_max": runs.max()} if len(runs) > 1 else {}
-        sizes = {"pairs": kept["minimal"], "reference_pairs": kept["reference"]}
-        return {"contrast": contrast, "auc": self.auc[contrast], **sizes, **spread, "note": "; ".join(lost)}
 
-    def test(self, contrast: str, orders: np.ndarray) -> dict[str, float]:
-        auc = self.auc[contrast]
-        null = np.array([]) if np.isnan(auc) else self.null(contrast, orders)
-        if not len(null := null[~np.isnan(null)]):
-            return dict.fromkeys(TEST_COLUMNS, np.nan)
-        p_values = significance.p_value(auc, null), significance.p_value(-auc, -null)
-        return dict(
-            zip(TEST_COLUMNS, (null.mean(), *np.quantile(null, [0.025, 0.975]), *p_values, len(null)), strict=True)
-        )
+def _doubt(row: pd.Series, space: Space, confirmed: bool, seed: int) -> tuple[str, str] | None:
+    """Why a result that is not above chance cannot be read as an absence: a verdict and a note. None if it can."""
+    if row.chance_high - row.chance_low < 1e-6:
+        return NOT_TESTABLE, "all phones are equally far apart after scaling, which erases the data"
+    if not confirmed:
+        reversed_pairs, consistency, chance = space.best_order(row.contrast, 999, seed)
+        if reversed_pairs and (consistency >= CLEAR_AXIS or significance.p_value(consistency, chance) <= ALPHA):
+            return ORDER_UNCLEAR, (
+                f"the features do not show which phone belongs first, and with {some(pair_names(reversed_pairs))} "
+                f"reversed the consistency would be {consistency:.2f}. Check the order, or give features"
+            )
+    if row.consistency > 1 - 1e-9 and row.verdict:
+        return NOT_TESTABLE, "the freps agree, but lie on one line, where the test can only count their signs"
+    if row.reliability < reliability.RELIABLE:
+        return TOO_FEW_TOKENS, f"{1 - row.reliability:.0%} of the freps' squared length is sampling noise"
+    return None
 
 
 def score_table(
     representations: Mapping[Any, Sequence[pd.DataFrame]],
-    contrasts: pd.DataFrame,
+    oriented: Oriented,
+    reliabilities: Mapping[Any, pd.Series] | None = None,
     *,
     permutations: int = 0,
     seed: int = 0,
     scaling: freps.Scaling = "zscore",
 ) -> pd.DataFrame:
-    """One row per representation and contrast, with Holm's correction over the whole table."""
-    spaces = {name: Space(runs, contrasts, scaling) for name, runs in representations.items()}
-    cells = [(name, contrast) for name, space in spaces.items() for contrast in space.design.names]
-    table = pd.DataFrame([{"representation": name, **spaces[name].describe(contrast)} for name, contrast in cells])
-    table[[*TEST_COLUMNS, "p_holm"]], table["verdict"] = np.nan, ""
-    doubtful = np.full(len(table), permutations > 0)
-    for round_, count in enumerate((permutations, permutations * MORE_SHUFFLES)):
-        if not doubtful.any():
-            break
-        orders: dict[Hashable, np.ndarray] = {}  # shared by all representations of the same phones
-        results = []
-        for name, contrast in (cells[row] for row in np.flatnonzero(doubtful)):
-            phones = tuple(spaces[name].design.phones)
-            if phones not in orders:
-                orders[phones] = significance.shuffles(phones, count, (seed, round_))
-            results.append(spaces[name].test(contrast, orders[phones]))
-        table.loc[doubtful, TEST_COLUMNS] = pd.DataFrame(results).to_numpy()
-        table["p_holm"] = significance.holm(table.p_value.to_numpy())
-        table["verdict"] = significance.verdicts(table.p_value.to_numpy(), table.shuffles.to_numpy())
-        doubtful = (table.verdict == significance.BORDERLINE).to_numpy()
-    return table
+    """One row per representation and contrast. They are one family: Holm's correction is over the whole table."""
+    spaces = {name: Space(runs, oriented.contrasts, scaling) for name, runs in representations.items()}
+    described = {name: space.describe().join(_shuffled(space, permutations, seed)) for name, space in spaces.items()}
+    for name, rows in described.items():
+        rows["reliability"] = (reliabilities or {}).get(name, np.nan)
+    table = pd.concat(described, names=["representation", "contrast"]).reset_index()
+
+    def chance(row: int, count: int, stream: tuple[int, int]) -> np.ndarray:
+        return spaces[table.representation[row]].rotated(table.contrast[row], count, stream)
+
+    table = table.join(_tested(table.consistency, chance, permutations, seed))
+    for number, row in table.iterrows():
+        notes = [row.note]
+        if turned := oriented.turned.get(row.contrast):
+            notes.insert(0, f"turned {some(pair_names(turned), 12)} to run like the other pairs")
+        could_mislead = row.verdict in (NOT_ABOVE, "") and row.pairs > 1
+        is_confirmed = row.contrast not in oriented.unconfirmed
+        if could_mislead and (doubt := _doubt(row, spaces[row.representation], is_confirmed, seed)):
+            table.loc[number, "verdict"] = doubt[0] if row.verdict else ""  # without a test there is no verdict
+            notes.insert(0, doubt[1])
+        table.loc[number, "note"] = "; ".join(filter(None, notes))
+    leading = ["representation", "contrast", "consistency", "p_value", "p_holm", "verdict", "auc", "reliability"]
+    return table[[*leading, *table.columns.drop([*leading, "note"]), "note"]]
 
 
 def alignment(
@@ -99,6 +119,7 @@ def alignment(
     seed: int = 0,
     *,
     scaling: freps.Scaling = "zscore",
+    features: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """Score how well each contrast keeps one direction in the vectors. See the chapter "Alignment".
 
@@ -106,13 +127,16 @@ def alignment(
         vectors: One row per phone, indexed by IPA. Every row takes part in the scaling.
         contrasts: Pairs as ``contrast, first, second`` and optionally ``role``, as from `read_contrasts` or
             `derive_contrasts`. By default they are chosen for the inventory, as in a build.
-        permutations: Shuffles of the phone labels, for the test against chance. With 0 there is no test.
-        seed: For the shuffles.
+        permutations: Rotations for the test of consistency, and shuffles for the band of ``auc``. 0 is no test.
+        seed: For the rotations and shuffles.
         scaling: ``"zscore"``, ``"none"`` or ``"whiten"``.
+        features: A table from `read_features`. It gives the default contrasts, and the order within a pair.
 
     Returns:
-        One row per contrast, with ``auc``, ``null_mean``, ``p_value``, ``p_holm`` and the other test columns of
-        ``alignment.csv``. A contrast with fewer than two pairs has no score, and its ``note`` says what it lost.
+        One row per contrast, with ``consistency``, ``p_value``, ``p_holm``, ``verdict``, the paper's ``auc``, the
+        ``minimal_pairs`` that were used, and the other columns of ``alignment.csv`` except the intervals.
+        ``reliability`` is known for the unchanged output of `filterbank_vectors` and `read_vectors`.
+        A contrast with fewer than two pairs has no score, and its ``note`` says what it lost.
     """
     vectors = vectors.rename(index=lambda phone: normal_form(str(phone)) or str(phone))
     if vectors.index.has_duplicates:
@@ -122,29 +146,32 @@ def alignment(
     if scaling not in ("zscore", "none", "whiten") or permutations < 0:
         raise InputError("scaling must be zscore, none or whiten, and permutations must not be negative.")
     if contrasts is None:
-        contrasts = usual_contrasts(list(vectors.index))
+        oriented = Oriented(FeatureSystem.choose(list(vectors.index), features).contrasts())
     elif not isinstance(contrasts, pd.DataFrame) or not {"contrast", "first", "second"} <= set(contrasts):
         raise InputError("contrasts: expected a DataFrame of contrast, first, second. Read a file with read_contrasts.")
-    if contrasts.empty:
+    else:
+        contrasts = contrasts.reindex(columns=COLUMNS, fill_value="minimal")
+        contrasts[["first", "second"]] = contrasts[["first", "second"]].map(lambda phone: normal_form(phone) or phone)
+        oriented = orient(in_inventory(with_references(contrasts), vectors.index), features)
+    if oriented.contrasts.empty:
         raise InputError("contrasts: there is none to score among these phones. Pass contrasts of your own.")
-    contrasts = contrasts.reindex(columns=COLUMNS, fill_value="minimal")
-    contrasts[["first", "second"]] = contrasts[["first", "second"]].map(lambda phone: normal_form(phone) or phone)
-    table = score_table(
-        {"": [vectors]}, with_references(contrasts), permutations=permutations, seed=seed, scaling=scaling
-    )
+    estimate = reliability.recorded(vectors)
+    known = {"": estimate.reliability(oriented.contrasts)} if estimate else None
+    table = score_table({"": [vectors]}, oriented, known, permutations=permutations, seed=seed, scaling=scaling)
     return table.drop(columns="representation")
 
 
 def leave_one_out(
     runs: Sequence[pd.DataFrame], contrasts: pd.DataFrame, scaling: freps.Scaling = "zscore"
 ) -> pd.DataFrame:
-    """``contrast, without, auc, change``: each score again, with one of its minimal pairs left out."""
-    whole, rows = Space(runs, contrasts, scaling), []
-    for row, (contrast, _, first, second) in without_references(whole.contrasts).iterrows():
-        if {first, second} <= set(whole.inventory):
-            auc = Space(runs, whole.contrasts[whole.contrasts.contrast == contrast].drop(row), scaling).auc[contrast]
-            rows.append((contrast, f"{first}–{second}", auc, auc - whole.auc[contrast]))
-    return pd.DataFrame(rows, columns=["contrast", "without", "auc", "change"])
+    """``contrast, without, consistency, change``: each consistency again, with one of its pairs left out."""
+    whole, rows = Space(runs, without_references(contrasts), scaling), []
+    for contrast, pairs in whole.pairs.items():
+        for left_out, name in enumerate(pair_names(whole.named(pairs))):
+            others = rotations.gram(whole.squared, np.delete(pairs, left_out, axis=0))
+            consistency = rotations.consistency(others).mean()
+            rows.append((contrast, name, consistency, consistency - whole.consistency[contrast]))
+    return pd.DataFrame(rows, columns=["contrast", "without", "consistency", "change"])
 
 
 def best_of(
@@ -155,14 +182,12 @@ def best_of(
     seed: int = 0,
     scaling: freps.Scaling = "zscore",
 ) -> pd.DataFrame:
-    """For each contrast the best representation, tested against the best that each shuffle reaches in any of them."""
-    spaces = [Space([vectors], contrasts, scaling) for vectors in representations.values()]
-    orders, rows = significance.shuffles(spaces[0].design.phones, permutations, (seed, 0)), []
-    for contrast in spaces[0].auc.dropna().index:
-        observed = pd.Series([space.auc[contrast] for space in spaces], list(representations))
-        null = np.fmax.reduce([space.null(contrast, orders) for space in spaces])
-        p = significance.p_value(observed.max(), null) if permutations else np.nan
-        rows.append((contrast, observed.idxmax(), observed.max(), pd.Series(null).mean(), p))
-    table = pd.DataFrame(rows, columns=["contrast", "best", "auc", "null_mean", "p_value"])
-    p = table.p_value.to_numpy(float)
-    return table.assign(p_holm=significance.holm(p), verdict=significance.verdicts(p, np.full(len(p), permutations)))
+    """For each contrast the most consistent representation, tested against the best that each rotation gives in any."""
+    space = Space(list(representations.values()), without_references(contrasts), scaling)
+    each = space.per_run["consistency"].set_axis(list(representations)).dropna(axis=1, how="all")
+    table = pd.DataFrame({"best": each.idxmax(), "consistency": each.max()}).rename_axis("contrast")
+
+    def chance(contrast: str, count: int, stream: tuple[int, int]) -> np.ndarray:
+        return space.rotated(contrast, count, stream, np.max)
+
+    return table.join(_tested(table.consistency, chance, permutations, seed)).reset_index()

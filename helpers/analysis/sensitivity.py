@@ -7,7 +7,7 @@ import pandas as pd
 
 from helpers.analysis.freps import Scaling
 from helpers.analysis.minimal_pairs import COLUMNS, with_references, without_references
-from helpers.analysis.scores import Space
+from helpers.analysis.spaces import Space
 from helpers.phones import is_vowel
 
 
@@ -17,11 +17,15 @@ def vary_choices(
     stops: pd.DataFrame | None = None,
     scaling: Scaling = "zscore",
 ) -> pd.DataFrame:
-    """``choice, option, contrast, auc``, one choice at a time. `stops` has vectors by ``anchor`` and ``phone``."""
+    """``choice, option, contrast, consistency, auc``, one choice at a time. `stops` is by ``anchor, phone``."""
     whole = Space(runs, contrasts, scaling)
     contrasts, tested = whole.contrasts, whole.design.phones
     minimal = without_references(contrasts)
-    every_pair = [(name, "reference", *pair) for name in whole.design.names for pair in combinations(tested, 2)]
+    every_pair = [
+        (name, "reference", *pair)
+        for name, own in minimal.groupby("contrast")
+        for pair in combinations([phone for phone in tested if is_vowel(phone) in set(own["first"].map(is_vowel))], 2)
+    ]
     consonants = [phone for phone in whole.inventory if phone in tested or not is_vowel(phone)]
     options: dict[tuple[str, str], tuple[Sequence[pd.DataFrame], pd.DataFrame]] = {}
     for anchor, moved in [] if stops is None else stops.groupby("anchor"):
@@ -39,5 +43,6 @@ def vary_choices(
             with_references(pd.concat([minimal, pd.DataFrame(every_pair, columns=COLUMNS)])),
         ),
     }
-    scores = {option: Space(*inputs, scaling).auc for option, inputs in options.items()}
-    return pd.concat(scores, names=["choice", "option", "contrast"]).rename("auc").reset_index()
+    spaces = {option: Space(*inputs, scaling) for option, inputs in options.items()}
+    scores = {key: pd.DataFrame({"consistency": space.consistency, "auc": space.auc}) for key, space in spaces.items()}
+    return pd.concat(scores, names=["choice", "option", "contrast"]).reset_index()

@@ -1,22 +1,18 @@
-"""Permutation tests and speaker intervals. Explained in the chapter "How sure are we?".
-
-Tests are one-sided, for scores above chance. Phones are shuffled, not similarities, and vowels only among vowels.
-"""
+"""p-values, verdicts and speaker intervals. Explained in the chapter "How sure are we?". Tests are one-sided."""
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
-from scipy.stats import beta
+from scipy.special import betaincinv, stdtrit
 
-from helpers.analysis import freps
 from helpers.phones import is_vowel
 
 ALPHA = 0.05
-MIN_SPEAKERS = 8
+MIN_SPEAKERS = 5
 ABOVE, BORDERLINE, NOT_ABOVE = "above chance", "borderline", "not above chance"
 _DOUBT = 0.001  # the chance that a p-value lies outside the range that we allow it
-_EQUAL = 1e-12
+_EQUAL = 1e-9
 
 
 def shuffles(phones: Sequence[str], count: int, seed: int | Sequence[int]) -> np.ndarray:
@@ -29,7 +25,7 @@ def shuffles(phones: Sequence[str], count: int, seed: int | Sequence[int]) -> np
 
 
 def p_value(observed: float, null: np.ndarray) -> float:
-    """The share of shuffles that score at least as high, counting the true labelling as one of them."""
+    """The share of chance scores that are at least as high, counting the true score as one of them."""
     null = null[~np.isnan(null)]
     return np.nan if np.isnan(observed) else (1 + int((null >= observed - _EQUAL).sum())) / (1 + len(null))
 
@@ -43,22 +39,37 @@ def holm(p: np.ndarray) -> np.ndarray:
 
 
 def verdicts(p: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """After Holm's correction. Borderline where other shuffles could put it on the other side of `ALPHA`."""
+    """After Holm's correction. Borderline where other random draws could put it on the other side of `ALPHA`."""
     hits = np.round(p * (counts + 1) - 1)
-    lowest = np.where(hits == 0, 0, beta.ppf(_DOUBT / 2, hits, counts - hits + 1))
-    highest = np.where(hits == counts, 1, beta.ppf(1 - _DOUBT / 2, hits + 1, counts - hits))
+    lowest = np.where(hits == 0, 0, betaincinv(hits, counts - hits + 1, _DOUBT / 2))
+    highest = np.where(hits == counts, 1, betaincinv(hits + 1, counts - hits, 1 - _DOUBT / 2))
     return np.select([np.isnan(p), holm(highest) <= ALPHA, holm(lowest) > ALPHA], ["", ABOVE, NOT_ABOVE], BORDERLINE)
 
 
 def speaker_weights(n_speakers: int, resamples: int, seed: int) -> np.ndarray:
-    """How often each speaker is drawn, in each resample with replacement."""
-    return np.random.default_rng(seed).multinomial(n_speakers, np.full(n_speakers, 1 / n_speakers), resamples)
+    """How often each speaker counts: once in the first row, and then as drawn in each resample with replacement."""
+    drawn = np.random.default_rng(seed).multinomial(n_speakers, np.full(n_speakers, 1 / n_speakers), resamples)
+    return np.vstack([np.ones(n_speakers), drawn])
 
 
-def interval(resampled: np.ndarray) -> np.ndarray:
-    """The central 95% of each column. Missing if more than a twentieth of the resamples have no value."""
-    enough = np.isnan(resampled).mean(axis=0) <= 0.05
-    return np.where(enough, np.nanquantile(np.where(enough, resampled, 0), [0.025, 0.975], axis=0), np.nan)
+def has_interval(n_speakers: int, resamples: int) -> bool:
+    return n_speakers >= MIN_SPEAKERS and resamples > 0
+
+
+def interval(scores: np.ndarray, n_speakers: int, bounds: tuple[float, float], *, biased: bool = False) -> np.ndarray:
+    """The low and the high 95% limit of each column, from its values under `speaker_weights`.
+
+    Resamples of few speakers vary too little, so this is a t interval with their spread as the standard error.
+    A `biased` score is one that noise shifts. Resampling adds noise once more, and so shows that shift, and the
+    interval is stretched by as much the other way. It is missing if over a twentieth of the resamples have no value.
+    """
+    errors = scores[1:] - scores[0]
+    enough = np.isnan(errors).mean(axis=0) <= 0.05
+    errors = np.where(enough, errors, 0)
+    spread = np.sqrt(np.nanmean(errors**2, axis=0) * n_speakers / (n_speakers - 1))
+    reach = np.where(enough, stdtrit(n_speakers - 1, 0.975) * spread, np.nan)
+    shift = np.nanmean(errors, axis=0) if biased else 0
+    return np.array([scores[0] - reach - np.maximum(shift, 0), scores[0] + reach - np.minimum(shift, 0)]).clip(*bounds)
 
 
 def reweighted_means(totals: pd.DataFrame) -> Callable[[np.ndarray], pd.DataFrame]:
@@ -70,28 +81,8 @@ def reweighted_means(totals: pd.DataFrame) -> Callable[[np.ndarray], pd.DataFram
 
     def means(weights: np.ndarray) -> pd.DataFrame:
         tokens = weights @ counts
-        return pd.DataFrame(np.tensordot(weights, sums, 1)[tokens > 0] / tokens[tokens > 0, None], phones[tokens > 0])
+        heard = tokens > 0
+        weighted = (weights @ sums.reshape(len(speakers), -1)).reshape(len(phones), -1)
+        return pd.DataFrame(weighted[heard] / tokens[heard, None], phones if heard.all() else phones[heard], copy=False)
 
     return means
-
-
-def speaker_intervals(
-    reweighted: Callable[[], Callable[[np.ndarray], pd.DataFrame]],
-    n_speakers: int,
-    contrasts: pd.DataFrame,
-    *,
-    resamples: int = 1000,
-    seed: int = 0,
-    scaling: freps.Scaling = "zscore",
-) -> pd.DataFrame:
-    """``ci_low, ci_high`` by contrast. `reweighted` gives a function from weights of the speakers to vectors."""
-    table = pd.DataFrame(np.nan, contrasts.contrast.unique(), ["ci_low", "ci_high"])
-    if n_speakers >= MIN_SPEAKERS and resamples:
-        vectors = reweighted()
-        design = freps.Design(contrasts, list(vectors(np.ones(n_speakers)).index))
-        if design.phones:
-            samples = (vectors(weights) for weights in speaker_weights(n_speakers, resamples, seed).astype(float))
-            table[:] = interval(
-                np.array([design.observed(freps.distances(v, design.phones, scaling)) for v in samples])
-            ).T
-    return table

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from scipy.linalg import lapack
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
+from sklearn.utils import Tags, compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -28,21 +28,21 @@ def _longest_step(state: np.ndarray, change: np.ndarray) -> float:
     return 1 / fastest
 
 
-def solve(signed: np.ndarray, cost: float) -> tuple[np.ndarray, int]:
-    """Minimise ½|w|² + cost · Σ max(0, 1 − signed · (w, b)) by Mehrotra's predictor-corrector method.
+def solve(signed: np.ndarray, cost: np.ndarray) -> tuple[np.ndarray, int]:
+    """Minimise ½|w|² + Σ cost · max(0, 1 − signed · (w, b)) by Mehrotra's predictor-corrector method.
 
     The rows of `signed` are the cases, with a 1 appended, times their class (±1). Returns (w, b) and the steps taken.
     """
     n, size = signed.shape
     penalised, weights = np.r_[np.ones(size - 1), 0], np.zeros(size)
     # For each case: the multipliers of its two constraints, its surplus over the margin, and its hinge loss.
-    state = np.array([[cost / 2], [cost / 2], [2.0], [2.0]]) * np.ones(n)
+    state = np.vstack([cost / 2, cost / 2, np.full((2, n), 2.0)])
     duals, slacks, change, scaled = state[:2], state[2:], np.empty((4, n)), np.empty_like(signed)
     for step in range(MAX_STEPS):
         alpha, mu, surplus, hinge = state
         imbalance = penalised * weights - alpha @ signed
         shortfall = 1 - signed @ weights - hinge + surplus
-        gap, objective = np.vdot(duals, slacks), weights[:-1] @ weights[:-1] / 2 + cost * hinge.sum()
+        gap, objective = np.vdot(duals, slacks), weights[:-1] @ weights[:-1] / 2 + cost @ hinge
         if gap < GAP * (1 + objective) and max(np.abs(imbalance).max() / n, np.abs(shortfall).max()) < 1e-6:
             return weights, step
         ratios = slacks / duals
@@ -73,10 +73,13 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
 
     Args:
         C: The cost of a case inside the margin.
+        class_weight: ``"balanced"`` gives both classes the same total cost, so that a rare one is not simply ignored.
+            A dict gives each class's factor.
     """
 
-    def __init__(self, C: float = 1.0) -> None:
+    def __init__(self, C: float = 1.0, class_weight: str | dict[Any, float] | None = None) -> None:
         self.C = C
+        self.class_weight = class_weight
 
     def fit(self, X: Any, y: Any) -> Self:
         x, y = validate_data(self, X, y, dtype=np.float64)
@@ -95,10 +98,17 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
         signed = np.ones((len(x), x.shape[1] + 1), order="F")
         signed[:, :-1] = (x - centre) / extent
         signed *= (2 * labels - 1)[:, None]
-        weights, self.n_iter_ = solve(signed, self.C)
+        weights, self.n_iter_ = solve(signed, self.C * self._case_weights(labels.astype(int)))
         self.coef_ = weights[:-1] / extent
         self.intercept_ = weights[-1] - self.coef_ @ centre
         return self
+
+    def _case_weights(self, labels: np.ndarray) -> np.ndarray:
+        if self.class_weight == "balanced":  # as scikit-learn has it, without its slow checks
+            return (len(labels) / 2 / np.bincount(labels))[labels]
+        if self.class_weight is None:
+            return np.ones(len(labels))
+        return compute_class_weight(self.class_weight, classes=self.classes_, y=self.classes_[labels])[labels]
 
     def classify(self, x: np.ndarray) -> np.ndarray:
         """`predict` without its checks, as class numbers."""

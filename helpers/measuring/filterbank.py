@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from helpers import totals
+from helpers.analysis.reliability import means_with_noise
 from helpers.errors import InputError
 from helpers.measuring import spectra
 from helpers.measuring.pieces import Segments, per_speaker
@@ -74,4 +75,4 @@ def filterbank_vectors(
     filterbank = Filterbank(mel_bands, frames, float(window), stop_anchor)
     filterbank.check(corpus)
     measured = per_speaker(corpus, filterbank)
-    return measured.means.loc[totals.scaling_set(measured.counts, min_tokens)]
+    return means_with_noise(measured.only(totals.scaling_set(measured.counts, min_tokens)))

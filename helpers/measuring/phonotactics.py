@@ -1,10 +1,9 @@
-"""Phone vectors from distribution alone: the neural and the SVD model of Dunbar et al. (2015).
+"""Phone vectors from distribution alone: the neural and the SVD model of Dunbar et al. (2015), and log-ratios.
 
-Both need only *windows*: how often each run of five phones occurs, by speaker. An empty string stands where a
+All need only *windows*: how often each run of five phones occurs, by speaker. An empty string stands where a
 window reaches past its utterance. Explained in the chapter "Representations".
 """
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -15,19 +14,40 @@ from scipy.optimize import minimize
 from helpers import parallel
 from helpers.reading.transcripts import WORD_BOUNDARY, Utterance
 
+PLACES = ("left2", "left1", "phone", "right1", "right2")
 NEIGHBOURS = ("left2", "left1", "right1", "right2")
 CONTEXTS = (("left1",), ("left2", "left1"), ("right1",), ("right1", "right2"), ("left1", "right1"), NEIGHBOURS)
 ADJACENT = (("left1",), ("right1",))
+PAPERS_SIZE, PAPERS_PHONES = 30, 38  # the dimensions of its SVD, and the phones in it
+
+
+def tokens_needed(n_phones: int) -> int:
+    """With fewer, the table of neighbours has under one token per cell, and the models would describe accidents."""
+    return max(1000, n_phones**2)
+
+
+def svd_size(n_phones: int) -> int:
+    """The paper's size, for an inventory as large as its own. In a smaller one that would erase the data.
+
+    Z-scoring as many dimensions as there are phones puts every phone equally far from every other.
+    """
+    return PAPERS_SIZE if n_phones >= PAPERS_PHONES else max(2, n_phones // 3)
 
 
 def count_windows(utterances: Iterable[Utterance], *, boundaries: bool = False) -> pd.Series:
     """Counts indexed by ``speaker, left2, left1, phone, right1, right2``. Word boundaries are contexts, if kept."""
-    counts: Counter[tuple[str, ...]] = Counter()
+    running, speakers, lengths = ["", ""], [], []
     for speaker, phones in utterances:
-        run = ["", "", *(phone for phone in phones if boundaries or phone != WORD_BOUNDARY), "", ""]
-        counts.update(zip([speaker] * len(run), *(run[i:] for i in range(5)), strict=False))
-    windows = pd.Series(counts, name="count").rename_axis(["speaker", "left2", "left1", "phone", "right1", "right2"])
-    return windows[windows.index.get_level_values("phone") != WORD_BOUNDARY].sort_index()
+        kept = phones if boundaries else [phone for phone in phones if phone != WORD_BOUNDARY]
+        running += [*kept, "", ""]
+        speakers.append(speaker)
+        lengths.append(len(kept) + 2)
+    codes, symbols = pd.factorize(np.array(running, object), sort=True)
+    centres = np.flatnonzero(~np.isin(symbols, ["", WORD_BOUNDARY])[codes])
+    columns = {"speaker": pd.Categorical(speakers).repeat(lengths)[centres - 2]}
+    columns |= {place: pd.Categorical.from_codes(codes[centres + i], symbols) for i, place in enumerate(PLACES, -2)}
+    counts = pd.DataFrame(columns).groupby(list(columns), observed=True).size().rename("count")
+    return counts.set_axis(counts.index.set_levels([level.astype(str) for level in counts.index.levels]))
 
 
 def transcript_windows(utterances: list[Utterance], boundaries: bool) -> pd.Series | None:
@@ -42,9 +62,19 @@ def phone_counts(windows: pd.Series) -> pd.Series:
 
 
 class Contexts:
-    """For each kind of context, a sparse table of phones × contexts. Speakers can be reweighted cheaply."""
+    """For each kind of context, a sparse table of phones × contexts. Speakers can be reweighted cheaply.
 
-    def __init__(self, windows: pd.Series, phones: Sequence[str], kinds: Sequence[Sequence[str]] = CONTEXTS) -> None:
+    With `edges`, the edge of an utterance is a context like any phone.
+    """
+
+    def __init__(
+        self,
+        windows: pd.Series,
+        phones: Sequence[str],
+        kinds: Sequence[Sequence[str]] = CONTEXTS,
+        *,
+        edges: bool = False,
+    ) -> None:
         index = windows.index
         codes = dict(zip(index.names, index.codes, strict=True))
         levels = dict(zip(index.names, index.levels, strict=True))
@@ -52,7 +82,7 @@ class Contexts:
         self.phones, self.speakers = pd.Index(phones, name="phone"), levels["speaker"]
         self._tables = []
         for kind in kinds:
-            whole = (rows >= 0) & np.all([(levels[name] != "")[codes[name]] for name in kind], axis=0)
+            whole = (rows >= 0) & (edges | np.all([(levels[name] != "")[codes[name]] for name in kind], axis=0))
             context = np.ravel_multi_index([codes[name][whole] for name in kind], [len(levels[name]) for name in kind])
             contexts, column = np.unique(context, return_inverse=True)
             cells, cell = np.unique(rows[whole] * len(contexts) + column, return_inverse=True)
@@ -65,19 +95,33 @@ class Contexts:
         weights = np.ones(len(self.speakers)) if weights is None else weights
         return [scipy.sparse.coo_array((table @ weights, cells), shape) for table, cells, shape in self._tables]
 
-    def svd(self, size: int = 30, *, ppmi: bool = False, weights: np.ndarray | None = None) -> pd.DataFrame:
-        """Relative frequencies (or positive pointwise mutual information), reduced to `size` dimensions."""
+    def svd(self, size: int = 30, weights: np.ndarray | None = None) -> pd.DataFrame:
+        """Relative frequencies, reduced to `size` dimensions."""
         gram, seen = np.zeros((len(self.phones),) * 2), np.zeros(len(self.phones), bool)
         for counts in self.counts(weights):
             counts.eliminate_zeros()
             per_phone = counts.sum(axis=1)
             seen |= per_phone > 0
             values = counts.data / per_phone[counts.row]
-            if ppmi:
-                values = np.log(values * counts.sum() / counts.sum(axis=0)[counts.col]).clip(0)
             table = scipy.sparse.csr_array((values, counts.coords), counts.shape)
             gram += (table @ table.T).toarray()
         return reduce(pd.DataFrame(gram, self.phones).loc[seen, seen], size)
+
+    def log_ratios(self, weights: np.ndarray | None = None) -> tuple[pd.DataFrame, pd.Series]:
+        """How much more or less often than expected each phone has each context. And each vector's sampling noise.
+
+        A ratio is 1 where the count is as expected, and shrinks to 1 where there are few data. Its logarithm is
+        weighted by the root of the context's share. The noise is the expected squared error, for Poisson counts.
+        """
+        blocks, noise, tokens = [], np.zeros(len(self.phones)), np.zeros(len(self.phones))
+        for counts in self.counts(weights):
+            observed = counts.toarray()
+            tokens, share = observed.sum(axis=1), observed.sum(axis=0) / observed.sum()
+            expected = np.outer(tokens, share)
+            blocks.append(np.log((observed + 1 + 0.1 * expected) / (1.1 * expected + 1)) * np.sqrt(share))
+            rate = (observed + expected) / 2
+            noise += rate / (rate + 1 + 0.1 * expected) ** 2 @ share
+        return pd.DataFrame(np.hstack(blocks), self.phones)[tokens > 0], pd.Series(noise, self.phones)
 
 
 def reduce(gram: pd.DataFrame, size: int) -> pd.DataFrame:
@@ -85,10 +129,6 @@ def reduce(gram: pd.DataFrame, size: int) -> pd.DataFrame:
     squares, directions = np.linalg.eigh(gram)
     kept = np.flatnonzero(squares > 1e-10 * squares[-1])[::-1][:size]
     return pd.DataFrame(directions[:, kept] * np.sqrt(squares[kept]), gram.index)
-
-
-def svd_vectors(windows: pd.Series, phones: Sequence[str], size: int = 30) -> pd.DataFrame:
-    return Contexts(windows, phones).svd(size)
 
 
 def train_embedding(counts: np.ndarray, size: int, seed: Sequence[int]) -> tuple[np.ndarray, float]:

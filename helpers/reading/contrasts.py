@@ -18,7 +18,8 @@ def read_contrasts(
 ) -> pd.DataFrame:
     """Read pairs of phones, grouped into contrasts, as ``contrast, role, first, second`` in IPA.
 
-    A contrast without reference pairs of its own gets the other contrasts' pairs.
+    A contrast without reference pairs of its own gets the other contrasts' pairs: of vowels for a contrast of
+    vowels, and of consonants for one of consonants.
 
     Args:
         path: A CSV or TSV file.

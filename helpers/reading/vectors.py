@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from helpers import totals
+from helpers.analysis.reliability import means_with_noise
 from helpers.errors import InputError, some
 from helpers.phones import is_ipa
 from helpers.reading import alphabets, tables
@@ -127,4 +128,4 @@ def read_vectors(
     if skipped:
         left_out = (f'"{item}" ({reason}, {count})' for (reason, item), count in skipped.items())
         warnings.warn(f"{path}: left out {some(left_out, 30)}", stacklevel=2)
-    return table.means.loc[kept]
+    return means_with_noise(table.only(kept))

@@ -107,6 +107,8 @@ def feature_tables(dataset: Dataset) -> None:
             page.say(f"The contrasts of *{page.plain(name)}* are the ones that you listed.")
         if not inventory.scorable:
             page.say(f"In *{page.plain(name)}* no contrast has two pairs and a reference pair, so it has no scores.")
+    if dataset.windows is not None and dataset.why_no_phonotactics:
+        page.say(f"There are no phonotactic scores: only {dataset.why_no_phonotactics}.")
     systems |= {"classification targets": dataset.classes} if dataset.targets else {}
     for purpose, system in systems.items():
         page.say(

@@ -21,6 +21,7 @@ import pandas as pd
 from IPython.display import Markdown, display
 from matplotlib.figure import Figure
 
+from helpers.analysis.significance import ABOVE, NOT_ABOVE
 from helpers.site.results import to_csv
 from helpers.wording import p_text as p_text
 from helpers.wording import percent as percent
@@ -45,6 +46,23 @@ def interval_note(rows: pd.DataFrame) -> str:
     return "Lines are 95% intervals over speakers." if rows.ci_low.notna().any() else ""
 
 
+def findings(rows: pd.DataFrame) -> str:
+    """The verdicts among these rows of ``alignment.csv``, in sentences. Empty if nothing was tested."""
+    tested = rows.dropna(subset="p_value")
+    found = tested.groupby(["representation", "verdict"], sort=False).contrast.agg(listing)
+    sentences = [
+        f"In *{plain(name)}*, the test finds a direction for {contrasts}."
+        for (name, verdict), contrasts in found.items()
+        if verdict == ABOVE
+    ]
+    if without := [name for name in tested.representation.unique() if (name, ABOVE) not in found]:
+        sentences.append(f"No contrast is above chance in {listing(without)}.")
+    for (name, verdict), contrasts in found.items():
+        if verdict not in (ABOVE, NOT_ABOVE):
+            sentences.append(f"For {contrasts} in *{plain(name)}*, the verdict is *{verdict}*.")
+    return " ".join(sentences)
+
+
 def _numbered(kind: str, name: str) -> str:
     """A figure or table that is shown for several datasets has a number after its name from the second on."""
     _times_shown[kind, name] += 1
@@ -52,7 +70,7 @@ def _numbered(kind: str, name: str) -> str:
 
 
 def say(text: str) -> None:
-    display(Markdown(textwrap.dedent(text).strip()))
+    display(Markdown(re.sub(r"(?<=[ (])-(?=\d)", "−", textwrap.dedent(text).strip())))
 
 
 def _uri(kind: str, content: bytes) -> str:
@@ -90,7 +108,7 @@ def _cell(value: object) -> str:
     return (
         f"{value:,}"
         if isinstance(value, int | np.integer)
-        else f"{value:.2f}"
+        else f"{value:z.2f}".replace("-", "−")
         if isinstance(value, float)
         else str(value)
     )

@@ -1,4 +1,4 @@
-"""Plots of vectors, freps and scores, and the panels and heat maps that every kind of plot shares."""
+"""Plots of vectors and freps, and the panels and heat maps that every kind of plot shares."""
 
 import math
 import textwrap
@@ -11,14 +11,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
 from sklearn.metrics import roc_curve
 
 from helpers.analysis import freps
 from helpers.analysis.minimal_pairs import Pair
-from helpers.analysis.significance import ABOVE, BORDERLINE
-from helpers.site.style import BAND, GREY, INK, colour, line
+from helpers.site.style import BAND, GREY, INK, line
 from helpers.study.representations import Representation
 
 WIDTH = 7.6  # inches
@@ -104,44 +101,3 @@ def roc(
             curve = roc_curve(is_within, np.r_[within, between])[:2]
             ax.plot(*curve, **line(each), label=wrap(labelled(each)), clip_on=False)
     ax.set(xlim=(0, 1), ylim=(0, 1), aspect="equal", xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
-
-
-def score_rows(ax: Axes, rows: pd.DataFrame, contrasts: list[str], shade: str) -> None:
-    """One representation's scores, each on its chance band, with its speaker interval and filled if above chance."""
-    rows = rows.reindex(columns=rows.columns.union(["ci_low", "ci_high"]))
-    y = np.array([contrasts.index(name) for name in rows.contrast])
-    ax.hlines(y, rows.null_low, rows.null_high, color=BAND, linewidth=10)
-    ax.hlines(y, rows.ci_low, rows.ci_high, color=shade, linewidth=1.5)
-    for height, auc, verdict in zip(y, rows.auc, rows.verdict, strict=True):
-        ax.plot(auc, height, **_dot(verdict, shade))
-    ax.set(xlim=(-0.05, 1.05), ylim=(len(contrasts) - 0.4, -0.6))
-    ax.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
-    ax.set_yticks(range(len(contrasts)), [wrap(name, 36) for name in contrasts])
-
-
-def scores(table: pd.DataFrame, by: str = "representation", shade: str | None = None) -> Figure:
-    """Rows of ``alignment.csv``, in one panel per value of `by`, and in `shade` or their representation's colour."""
-    contrasts = list(table.contrast.unique())
-    height = 1.1 + len(contrasts) * (0.22 if max(map(len, contrasts)) <= 36 else 0.4)
-    figure, axes = panels(table[by].unique(), 4, height, sharex=True, sharey=True)
-    for ax, (_, rows) in zip(axes, table.groupby(by, sort=False), strict=True):
-        score_rows(ax, rows, contrasts, shade or colour(rows.representation.iloc[0]))
-    figure.supxlabel("alignment score")
-    if table.null_low.notna().any():
-        keys = [Line2D([], [], label=name, **_dot(name, INK)) for name in table.verdict.sort_values().unique() if name]
-        figure.legend(handles=[*keys, Patch(color=BAND, label="95% of shuffles")], loc="outside upper center", ncols=4)
-    return figure
-
-
-def _dot(verdict: str, shade: str) -> dict[str, Any]:
-    fill = {ABOVE: "full", BORDERLINE: "left"}.get(verdict, "full")
-    face = shade if verdict in (ABOVE, BORDERLINE) else "white"
-    return {
-        "marker": "o",
-        "linestyle": "",
-        "color": shade,
-        "fillstyle": fill,
-        "mfc": face,
-        "mfcalt": "white",
-        "mew": 1.4,
-    }

@@ -23,12 +23,15 @@ def accuracies(table: pd.DataFrame, by: pd.Series) -> Figure:
     """Rows of ``classification.csv``: a panel per value of `by`, with balanced accuracy and its speaker interval."""
     names = feature_names(table)
     order = {name: i for i, name in enumerate(names.unique())}
-    figure, axes = panels(by.unique(), 4, 1.2 + 0.26 * len(order), sharex=True, sharey=True)
+    figure, axes = panels(
+        by.unique(), 4, 1.2 + (0.16 + 0.06 * table.classifier.nunique()) * len(order), sharex=True, sharey=True
+    )
     for ax, (_, panel) in zip(axes, table.groupby(by, sort=False), strict=True):
         ax.axvline(50, color=GREY, linewidth=1)
-        for shift, (classifier, (label, shade, marker)) in zip((-0.17, 0.17), CLASSIFIERS.items(), strict=True):
-            rows = panel[panel.classifier == classifier]
-            y = names[rows.index].map(order) + shift
+        for classifier, rows in panel.groupby("classifier", sort=False):
+            label, shade, marker = CLASSIFIERS[str(classifier)]
+            present = list(panel.classifier.unique())
+            y = names[rows.index].map(order) + 0.26 * (present.index(classifier) - (len(present) - 1) / 2)
             ax.hlines(y, 100 * rows.balanced_low, 100 * rows.balanced_high, color=shade)
             ax.plot(100 * rows.balanced_accuracy, y, marker, color=shade, markersize=4, label=label, clip_on=False)
         ax.set_yticks(range(len(order)), [wrap(name, 30) for name in order])

@@ -13,9 +13,15 @@ COLOURS = {  # Okabe and Ito's palette
     "phonotactic-nn": "#009E73",
     "phonotactic-svd": "#CC79A7",
     "phonotactic-svd-boundaries": "#56B4E9",
+    "phonotactic-pmi": "#000000",
     "model": "#D55E00",
 }
-CLASSIFIERS = {"c45": ("C4.5", "#997700", "s"), "svm": ("SVM", "#332288", "o")}
+CLASSIFIERS = {
+    "c45": ("C4.5", "#997700", "s"),
+    "svm": ("SVM", "#88CCEE", "o"),
+    "svm-weighted": ("SVM, weighted", "#332288", "o"),
+    "lda": ("discriminant", "#882255", "D"),
+}
 _FOR_USERS = ("#882255", "#117733", "#332288", "#999933", "#44AA99", "#AA4499")  # from Tol's muted palette
 _DASHES: dict[str, str] = {}  # by dataset
 

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from helpers.analysis import classification, decoding, scores, significance, unseen_phones
-from helpers.analysis.classification import BEST_15, Grid
+from helpers.analysis.classification import BEST_15, WEIGHTED, Grid
+from helpers.analysis.orientation import Oriented
 from helpers.analysis.sensitivity import vary_choices
+from helpers.analysis.spaces import speaker_intervals
 from helpers.cache import cached
 from helpers.parameters import Parameters
 from helpers.study.dataset import Dataset
@@ -16,33 +18,42 @@ from helpers.study.inputs import CORPUS
 from helpers.study.representations import Means, Representation, Vectors
 from helpers.totals import Totals, count_known
 
-REDUNDANCY = Grid(("correlation", "pca", "residual"), (1, 2, 3, 5, 8, 15, 30), ("svm",))
+REDUNDANCY = Grid(("correlation", "pca", "residual"), (1, 2, 3, 5, 8, 15, 30), (WEIGHTED,))
 ALIGNMENT_COLUMNS = [
     *("representation", "contrast", "auc", "null_mean", "p_value", "p_holm", "ci_low", "ci_high", "verdict"),
     *("null_low", "null_high", "p_below", "shuffles", "pairs", "reference_pairs", "runs", "run_min", "run_max"),
-    *("family", "note"),
+    *("family", "note", "consistency", "consistency_low", "consistency_high", "chance_mean", "chance_low"),
+    *("chance_high", "rotations", "reliability", "p_above", "minimal_pairs"),
 ]
 
 
-def _intervals(vectors: Vectors, contrasts: pd.DataFrame, **options: Any) -> pd.DataFrame:
-    return significance.speaker_intervals(vectors.reweighted, vectors.speakers(), contrasts, **options)
+def _score_family(
+    members: dict[str, Vectors], oriented: Oriented, permutations: int, resamples: int, **options: Any
+) -> pd.DataFrame:
+    runs = {name: vectors.runs() for name, vectors in members.items()}
+    reliabilities = {name: vectors.estimate().reliability(oriented.contrasts) for name, vectors in members.items()}
+    table = scores.score_table(runs, oriented, reliabilities, permutations=permutations, **options)
+    intervals = {
+        name: speaker_intervals(
+            vectors.reweighted(), vectors.speakers(), oriented.contrasts, resamples=resamples, **options
+        )
+        for name, vectors in members.items()
+        if significance.has_interval(vectors.speakers(), resamples)
+    }
+    return table.join(pd.concat(intervals), on=["representation", "contrast"]) if intervals else table
 
 
 def score(representations: Iterable[Representation], p: Parameters) -> pd.DataFrame:
     """Rows of ``alignment.csv``. Each family is scored, tested and corrected on its own."""
     tables = []
-    for family, members in groupby(representations, lambda representation: representation.family):
-        by_name = {member.name: member for member in members}
-        first = next(iter(by_name.values()))
+    for family, group in groupby(representations, lambda representation: representation.family):
+        first, *_ = members = list(group)
         if not first.contrasts.empty:
-            options: dict[str, Any] = {"seed": p.seed, "scaling": first.scaling}
-            runs = {name: member.runs for name, member in by_name.items()}
-            table = cached(scores.score_table, runs, first.contrasts, permutations=p.permutations, **options)
-            intervals = {
-                name: cached(_intervals, member.vectors, first.contrasts, resamples=p.resamples, **options)
-                for name, member in by_name.items()
-            }
-            tables.append(table.join(pd.concat(intervals), on=["representation", "contrast"]).assign(family=family))
+            vectors, oriented = {member.name: member.vectors for member in members}, first.inventory.oriented
+            table = cached(
+                _score_family, vectors, oriented, p.permutations, p.resamples, seed=p.seed, scaling=first.scaling
+            )
+            tables.append(table.assign(family=family))
     return pd.concat(tables, ignore_index=True).reindex(columns=ALIGNMENT_COLUMNS)
 
 
@@ -51,7 +62,9 @@ def alignment(dataset: Dataset) -> pd.DataFrame:
 
 
 def layers(dataset: Dataset) -> pd.DataFrame:
-    return score((layer for model in dataset.layers.values() for layer in model), dataset.parameters)
+    return score(
+        [*(layer for model in dataset.layers.values() for layer in model), dataset.pooled_mel], dataset.parameters
+    )
 
 
 def best_layers(dataset: Dataset) -> pd.DataFrame:

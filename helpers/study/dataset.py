@@ -17,17 +17,18 @@ from helpers.cache import cached, once
 from helpers.measuring import phonotactics, recipes
 from helpers.measuring.filterbank import Filterbank
 from helpers.measuring.pieces import per_speaker
-from helpers.measuring.speech_model import SpeechModel, split_layers
+from helpers.measuring.speech_model import PooledMel, SpeechModel, split_layers
 from helpers.parameters import Parameters
 from helpers.phones import is_vowel
 from helpers.reading.corpus import Corpus
 from helpers.study import stored
 from helpers.study.inputs import CORPUS, TRANSCRIPTS, Inputs, distinct_name
 from helpers.study.inventory import Inventory
-from helpers.study.representations import Means, Neural, Representation, Svd, Vectors
+from helpers.study.representations import LogRatios, Means, Neural, Representation, Svd, Vectors
 from helpers.totals import Totals, only
 
 EVERY_USE = ("spectra", "phonotactics", "vectors", "classes")
+UNTRAINED = "-untrained"
 
 
 class Recipe(NamedTuple):
@@ -76,6 +77,8 @@ class Dataset:
             "measures": Recipe({}, lambda: cached(recipes.token_table, self.corpus, p.max_tokens, p.seed)),
             "windows": Recipe({"boundaries": False}, partial(self._windows, False)),
             "windows-boundaries": Recipe({"boundaries": True}, partial(self._windows, True)),
+            "pooled-mel": Recipe({}, lambda: cached(per_speaker, self.corpus, PooledMel())),
+            "untrained": Recipe({"model": model}, lambda: self._run(replace(SpeechModel.open(model), trained=False))),
             "layers": Recipe({"model": model}, lambda: self._run(SpeechModel.open(model))),
         }[table]
 
@@ -89,12 +92,26 @@ class Dataset:
         """Tokens of the corpus, by speaker and phone."""
         return self.table("counts")
 
+    @property
+    def text_input(self) -> str:
+        """The input of the phonotactic models. Transcripts take the place of a corpus's labels."""
+        return TRANSCRIPTS if self.inputs.windows else CORPUS
+
     @cached_property
     def windows(self) -> pd.Series | None:
-        """The counts behind the phonotactic models. Transcripts take the place of a corpus's labels."""
-        windows = self.table("windows") if "phonotactics" in self.uses else None
-        isolated_phones = windows is not None and list(windows.index.unique("right1")) == [""]
-        return None if isolated_phones else windows
+        return self.table("windows") if "phonotactics" in self.uses else None
+
+    @cached_property
+    def why_no_phonotactics(self) -> str:
+        """Empty if the windows are enough for the phonotactic models."""
+        if self.windows is None:
+            return "there are no sequences of phones"
+        index, inventory = self.windows.index, self.inventories[self.text_input]
+        alone = index.isin([""], level="left1") & index.isin([""], level="right1")
+        tokens, needed = self.windows[~alone].sum(), phonotactics.tokens_needed(len(inventory.frequent))
+        if tokens < needed:
+            return f"{tokens:,} tokens stand beside another, and phonotactic models of these phones need {needed:,}"
+        return ""
 
     @cached_property
     def vectors(self) -> dict[str, Totals]:
@@ -118,22 +135,25 @@ class Dataset:
 
     def represent(self, name: str, of: str, make: Callable[[], Vectors], family: str = "") -> Representation:
         """A representation of the input `of`."""
-        family = family or (self.name if self.committed or "published" in self.uses else name)
-        return Representation(self.name, self.title, name, family, self.inventories[of], self.parameters.scaling, make)
+        inventory, scaling = self.inventories[of], self.parameters.scaling
+        return Representation(self.name, self.title, name, family or name, inventory, scaling, make)
 
     def _means(self, of: str, totals: Totals) -> Means:
         return Means(totals.only(self.inventories[of].phones))
 
     def _phonotactic(self, windows: pd.Series) -> list[Representation]:
-        p, of = self.parameters, TRANSCRIPTS if self.inputs.windows else CORPUS
+        p, of = self.parameters, self.text_input
         phones = self.inventories[of].frequent, self.inventories[of].phones
+        svd_size = p.svd_size or phonotactics.svd_size(len(self.inventories[of].frequent))
         makers: dict[str, Callable[[], Vectors]] = {
             "phonotactic-nn": partial(Neural, windows, *phones, p.embedding_size, p.seed, p.runs),
-            "phonotactic-svd": partial(Svd, windows, *phones, p.svd_size),
+            "phonotactic-svd": partial(Svd, windows, *phones, svd_size),
         }
         if (bounded := self.table("windows-boundaries")) is not None:
-            makers["phonotactic-svd-boundaries"] = partial(Svd, bounded, *phones, p.svd_size)
-        return [self.represent(name, of, make) for name, make in makers.items()]
+            makers["phonotactic-svd-boundaries"] = partial(Svd, bounded, *phones, svd_size)
+        log_ratios = self.represent("phonotactic-pmi", of, partial(LogRatios, windows, *phones))
+        papers = [self.represent(name, of, make) for name, make in makers.items()]
+        return [*papers, replace(log_ratios, scaling="none")]  # its columns are weighted already
 
     @cached_property
     def representations(self) -> dict[str, Representation]:
@@ -142,7 +162,7 @@ class Dataset:
         if self.has_spectra:
             found.append(self.represent("acoustic", CORPUS, lambda: self._means(CORPUS, self.table("filterbank"))))
         found += [self.represent(name, name, partial(self._means, name, table)) for name, table in self.vectors.items()]
-        found += [] if self.windows is None else self._phonotactic(self.windows)
+        found += [] if self.why_no_phonotactics else self._phonotactic(self.windows)
         return {representation.name: representation for representation in found}
 
     def _run(self, model: SpeechModel) -> Totals:
@@ -154,19 +174,26 @@ class Dataset:
 
     def _layers(self, model: str, totals: Totals) -> list[Representation]:
         return [
-            self.represent(f"{model}:{layer}", CORPUS, partial(self._means, CORPUS, own), f"{self.name} layers")
+            self.represent(f"{model}:{layer}", CORPUS, partial(self._means, CORPUS, own), model)
             for layer, own in split_layers(totals).items()
         ]
 
     @cached_property
     def layers(self) -> dict[str, list[Representation]]:
-        """By speech model."""
+        """By speech model. Each has an untrained copy as a baseline, under its name with `UNTRAINED` after it."""
         measured: dict[str, Totals] = {}
         for model in self.inputs.models:
-            measured[distinct_name(Path(model.name), Path(model.name).name, list(measured))] = self._run(model)
+            name = distinct_name(Path(model.name), Path(model.name).name, list(measured))
+            measured |= {name: self._run(model), name + UNTRAINED: self._run(replace(model, trained=False))}
         if not measured and self.committed_model:
-            measured[Path(self.committed_model).name] = self.table("layers")
+            name = Path(self.committed_model).name
+            measured = {name: self.table("layers"), name + UNTRAINED: self.table("untrained")}
         return {model: self._layers(model, totals) for model, totals in measured.items()}
+
+    @cached_property
+    def pooled_mel(self) -> Representation:
+        """The other baseline for the layers."""
+        return self.represent("pooled-mel", CORPUS, lambda: self._means(CORPUS, self.table("pooled-mel")))
 
     @cached_property
     def token_sample(self) -> pd.DataFrame:

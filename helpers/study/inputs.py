@@ -29,7 +29,16 @@ from helpers.totals import Totals
 
 Result = TypeVar("Result")
 CORPUS, TRANSCRIPTS = "corpus", "transcripts"  # the names of those two inputs; a table of vectors has its file's
-_TAKEN = (CORPUS, TRANSCRIPTS, "acoustic", "phonotactic-nn", "phonotactic-svd", "phonotactic-svd-boundaries")
+_TAKEN = (
+    CORPUS,
+    TRANSCRIPTS,
+    "acoustic",
+    "phonotactic-nn",
+    "phonotactic-svd",
+    "phonotactic-svd-boundaries",
+    "phonotactic-pmi",
+    "pooled-mel",
+)
 
 
 class Report(NamedTuple):

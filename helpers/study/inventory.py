@@ -9,6 +9,7 @@ from helpers import totals
 from helpers.analysis.feature_systems import FeatureSystem
 from helpers.analysis.freps import Design
 from helpers.analysis.minimal_pairs import in_inventory
+from helpers.analysis.orientation import Oriented, orient
 from helpers.errors import InputError
 from helpers.study.inputs import Choices
 
@@ -41,9 +42,14 @@ class Inventory:
         return FeatureSystem.choose(self.phones, self.choices.features)
 
     @cached_property
+    def oriented(self) -> Oriented:
+        if self.choices.contrasts is None:
+            return Oriented(self.system.contrasts(self.min_pairs))
+        return orient(in_inventory(self.choices.contrasts, self.phones), self.choices.features)
+
+    @property
     def contrasts(self) -> pd.DataFrame:
-        given = self.choices.contrasts
-        return self.system.contrasts(self.min_pairs) if given is None else in_inventory(given, self.phones)
+        return self.oriented.contrasts
 
     @cached_property
     def design(self) -> Design:

@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 import pandas as pd
 
-from helpers.analysis import freps, significance
+from helpers.analysis import freps, reliability, significance
 from helpers.analysis.minimal_pairs import Pair, pairs_of
 from helpers.cache import cached
 from helpers.measuring import phonotactics
@@ -28,6 +28,9 @@ class Vectors(Protocol):
     def reweighted(self) -> Callable[[np.ndarray], pd.DataFrame]:
         """A function from weights of the speakers to vectors."""
 
+    def estimate(self) -> reliability.Estimate:
+        """What tells how reliable its freps are."""
+
 
 @dataclass(frozen=True)
 class Means:
@@ -42,13 +45,20 @@ class Means:
     def reweighted(self) -> Callable[[np.ndarray], pd.DataFrame]:
         return significance.reweighted_means(self.totals.sums)
 
+    def estimate(self) -> reliability.Estimate:
+        return reliability.of_means(self.totals)
+
 
 @dataclass(frozen=True)
-class Phonotactics:
+class LogRatios:
+    """The simplest phonotactic model. The others rest on the same counts, and so take its reliability."""
+
     windows: pd.Series
     modelled: list[str]  # the phones that the model is fitted on
     kept: list[str]  # the scaling set
-    size: int
+
+    def _adjacent(self) -> phonotactics.Contexts:
+        return phonotactics.Contexts(self.windows, self.modelled, phonotactics.ADJACENT, edges=True)
 
     def runs(self) -> list[pd.DataFrame]:
         return [cached(_unweighted, self)]
@@ -57,22 +67,29 @@ class Phonotactics:
         return count_known(self.windows)
 
     def reweighted(self) -> Callable[[np.ndarray], pd.DataFrame]:
-        raise NotImplementedError
+        contexts = self._adjacent()
+        return lambda weights: only(contexts.log_ratios(weights)[0], self.kept)
+
+    def estimate(self) -> reliability.Estimate:
+        return reliability.Estimate(*self._adjacent().log_ratios())
 
 
-def _unweighted(vectors: Phonotactics) -> pd.DataFrame:
+def _unweighted(vectors: LogRatios) -> pd.DataFrame:
     return vectors.reweighted()(np.ones(len(vectors.windows.index.levels[0])))
 
 
 @dataclass(frozen=True)
-class Svd(Phonotactics):
+class Svd(LogRatios):
+    size: int
+
     def reweighted(self) -> Callable[[np.ndarray], pd.DataFrame]:
         contexts = phonotactics.Contexts(self.windows, self.modelled)
-        return lambda weights: only(contexts.svd(self.size, weights=weights), self.kept)
+        return lambda weights: only(contexts.svd(self.size, weights), self.kept)
 
 
 @dataclass(frozen=True)
-class Neural(Phonotactics):
+class Neural(LogRatios):
+    size: int
     seed: int
     seeds: int
 
@@ -89,7 +106,7 @@ class Representation:
     source: str  # the dataset's name
     where: str  # the dataset's name in a sentence
     name: str
-    family: str  # the representations that share one correction for multiple tests
+    family: str  # one correction for multiple tests covers a family: itself, or the layers of its model
     inventory: Inventory
     scaling: freps.Scaling
     make: Callable[[], Vectors]  # called on first use, since it may measure audio

@@ -28,7 +28,7 @@ def _decodable(dataset: Dataset) -> bool:
 # What an analysis, or a cell tagged ``if-NAME``, may need of a dataset.
 NEEDS: dict[str, Callable[[Dataset], bool]] = {
     "audio": lambda dataset: dataset.has_spectra,
-    "phonotactics": lambda dataset: dataset.windows is not None,
+    "phonotactics": lambda dataset: not dataset.why_no_phonotactics,
     "contrasts": lambda dataset: "published" not in dataset.uses and dataset.has_contrasts,
     "published": lambda dataset: "published" in dataset.uses and dataset.has_contrasts,
     "classes": lambda dataset: dataset.has_classes,
@@ -142,6 +142,8 @@ def _check(datasets: list[Dataset]) -> None:
             raise InputError(f"phones: the data have no {some(absent)}. They have {' '.join(sorted(known))}.")
     if any(dataset.has_contrasts for dataset in datasets):
         return
+    if p.transcripts and not datasets[0].representations:
+        raise InputError(f"{p.transcripts}: {datasets[0].why_no_phonotactics}. Give more text.")
     if p.contrasts or not any(dataset.has_classes for dataset in datasets):
         phones = {phone for dataset in datasets for each in dataset.inventories.values() for phone in each.phones}
         raise InputError(

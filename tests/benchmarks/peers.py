@@ -20,12 +20,15 @@ from sklearn.metrics import roc_auc_score
 from threadpoolctl import threadpool_limits
 
 import helpers
-from helpers.analysis import freps, scores
+from helpers.analysis import freps
 from helpers.analysis.classification import make_folds
 from helpers.analysis.feature_systems import paper_contrasts
+from helpers.analysis.significance import shuffles
+from helpers.analysis.spaces import Space
 from helpers.open_data import EMODB
 from helpers.published import authors_tables
 from tests.benchmarks import weka
+from tests.synthetic import CONSONANTS
 
 
 def cpu_time(work, repeats=3):
@@ -90,10 +93,8 @@ def permutations():
     ]
     cases = [(np.arange(len(within) + len(between)) < len(within), np.r_[within, between]) for within, between in cases]
     theirs = cpu_time(lambda: [roc_auc_score(*case) for case in cases * 50]) * 9999 / 50
-    with patch.object(scores, "MORE_SHUFFLES", 1):
-        return cpu_time(
-            lambda: scores.score_table({k: [v] for k, v in tables.items()}, pairs, permutations=9999)
-        ), theirs
+    spaces, orders = [Space([v], pairs, "zscore") for v in tables.values()], shuffles(CONSONANTS, 9999, 0)
+    return cpu_time(lambda: [space.shuffled(name, orders) for space in spaces for name in space.design.names]), theirs
 
 
 if __name__ == "__main__":

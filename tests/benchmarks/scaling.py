@@ -20,7 +20,7 @@ import pandas as pd
 import soundfile
 
 import helpers
-from helpers.analysis.classification import Grid, cross_validate
+from helpers.analysis.classification import PAPERS, Grid, cross_validate
 from helpers.open_data import LIBRISPEECH, clip
 from helpers.parameters import Parameters
 from helpers.study.study import Study
@@ -86,7 +86,7 @@ def whole_grid():
     tokens = tested.sample(200_000, replace=True, random_state=0)
     tokens += rng.standard_normal(tokens.shape, np.float32) * tested.std().to_numpy(np.float32) / 2
     start = time.process_time()
-    rows = len(cross_validate(tokens, emodb.targets, Grid()))
+    rows = len(cross_validate(tokens, emodb.targets, Grid(classifiers=PAPERS)))
     return f"{rows} results from {len(tokens):,} tokens: {time.process_time() - start:.0f} s, {peak_megabytes():.0f} MB"
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.analysis import ranking
-from helpers.analysis.classification import CLASSIFIERS, classes_of, make_folds
+from helpers.analysis.classification import CLASSIFIERS, PAPERS, classes_of, make_folds
 from helpers.parameters import Parameters
 from helpers.study.study import Study
 from tests.benchmarks import weka
@@ -38,7 +38,7 @@ def main(sizes):
     table = pd.DataFrame(
         {
             (classifier, size, *feature): compare(emodb.tokens, classes, size, classifier)
-            for classifier in CLASSIFIERS
+            for classifier in PAPERS
             for size in sizes
             for feature, classes in emodb.targets.items()
         }

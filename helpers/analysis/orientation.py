@@ -1,0 +1,78 @@
+"""The order within a pair. Consistency needs the same side of a contrast first in every pair.
+
+Only features may settle that order. Choosing it by the vectors would make any contrast look consistent.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from helpers.analysis.feature_systems import built_in
+from helpers.analysis.minimal_pairs import Pair, pairs_of
+from helpers.phones import match
+
+Difference = frozenset[tuple[str, str, str]]  # each feature that differs, with the first and the second phone's value
+
+
+class Oriented(NamedTuple):
+    contrasts: pd.DataFrame
+    turned: Mapping[str, list[Pair]] = {}  # by contrast: the pairs that were listed the other way round
+    unconfirmed: frozenset[str] = (
+        frozenset()
+    )  # the contrasts for which the features do not settle the order of every pair
+
+
+def _tables(features: pd.DataFrame | None) -> Iterator[pd.DataFrame]:
+    if features is not None:
+        yield features
+    yield from map(built_in, ("english", "german", "panphon"))
+
+
+def _difference(table: pd.DataFrame, first: str, second: str) -> Difference:
+    names = [match(phone, table.index) for phone in (first, second)]
+    if None in names:
+        return frozenset()
+    if names[0] == names[1]:  # the table does not mark length
+        return frozenset({("long", "+", "-") if "ː" in first else ("long", "-", "+")})
+    values = zip(table.columns, table.loc[names[0]], table.loc[names[1]], strict=True)
+    return frozenset((str(feature), a, b) for feature, a, b in values if a != b and "0" not in (a, b))
+
+
+def _directions(table: pd.DataFrame, pairs: list[Pair]) -> list[int]:
+    """For each pair, 1 or −1 if it shows the difference that most pairs show, as listed or reversed; otherwise 0.
+
+    That difference must be all that parts one of the pairs. Others may differ in more, as [eɪ] and [ɛ] do beside
+    [i] and [ɪ].
+    """
+    forward = [_difference(table, first, second) for first, second in pairs]
+    backward = [_difference(table, second, first) for first, second in pairs]
+    candidates = [
+        [(core <= listed) - (core <= turned) for listed, turned in zip(forward, backward, strict=True)]
+        for core in sorted(dict.fromkeys(forward), key=len)
+    ]
+    return min(candidates, key=lambda directions: directions.count(0))
+
+
+def orient(contrasts: pd.DataFrame, features: pd.DataFrame | None = None) -> Oriented:
+    """Turn the pairs that evidently run against the others of their contrast.
+
+    The evidence is the first table that settles all of its pairs, or else the most: `features`, then our own tables.
+    """
+    contrasts, turned, unconfirmed = contrasts.reset_index(drop=True), {}, set()
+    for name in contrasts.contrast[contrasts.role == "minimal"].unique():
+        pairs = pairs_of(contrasts, name)
+        directions = np.zeros(len(pairs), int)
+        for table in _tables(features):
+            directions = max(directions, np.array(_directions(table, pairs)), key=np.count_nonzero)
+            if directions.all():
+                break
+        else:
+            unconfirmed.add(name)
+        usual = np.sign(directions.sum()) or next(filter(None, directions), 0)  # in a tie, the first pair decides
+        rows = contrasts.index[(contrasts.contrast == name) & (contrasts.role == "minimal")][directions * usual < 0]
+        if len(rows):
+            turned[name] = pairs_of(contrasts.loc[rows], name)
+            contrasts.loc[rows, ["first", "second"]] = contrasts.loc[rows, ["second", "first"]].to_numpy()
+    return Oriented(contrasts, turned, frozenset(unconfirmed))

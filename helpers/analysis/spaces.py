@@ -1,0 +1,120 @@
+"""A representation that is scaled and ready to be scored on a set of contrasts."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.analysis import freps, rotations, significance
+from helpers.analysis.minimal_pairs import Pair, in_inventory, pairs_of
+from helpers.errors import some
+
+RANGES = {"auc": (0, 1), "consistency": (-1, 1)}
+
+
+def pair_names(pairs: Iterable[Pair]) -> list[str]:
+    return [f"{first}–{second}" for first, second in pairs]
+
+
+def both_scores(design: freps.Design, squared: np.ndarray) -> dict[str, pd.DataFrame]:
+    """``auc`` and ``consistency``, each as tables × contrasts, from a stack of tables of squared distances."""
+    minimal = {name: pairs for name, (pairs, _) in design.pairs.items()}
+    return {
+        "auc": pd.DataFrame([design.observed(table) for table in squared], columns=design.names),
+        "consistency": pd.DataFrame(
+            {name: rotations.consistency(rotations.gram(squared, pairs)) for name, pairs in minimal.items()}
+        ),
+    }
+
+
+class Space:
+    """It has several runs if it depends on a seed. Their mean counts, and they share each shuffle and rotation."""
+
+    def __init__(self, runs: Sequence[pd.DataFrame], contrasts: pd.DataFrame, scaling: freps.Scaling) -> None:
+        self.inventory = list(runs[0].index)
+        self.contrasts = in_inventory(contrasts, self.inventory)
+        self.design = freps.Design(self.contrasts, self.inventory)
+        self.squared = np.array([freps.distances(run, self.design.phones, scaling) for run in runs])
+        self.per_run = both_scores(self.design, self.squared)
+        self.auc, self.consistency = (self.per_run[name].mean(skipna=False) for name in RANGES)
+        self.pairs = {  # the minimal pairs that have a frep
+            name: pairs[(self.squared[:, pairs[:, 0], pairs[:, 1]] > 0).any(axis=0)]
+            for name, (pairs, _) in self.design.pairs.items()
+        }
+
+    def named(self, pairs: np.ndarray) -> list[Pair]:
+        return [(self.design.phones[first], self.design.phones[second]) for first, second in pairs]
+
+    def shuffled(self, contrast: str, orders: np.ndarray) -> np.ndarray:
+        """The paper's score under each order of the phones."""
+        return np.mean([freps.scores(squared, orders, *self.design.pairs[contrast]) for squared in self.squared], 0)
+
+    def rotated(self, contrast: str, count: int, seed: Any, over_runs: Callable[..., Any] = np.mean) -> np.ndarray:
+        """The consistency under each rotation. It does not depend on how the pairs were listed."""
+        pairs = np.array(
+            min(sorted(listed.tolist()) for listed in (self.pairs[contrast], self.pairs[contrast][:, ::-1]))
+        )
+        return over_runs(rotations.null(rotations.gram(self.squared, pairs), pairs, count, seed), axis=0)
+
+    def best_order(self, contrast: str, count: int, seed: int) -> tuple[list[Pair], float, np.ndarray]:
+        """The pairs whose freps run against the others; the consistency with those reversed; and its chance scores."""
+        pairs = self.pairs[contrast]
+        against = rotations.best_signs(rotations.gram(self.squared, pairs).mean(axis=0)) < 0
+        turned = np.where(against[:, None], pairs[:, ::-1], pairs)
+        grams = rotations.gram(self.squared, turned)
+        chance = rotations.null(grams, turned, count, seed).mean(axis=0)
+        return self.named(pairs[against]), rotations.consistency(grams).mean(), chance
+
+    def _describe(self, contrast: str) -> dict[str, Any]:
+        number, lost, kept = {phone: i for i, phone in enumerate(self.design.phones)}, [], {}
+        for role in ("minimal", "reference"):
+            pairs = pairs_of(self.contrasts, contrast, role)
+            absent = [(a, b) for a, b in pairs if a not in number or b not in number]
+            equal = [(a, b) for a, b in pairs if (a, b) not in absent and self.squared[0, number[a], number[b]] == 0]
+            for why, these in (("a phone is absent", absent), ("equal vectors have no frep", equal)):
+                if these:
+                    lost.append(f"lost {role} {some(pair_names(these), 12)}: {why}")
+            kept[role] = len(pairs) - len(absent) - len(equal)
+        if np.isnan(self.auc[contrast]):
+            lost.insert(0, "no score: fewer than two pairs" if kept["minimal"] < 2 else "no auc: no reference pair")
+        runs = self.per_run["auc"][contrast]
+        return {
+            "consistency": self.consistency[contrast],
+            "auc": self.auc[contrast],
+            "pairs": kept["minimal"],
+            "reference_pairs": kept["reference"],
+            "minimal_pairs": " ".join(pair_names(self.named(self.pairs[contrast]))),
+            **({"runs": len(runs), "run_min": runs.min(), "run_max": runs.max()} if len(runs) > 1 else {}),
+            "note": "; ".join(lost),
+        }
+
+    def describe(self) -> pd.DataFrame:
+        """By contrast: the scores, the pairs that they rest on, and which were lost."""
+        return pd.DataFrame(list(map(self._describe, self.design.names)), self.design.names)
+
+
+def speaker_intervals(
+    vectors: Callable[[np.ndarray], pd.DataFrame],
+    n_speakers: int,
+    contrasts: pd.DataFrame,
+    *,
+    resamples: int = 1000,
+    seed: int = 0,
+    scaling: freps.Scaling = "zscore",
+) -> pd.DataFrame:
+    """By contrast, the limits of ``auc`` and ``consistency``. `vectors` takes weights of the speakers to a table."""
+    weights = significance.speaker_weights(n_speakers, resamples, seed)
+    design = freps.Design(contrasts, list(vectors(weights[0]).index))
+    batches = (weights[start : start + 50] for start in range(0, len(weights), 50))  # distances can be large
+    scored = [
+        both_scores(design, np.array([freps.distances(vectors(row), design.phones, scaling) for row in batch]))
+        for batch in batches
+    ]
+    limits = [
+        significance.interval(
+            np.vstack([batch[name] for batch in scored]), n_speakers, bounds, biased=name == "consistency"
+        )
+        for name, bounds in RANGES.items()
+    ]
+    return pd.DataFrame(np.vstack(limits).T, design.names, ["ci_low", "ci_high", "consistency_low", "consistency_high"])

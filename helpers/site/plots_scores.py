@@ -1,0 +1,129 @@
+"""Plots of consistency and of the paper's score, from rows of ``alignment.csv``."""
+
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from helpers.analysis import freps
+from helpers.analysis.significance import ABOVE, BORDERLINE, NOT_ABOVE
+from helpers.site.plots import WIDTH, heat_map, legend, panels, wrap
+from helpers.site.style import BAND, GREY, INK, colour
+from helpers.study.representations import Representation
+
+AXIS_NAMES = {"consistency": "consistency", "auc": "the paper's score (AUC)"}
+
+
+def _dot(verdict: str, shade: str) -> dict[str, Any]:
+    """Filled if above chance, hollow if not or if untested, and a cross where the result says nothing."""
+    marker = "o" if verdict in (ABOVE, BORDERLINE, NOT_ABOVE, "") else "x"
+    fill = {"fillstyle": "left" if verdict == BORDERLINE else "full", "mfcalt": "white"}
+    face = shade if verdict in (ABOVE, BORDERLINE) else "white"
+    return {"marker": marker, "linestyle": "", "color": shade, "mfc": face, "mew": 1.4, **fill}
+
+
+def score_rows(ax: Axes, rows: pd.DataFrame, contrasts: list[str], shade: str) -> None:
+    """One representation's consistencies, each on its chance band and with its speaker interval."""
+    rows = rows.reindex(columns=rows.columns.union(["consistency_low", "consistency_high"]))
+    y = np.array([contrasts.index(name) for name in rows.contrast])
+    ax.hlines(y, rows.chance_low, rows.chance_high, color=BAND, linewidth=10)
+    ax.axvline(0, color=GREY, linewidth=0.6)
+    ax.hlines(y, rows.consistency_low, rows.consistency_high, color=shade, linewidth=1.5)
+    for height, consistency, verdict in zip(y, rows.consistency, rows.verdict, strict=True):
+        ax.plot(consistency, height, **_dot(verdict, shade))
+    ax.set_xticks([-1, -0.5, 0, 0.5, 1], ["−1", "−0.5", "0", "0.5", "1"])
+    ax.set_yticks(range(len(contrasts)), [wrap(name, 36) for name in contrasts])
+    ax.set_ylim(len(contrasts) - 0.4, -0.6)
+
+
+def consistency_limits(rows: pd.DataFrame) -> tuple[float, float]:
+    return min(-0.5, rows[["consistency", "chance_low"]].min(axis=None)) - 0.08, 1.08
+
+
+def scores(table: pd.DataFrame, by: str = "representation", shade: str | None = None) -> Figure:
+    """One panel per value of `by`, in `shade` or in its representation's colour."""
+    contrasts = list(table.contrast.unique())
+    height = 1.1 + len(contrasts) * (0.22 if max(map(len, contrasts)) <= 36 else 0.4)
+    figure, axes = panels(table[by].unique(), 4, height, sharex=True, sharey=True)
+    for ax, (_, rows) in zip(axes, table.groupby(by, sort=False), strict=True):
+        score_rows(ax, rows, contrasts, shade or colour(rows.representation.iloc[0]))
+    axes[0].set_xlim(consistency_limits(table))
+    figure.supxlabel("consistency")
+    if table.chance_low.notna().any():
+        keys = [Line2D([], [], label=name, **_dot(name, INK)) for name in table.verdict.sort_values().unique() if name]
+        figure.legend(handles=[*keys, Patch(color=BAND, label="95% of rotations")], loc="outside upper center", ncols=4)
+    return figure
+
+
+def both_scores(table: pd.DataFrame) -> Figure:
+    """Consistency against the paper's score. The two rows that lie farthest from their common trend get names."""
+    figure, ax = plt.subplots(figsize=(WIDTH, 3.8))
+    for name, rows in table.groupby("representation", sort=False):
+        ax.plot([], [], "s", color=colour(str(name)), label=name)
+        for row in rows.itertuples():
+            ax.plot(row.auc, row.consistency, **_dot(row.verdict, colour(str(name))), clip_on=False)
+    above_trend = table.consistency - np.polyval(np.polyfit(table.auc, table.consistency, 1), table.auc)
+    for row in table.loc[[above_trend.idxmin(), *above_trend.nlargest(2).index]].itertuples():
+        ax.annotate(row.contrast, (row.auc, row.consistency), (-7, -3), textcoords="offset points", ha="right")
+    ax.axhline(0, color=GREY, linewidth=0.6, zorder=0)
+    ax.set(xlabel=AXIS_NAMES["auc"], ylabel="consistency", xlim=(0, 1))
+    legend(figure)
+    return figure
+
+
+def frep_by_frep(representation: Representation) -> Figure:
+    contrasts = [name for name in representation.inventory.scorable if len(representation.pairs(name)) > 1][:12]
+    figure, axes = panels(contrasts, height=2.6)
+    for ax, contrast in zip(axes, contrasts, strict=True):
+        own = freps.unit_freps(representation.scaled, representation.pairs(contrast))
+        heat_map(ax, own @ own.T, numbers=len(own) <= 6, vmin=-1, vmax=1)
+    figure.colorbar(axes[0].images[0], ax=axes, label="cosine", shrink=0.6)
+    return figure
+
+
+def choices(table: pd.DataFrame) -> Figure:
+    """Rows of ``sensitivity.csv``: a panel per choice, with the score that it affects."""
+    contrasts = pd.Index(table.contrast.unique())
+    figure, axes = panels(table.choice.unique(), height=2 + 0.25 * len(contrasts), sharey=True)
+    for ax, (choice, rows) in zip(axes, table.groupby("choice", sort=False), strict=True):
+        score, count = "auc" if choice == "reference pairs" else "consistency", rows.option.nunique()
+        for i, (option, dots) in enumerate(rows.groupby("option", sort=False)):
+            y = contrasts.get_indexer(dots.contrast) + 0.7 * ((i + 0.5) / count - 0.5)
+            look: dict[str, Any] = {
+                "color": colour(rows.representation.iloc[0]),
+                "mfc": "white" if i % 2 else None,
+                "ms": 4,
+            }
+            ax.plot(dots[score], y, "os^Dv"[i], label=option, clip_on=False, **look)
+        ax.set(xlim=(min(0, rows[score].min()), 1), ylim=(len(contrasts) - 0.5, -0.5), xlabel=AXIS_NAMES[score])
+        ax.set_yticks(range(len(contrasts)), map(wrap, contrasts))
+        ax.hlines(np.arange(len(contrasts)) + 0.5, -1, 1, color=BAND, linewidth=0.6)
+        ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.25), ncols=1 + (count > 3))
+    return figure
+
+
+def layers(trained: pd.DataFrame, untrained: pd.DataFrame, baselines: pd.DataFrame, score: str) -> Figure:
+    """A panel per contrast, with one of the two scores across the layers of a model and of its untrained copy."""
+    contrasts = trained.dropna(subset=score).contrast.unique()
+    limits = ["consistency_low", "consistency_high"] if score == "consistency" else ["ci_low", "ci_high"]
+    figure, axes = panels(contrasts, height=2.0, sharex=True, sharey=True)
+    for ax, contrast in zip(axes, contrasts, strict=True):
+        rows, copy = (table[table.contrast == contrast].reset_index() for table in (trained, untrained))
+        if score == "consistency":
+            ax.fill_between(rows.index, rows.chance_low, rows.chance_high, color=BAND, lw=0, label="95% of rotations")
+        for row, dashes in zip(baselines[baselines.contrast == contrast].itertuples(), ("--", ":"), strict=True):
+            ax.axhline(getattr(row, score), color=colour("acoustic"), linestyle=dashes, label=row.representation)
+        ax.plot(copy[score], ".-", color=INK, linewidth=0.8, mfc="white", label="untrained")
+        ax.vlines(rows.index, *rows[limits].T.to_numpy(), color=colour("model"), linewidth=1)
+        ax.plot(rows[score], ".-", color=colour("model"), label="trained")
+        ax.locator_params(axis="x", integer=True)
+    axes[0].set_ylim(top=1.05)
+    figure.supxlabel("layer")
+    figure.supylabel(AXIS_NAMES[score])
+    legend(figure, 5)
+    return figure

@@ -1,0 +1,61 @@
+"""Controls of the phonotactic models. Explained in the chapter "Could the method have found it?"."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import pandas as pd
+
+from helpers import parallel
+from helpers.analysis import artificial_language, freps, significance
+from helpers.analysis.spaces import Space
+from helpers.measuring import phonotactics
+
+STRENGTHS = (1, 2, 4, 16)
+LANGUAGES = 20
+ROTATIONS = 999
+
+
+def _one_language(
+    features: pd.DataFrame, contrasts: pd.DataFrame, strength: float, embedding_size: int, seed: tuple[int, int]
+) -> pd.DataFrame:
+    speech = artificial_language.speak(artificial_language.transitions(features, strength, (*seed, 0)), (*seed, 1))
+    windows, phones = phonotactics.count_windows(("one speaker", phones) for phones in speech), sorted(features.index)
+    embedding, _ = phonotactics.train_embedding(phonotactics.neighbour_counts(windows, phones), embedding_size, seed)
+    log_ratios, _ = phonotactics.Contexts(windows, phones, phonotactics.ADJACENT, edges=True).log_ratios()
+    models = {
+        "phonotactic-nn": freps.scaled(pd.DataFrame(embedding, phones)),
+        "phonotactic-svd": freps.scaled(phonotactics.Contexts(windows, phones).svd(phonotactics.svd_size(len(phones)))),
+        "phonotactic-pmi": log_ratios,
+        "clipped": log_ratios.clip(lower=0),
+    }
+    rows = []
+    for name, vectors in models.items():
+        space = Space([vectors], contrasts, "none")
+        for contrast, consistency in space.consistency.items():
+            p_value = significance.p_value(consistency, space.rotated(contrast, ROTATIONS, seed))
+            rows.append((strength, seed[1], name, contrast, consistency, p_value))
+    return pd.DataFrame(rows, columns=["strength", "language", "representation", "contrast", "consistency", "p_value"])
+
+
+def planted_languages(
+    features: pd.DataFrame,
+    contrasts: pd.DataFrame,
+    *,
+    strengths: Sequence[float] = STRENGTHS,
+    languages: int = LANGUAGES,
+    embedding_size: int = 10,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Each model's consistency and uncorrected p-value for each contrast, in many languages at each strength.
+
+    ``clipped`` is the log-ratio model with its negative values set to zero, as in positive PMI.
+    """
+    cases = list(product(strengths, range(languages)))
+    tasks = ((features, contrasts, strength, embedding_size, (seed, language)) for strength, language in cases)
+    return pd.concat(parallel.run(_one_language, tasks, len(cases), "Planting agreement"), ignore_index=True)
+
+
+def power(trials: pd.DataFrame) -> pd.Series:
+    """The share of the languages with p ≤ 0.05, by ``contrast, representation, strength``."""
+    found = trials.p_value <= significance.ALPHA
+    return found.groupby([trials.contrast, trials.representation, trials.strength], sort=False).mean()
