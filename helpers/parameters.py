@@ -58,10 +58,10 @@ class DatasetParameters(BaseModel):
     min_tokens: int | None = _whole(None, 1, 10**9, "Rarer phones are left out. By default 5, or the median if lower.")
     min_pairs: int = _whole(3, 2, 100, "The fewest pairs in a contrast that is derived from features.")
     mel_bands: int = _whole(40, 2, 80, "Mel bands of the acoustic representation.")
-    frames: int = _whole(11, 1, 41, "Its frames, 10 ms apart.")
-    window: float = _declare(25.0, "a number from 5 to 100", "The length of its frames, in milliseconds.", ge=5, le=100)
+    frames: int = _whole(11, 1, 41, "Frames of the acoustic representation, 10 ms apart.")
+    window: float = _declare(25.0, "a number from 5 to 100", "The length of a frame, in milliseconds.", ge=5, le=100)
     stop_anchor: Annotated[float, Field(ge=0, le=1)] | Literal["release"] = _declare(
-        0.5, "a number from 0 to 1, or release", "Where in a stop its frames are centred."
+        0.5, "a number from 0 to 1, or release", "Where in a stop the frames are centred."
     )
     embedding_size: int = _whole(10, 2, 200, "Dimensions of the neural phonotactic model.")
     svd_size: int | None = _whole(
@@ -89,6 +89,8 @@ class Parameters(DatasetParameters):
     assignments: int = _whole(
         1999, 0, 99_999, "The most arbitrary classes for held-out phones. If there are fewer, all are used."
     )
+    simulations: int = _whole(1000, 10, 10**6, "Per cell, in the chapter that calibrates the tests.")
+    planted: int = _whole(20, 1, 1000, "Artificial languages per strength, in the controls.")
     max_tokens: int = _whole(50_000, 100, 10**7, "Above this many tokens, the classifiers get a seeded sample.")
     jobs: int | None = _whole(None, 1, 1024, "Processes on this machine. By default one per core, up to 8.")
     scheduler: str | None = _declare(None, "an address", "A Dask scheduler, whose workers then measure and classify.")

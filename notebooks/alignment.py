@@ -20,9 +20,10 @@
 corpus = None  # Audio, with label files unless labels is given
 vectors = []  # Tables of a label column, then numbers
 transcripts = None  # One utterance per line, phones between spaces
+datasets = {}  # Several datasets, side by side
 contrasts = None  # The pairs to test
 scaling = "zscore"  # Applied before scoring
-stop_anchor = 0.5  # Where in a stop its frames are centred
+stop_anchor = 0.5  # Where in a stop the frames are centred
 
 # %% tags=["hide-input"]
 from itertools import combinations

@@ -16,7 +16,7 @@
 
 # %% tags=["parameters"]
 # Parameters
-stop_anchor = 0.5  # Where in a stop its frames are centred
+stop_anchor = 0.5  # Where in a stop the frames are centred
 permutations = 9999  # Rotations, or shuffles, per test against chance
 seed = 0  # For every random choice in the analysis
 

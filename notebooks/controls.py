@@ -17,6 +17,7 @@
 
 # %% tags=["parameters"]
 # Parameters
+planted = 20  # Artificial languages per strength, in the controls
 embedding_size = 10  # Dimensions of the neural phonotactic model
 permutations = 9999  # Rotations, or shuffles, per test against chance
 seed = 0  # For every random choice in the analysis
@@ -101,6 +102,7 @@ trials = cached(
     controls.planted_languages,
     english,
     feature_systems.paper_contrasts(),
+    languages=planted,
     embedding_size=embedding_size,
     seed=seed,
 )
@@ -124,7 +126,7 @@ plots.legend(figure)
 page.figure(
     figure,
     "artificial",
-    f"""Power in {controls.LANGUAGES} artificial languages of 100,000 phones at each strength. The tests are
+    f"""Power in {planted} artificial languages of 100,000 phones at each strength. The tests are
     uncorrected, so the grey line at 5% is what luck gives. The neural model has one seed each.""",
     alt="For six contrasts, the power of four models as the planted agreement grows stronger.",
 )
@@ -153,11 +155,9 @@ page.table(
     "Means over the negative controls, and over the planted contrasts at strengths 2 to 16.",
     trials,
 )
-voice = (
-    (controls.LANGUAGES * power["voice"].xs(16, level="strength")).round().astype(int)
-)
+voice = (planted * power["voice"].xs(16, level="strength")).round().astype(int)
 page.say(f"""
-At strength 16, the log-ratios find voice in {voice["phonotactic-pmi"]} of {controls.LANGUAGES} languages, the neural
+At strength 16, the log-ratios find voice in {voice["phonotactic-pmi"]} of {planted} languages, the neural
 model in {voice["phonotactic-nn"]}, and the paper's SVD in {voice["phonotactic-svd"]}. Clipping takes the consistency
 of the planted contrasts from {strongest.consistency.mean()["phonotactic-pmi"]:.2f} to
 {strongest.consistency.mean()["clipped"]:.2f}, and the power from {found[True]["phonotactic-pmi"]:.0%} to
@@ -195,5 +195,5 @@ if len(sensitive) and permutations and not (english_rows.verdict == ABOVE).any()
 #
 # ## Exercises
 #
-# 1. A curve rests on 20 languages. How far could a point at 50% move with another seed?
+# 1. With 20 languages, how far could a point at 50% move with another seed?
 # 2. Coronal-labial has five pairs, and the other contrasts of place have three. Where do you see that in the curves?

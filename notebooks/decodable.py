@@ -17,6 +17,7 @@
 # %% tags=["parameters"]
 # Parameters
 corpus = None  # Audio, with label files unless labels is given
+datasets = {}  # Several datasets, side by side
 contrasts = None  # The pairs to test
 resamples = 1000  # Resamples of speakers per interval
 seed = 0  # For every random choice in the analysis

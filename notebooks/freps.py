@@ -19,6 +19,7 @@
 corpus = None  # Audio, with label files unless labels is given
 vectors = []  # Tables of a label column, then numbers
 transcripts = None  # One utterance per line, phones between spaces
+datasets = {}  # Several datasets, side by side
 contrasts = None  # The pairs to test
 features = None  # A feature table
 min_pairs = 3  # The fewest pairs in a contrast that is derived from features

@@ -18,6 +18,7 @@
 # %% tags=["parameters"]
 # Parameters
 corpus = None  # Audio, with label files unless labels is given
+datasets = {}  # Several datasets, side by side
 features = None  # A feature table
 folds = 10  # Folds of cross-validation
 assignments = 1999  # The most arbitrary classes for held-out phones

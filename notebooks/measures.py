@@ -17,6 +17,7 @@
 # %% tags=["parameters"]
 # Parameters
 corpus = None  # Audio, with label files unless labels is given
+datasets = {}  # Several datasets, side by side
 max_tokens = 50000  # Above this many tokens, the classifiers get a seeded sample
 
 # %% tags=["hide-input"]

@@ -20,6 +20,7 @@
 corpus = None  # Audio, with label files unless labels is given
 vectors = []  # Tables of a label column, then numbers
 transcripts = None  # One utterance per line, phones between spaces
+datasets = {}  # Several datasets, side by side
 scaling = "zscore"  # Applied before scoring
 min_tokens = None  # Rarer phones are left out
 phones = None  # The scaling set

@@ -16,6 +16,7 @@
 # %% tags=["parameters"]
 # Parameters
 corpus = None  # Audio, with label files unless labels is given
+datasets = {}  # Several datasets, side by side
 features = None  # A feature table
 
 # %% tags=["hide-input"]

@@ -17,6 +17,7 @@
 # %% tags=["parameters"]
 # Parameters
 corpus = None  # Audio, with label files unless labels is given
+datasets = {}  # Several datasets, side by side
 features = None  # A feature table
 folds = 10  # Folds of cross-validation
 seed = 0  # For every random choice in the analysis

@@ -19,10 +19,11 @@
 corpus = None  # Audio, with label files unless labels is given
 vectors = []  # Tables of a label column, then numbers
 transcripts = None  # One utterance per line, phones between spaces
+datasets = {}  # Several datasets, side by side
 mel_bands = 40  # Mel bands of the acoustic representation
-frames = 11  # Its frames, 10 ms apart
-window = 25.0  # The length of its frames, in milliseconds
-stop_anchor = 0.5  # Where in a stop its frames are centred
+frames = 11  # Frames of the acoustic representation, 10 ms apart
+window = 25.0  # The length of a frame, in milliseconds
+stop_anchor = 0.5  # Where in a stop the frames are centred
 svd_size = None  # Dimensions of the SVD model
 embedding_size = 10  # Dimensions of the neural phonotactic model
 

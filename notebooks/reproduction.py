@@ -16,7 +16,7 @@
 
 # %% tags=["parameters"]
 # Parameters
-stop_anchor = 0.5  # Where in a stop its frames are centred
+stop_anchor = 0.5  # Where in a stop the frames are centred
 svd_size = None  # Dimensions of the SVD model
 download = True  # Whether absent open data may be downloaded
 

@@ -19,9 +19,11 @@
 corpus = None  # Audio, with label files unless labels is given
 vectors = []  # Tables of a label column, then numbers
 transcripts = None  # One utterance per line, phones between spaces
+datasets = {}  # Several datasets, side by side
 contrasts = None  # The pairs to test
 permutations = 9999  # Rotations, or shuffles, per test against chance
 resamples = 1000  # Resamples of speakers per interval
+simulations = 1000  # Per cell, in the chapter that calibrates the tests
 seed = 0  # For every random choice in the analysis
 
 # %% tags=["hide-input"]
@@ -106,7 +108,14 @@ if study.authors:
 english = feature_systems.built_in("english").loc[
     scaled.index.intersection(example.inventory.design.phones), described
 ]
-alarms = cached(calibration.false_alarms, english, example.contrasts, real, seed=seed)
+alarms = cached(
+    calibration.false_alarms,
+    english,
+    example.contrasts,
+    real,
+    simulations=simulations,
+    seed=seed,
+)
 rates = alarms.set_index(["null", "contrast"]).map(lambda share: f"{100 * share:.0f}")
 page.table(
     (rates.shuffles + " / " + rates.rotations)
@@ -114,8 +123,8 @@ page.table(
     .rename_axis("the vectors hold")
     .reset_index(),
     "calibration",
-    f"""False alarms in %, by shuffling phones / by rotation. Each cell has {calibration.SIMULATIONS:,} simulations, so
-    a valid test gives 5, give or take 1 or 2.""",
+    f"""False alarms in %, by shuffling phones / by rotation. Each cell has {simulations:,} simulations, so
+    a valid test gives 5, give or take {2 * (5 * 95 / simulations) ** 0.5:.1f}.""",
     alarms,
 )
 page.say(f"""

@@ -14,6 +14,7 @@
 corpus = None  # Audio, with label files unless labels is given
 vectors = []  # Tables of a label column, then numbers
 transcripts = None  # One utterance per line, phones between spaces
+datasets = {}  # Several datasets, side by side
 contrasts = None  # The pairs to test
 features = None  # A feature table
 
@@ -26,7 +27,7 @@ study = kernel.start("your_index")
 given = ("corpus", "vectors", "transcripts", "contrasts", "features")
 given = [name for name in given if getattr(study.parameters, name)]
 if study.parameters.datasets:
-    given.append("datasets " + ", ".join(study.parameters.datasets))
+    given.append("datasets " + " and ".join(study.parameters.datasets))
 is_open = study.datasets[0].committed
 page.say(f"""
 This book was built from your {page.listing(given)}.

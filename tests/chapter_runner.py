@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -25,10 +26,12 @@ def _text(output):
     if "text/html" in output:
         return BeautifulSoup(output["text/html"], "html.parser").get_text(" ")
     if "text/markdown" in output:
-        page = BeautifulSoup(MarkdownIt().render(output["text/markdown"]), "html.parser")
+        page = BeautifulSoup(
+            MarkdownIt().render(re.sub(r"\{(ref|cite:.)\}", "", output["text/markdown"])), "html.parser"
+        )
         for code in page("code"):
             code.string = ""
-        return page.get_text().replace("{ref}", "").replace("{cite:p}", "").replace("{cite:t}", "")
+        return page.get_text()
     return output["text/plain"]
 
 

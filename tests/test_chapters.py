@@ -69,13 +69,21 @@ def test_transcripts_in_another_language(tmp_path):
 
 def test_contrasts_alone_are_applied_to_the_open_data(tmp_path):
     (tmp_path / "c.csv").write_text("contrast,first,second\ntense,i,ɪ\ntense,u,ʊ\ntense,eɪ,ɛ\n", encoding="utf-8")
-    pages = pages_of(tmp_path, contrasts="c.csv", max_tokens=1000, assignments=0)
+    pages = pages_of(tmp_path, contrasts="c.csv", max_tokens=600, assignments=0, embedding_size=2)
     assert "LibriSpeech" in pages["index"] and "seeded sample" in pages["measures"] and "reproduction" not in pages
     assert "tense" in pages["alignment"] and "voice" not in pages["alignment"]
 
 
 def test_without_downloads_it_runs_and_the_prose_follows_the_parameters(tmp_path):
-    changes = {"svd_size": 12, "scaling": "none", "permutations": 0, "resamples": 0, "max_tokens": 1500}
+    changes = {
+        "svd_size": 12,
+        "scaling": "none",
+        "permutations": 0,
+        "resamples": 0,
+        "max_tokens": 1500,
+        "simulations": 10,
+        "planted": 1,
+    }
     nowhere = {"FREPBOOK_DATA": str(tmp_path / "none")}
     pages = pages_of(tmp_path, env=nowhere, download=False, phones=synthetic.CONSONANTS, **changes)
     assert all("absent" in pages[name] for name in ("reproduction", "continuous"))

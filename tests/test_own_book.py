@@ -115,7 +115,7 @@ def test_plain_papermill_gives_what_the_build_gave(book, tmp_path):
     built = book / "notebooks" / "uncertainty.ipynb"
     options = ["-f", book.parent / "my study" / "study.yaml", "--cwd", book.parent / "my study"]
     run = papermill(source_as_notebook("uncertainty", tmp_path), tmp_path, *options)
-    assert run.returncode == 0 and shown(tmp_path / "run.ipynb") == shown(built), run.stderr[-3000:]
+    assert run.returncode == 0 and shown(tmp_path / "run.ipynb") == shown(built), run.stderr[-300:]
 
     assert papermill(built, tmp_path, "-p", "seed", "6").returncode == 0  # a built chapter keeps its inputs
     again = shown(tmp_path / "run.ipynb")

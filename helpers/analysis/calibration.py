@@ -16,7 +16,6 @@ from helpers import parallel
 from helpers.analysis import freps, rotations, significance
 
 COLUMNS = 30
-SIMULATIONS = 1000
 DRAWS = 99  # shuffles and rotations per simulation: the least at which p can be exactly 0.05
 Null = Callable[[np.ndarray, np.random.Generator], np.ndarray]  # from the other features, as ones and zeros, to vectors
 
@@ -84,7 +83,7 @@ def false_alarms(
     contrasts: pd.DataFrame,
     real_tables: Mapping[str, pd.DataFrame],
     *,
-    simulations: int = SIMULATIONS,
+    simulations: int,
     shuffle: bool = True,
     seed: int = 0,
 ) -> pd.DataFrame:

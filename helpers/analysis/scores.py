@@ -62,8 +62,8 @@ def _shuffled(space: Space, count: int, seed: int) -> pd.DataFrame:
 
 def _doubt(row: pd.Series, space: Space, confirmed: bool, seed: int) -> tuple[str, str] | None:
     """Why a result that is not above chance cannot be read as an absence: a verdict and a note. None if it can."""
-    if row.chance_high - row.chance_low < 1e-6:
-        return NOT_TESTABLE, "all phones are equally far apart after scaling, which erases the data"
+    if space.is_whitened:
+        return NOT_TESTABLE, "scaling puts all phones about equally far apart, which erases the data"
     if not confirmed:
         reversed_pairs, consistency, chance = space.best_order(row.contrast, 999, seed)
         if reversed_pairs and (consistency >= CLEAR_AXIS or significance.p_value(consistency, chance) <= ALPHA):

@@ -1,6 +1,7 @@
 """A representation that is scaled and ready to be scored on a set of contrasts."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,7 @@ class Space:
     """It has several runs if it depends on a seed. Their mean counts, and they share each shuffle and rotation."""
 
     def __init__(self, runs: Sequence[pd.DataFrame], contrasts: pd.DataFrame, scaling: freps.Scaling) -> None:
+        self._unscaled, self._scaling = runs[0].to_numpy(float), scaling
         self.inventory = list(runs[0].index)
         self.contrasts = in_inventory(contrasts, self.inventory)
         self.design = freps.Design(self.contrasts, self.inventory)
@@ -42,6 +44,16 @@ class Space:
             name: pairs[(self.squared[:, pairs[:, 0], pairs[:, 1]] > 0).any(axis=0)]
             for name, (pairs, _) in self.design.pairs.items()
         }
+
+    @cached_property
+    def is_whitened(self) -> bool:
+        """Whether it has a dimension for each phone, all about equally long. An SVD's first may stand out."""
+        values = freps.scale(self._unscaled, self._scaling)
+        n_phones, n_columns = values.shape
+        if n_phones < 4 or n_columns not in (n_phones - 1, n_phones):
+            return False
+        lengths = np.linalg.svd(values, compute_uv=False)
+        return bool(lengths[1] < 1.25 * lengths[n_phones - 2])
 
     def named(self, pairs: np.ndarray) -> list[Pair]:
         return [(self.design.phones[first], self.design.phones[second]) for first, second in pairs]

@@ -94,7 +94,7 @@ def run_chapter(path: Path, parameters: dict[str, Any], env: dict[str, str]) -> 
     command += [
         "--no-request-save-on-cell-execute",
         "--parameters_yaml",
-        yaml.safe_dump(parameters),
+        yaml.safe_dump(parameters, sort_keys=False),
         str(path),
         str(path),
     ]

@@ -11,7 +11,6 @@ from helpers.analysis.spaces import Space
 from helpers.measuring import phonotactics
 
 STRENGTHS = (1, 2, 4, 16)
-LANGUAGES = 20
 ROTATIONS = 999
 
 
@@ -42,7 +41,7 @@ def planted_languages(
     contrasts: pd.DataFrame,
     *,
     strengths: Sequence[float] = STRENGTHS,
-    languages: int = LANGUAGES,
+    languages: int,
     embedding_size: int = 10,
     seed: int = 0,
 ) -> pd.DataFrame:
