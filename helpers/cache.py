@@ -107,8 +107,9 @@ def once(compute: Callable[[], Result], *key: Any) -> Result:
 def is_writable(folder: Path) -> bool:
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryFile(dir=folder):
-            return True
+        with tempfile.TemporaryFile(dir=folder) as file:
+            file.write(bytes(1_000_000))  # an empty file fits on a full disk
+        return True
     return False
 
 

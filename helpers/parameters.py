@@ -12,12 +12,23 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from helpers.errors import Faults, InputError
 
 DATA = ("corpus", "vectors", "transcripts")  # each is a body of data
-DESCRIPTIONS = ("labels", "contrasts", "features", "alphabet", "tier", "speaker", "channel", "phones")  # of that data
+DESCRIPTIONS = (
+    "labels",
+    "contrasts",
+    "features",
+    "alphabet",
+    "tier",
+    "speaker",
+    "channel",
+    "columns",
+    "phones",
+)  # of that data
 PATHS = (*DATA, "labels", "contrasts", "features")
 NAMES_OR_PATHS = {"alphabet": Path.is_file, "model": Path.is_dir}  # a path if it passes this test
-REPEATABLE = ("vectors", "model")
+REPEATABLE = ("vectors", "model", "tier")
 
-_ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str | Path) else value)
+_ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str | Path | int) else value)
+_NAMES = BeforeValidator(lambda value: re.split(r"\s*,\s*", value.strip()) if isinstance(value, str) else value)
 _WORDS = BeforeValidator(lambda value: value.replace(",", " ").split() if isinstance(value, str) else value)
 
 
@@ -45,13 +56,18 @@ class DatasetParameters(BaseModel):
     alphabet: str | None = _declare(
         None, "a name or a file", "ipa, arpabet, timit, buckeye, sampa, emodb, or your table. By default recognised."
     )
-    tier: str | None = _declare(None, "a name or a number", "The TextGrid tier of phones. By default found by name.")
+    tier: Annotated[tuple[str, ...], _ONE_OR_MORE] = _declare(
+        (), "one or more names or numbers", "The tier of phones. By default found by name."
+    )
     speaker: str | None = _declare(
         None,
         "a rule",
         "Where a path names its speaker: folder, folder:N, prefix, prefix:N, none, or a regular expression.",
     )
     channel: str | None = _declare(None, "a rule", "The channel to measure: a number, mix, tiers, or Ann=1,Bob=2.")
+    columns: Annotated[tuple[str, ...], _NAMES] = _declare(
+        (), "names between commas", "The dimensions of the vectors. By default all numbers but identifiers and times."
+    )
     phones: Annotated[tuple[str, ...], _WORDS] | None = _declare(
         None, "phones between spaces", "The scaling set. By default all with enough tokens.", min_length=1
     )
@@ -94,6 +110,7 @@ class Parameters(DatasetParameters):
     max_tokens: int = _whole(50_000, 100, 10**7, "Above this many tokens, the classifiers get a seeded sample.")
     jobs: int | None = _whole(None, 1, 1024, "Processes on this machine. By default one per core, up to 8.")
     scheduler: str | None = _declare(None, "an address", "A Dask scheduler, whose workers then measure and classify.")
+    excerpt: bool = _declare(False, "true or false", "Whether the site holds three seconds of your own audio.")
     download: bool = _declare(True, "true or false", "Whether absent open data may be downloaded.")
 
     @property

@@ -20,10 +20,13 @@ _DROPPED = re.compile(
 )  # stress, ties, tone, brackets
 
 
+_EJECTIVE = re.compile(f"({_CONSONANT}[ʷʲ]?)['’‘′]")  # as typed on a keyboard
+
+
 def normal_form(symbol: str) -> str:
-    """One spelling per phone: composed accents, IPA ɡ and ː, no ligatures, tie bars, stress or tone marks."""
+    """One spelling per phone: composed accents, IPA ɡ, ː and ʼ, no ligatures, tie bars, stress or tones."""
     spelt = unicodedata.normalize("NFD", symbol.strip()).translate(str.maketrans(_SPELLINGS))
-    return unicodedata.normalize("NFC", _DROPPED.sub("", spelt))
+    return unicodedata.normalize("NFC", _EJECTIVE.sub(r"\1ʼ", _DROPPED.sub("", spelt)))
 
 
 def letters(phone: str) -> str:

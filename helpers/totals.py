@@ -25,10 +25,12 @@ class Totals:
 
     @classmethod
     def of(cls, values: pd.DataFrame, speakers: Collection[str], phones: Collection[str]) -> "Totals":
-        """From one row per token."""
+        """From one row per token. A phone's mean is over the values that it has, and its variance allows for gaps."""
         values, by_phone = values.astype(float), pd.Index(phones, name="phone")
-        groups = values.groupby([pd.Index(speakers, name="speaker"), by_phone])
-        return cls(groups.sum().set_index(groups.size().rename("tokens"), append=True), values.groupby(by_phone).var())
+        of_phone = values.groupby(by_phone)
+        variances = of_phone.var() / values.notna().groupby(by_phone).mean()
+        groups = values.fillna(of_phone.transform("mean")).groupby([pd.Index(speakers, name="speaker"), by_phone])
+        return cls(groups.sum().set_index(groups.size().rename("tokens"), append=True), variances)
 
     @property
     def counts(self) -> pd.Series:

@@ -163,7 +163,7 @@ for dataset in study.having("classes"):
     )
     if not study.is_default:
         report(tested, "classification", f"Classification of {where}.")
-    untested = rows[rows.note != ""].drop_duplicates(["group", "feature"])
+    untested = rows[rows.accuracy.isna()].drop_duplicates(["group", "feature"])
     if len(untested):
         page.table(
             untested[["group", "feature", "note"]],

@@ -81,7 +81,7 @@ shown = (
 page.figure(
     plots_scores.scores(shown, by="panel"),
     "summary",
-    "How consistently six English contrasts keep one direction. 1 is perfect; lines are 95% intervals over speakers.",
+    f"How consistently six English contrasts keep one direction. 1 is perfect. {page.interval_note(shown)}",
     alt="Consistency of six contrasts in sound, articulation and distribution, beside bands that show chance.",
 )
 

@@ -21,8 +21,10 @@ vectors = []  # Tables of a label column, then numbers
 transcripts = None  # One utterance per line, phones between spaces
 datasets = {}  # Several datasets, side by side
 alphabet = None  # ipa, arpabet, timit, buckeye, sampa, emodb, or your table
-tier = None  # The TextGrid tier of phones
+tier = []  # The tier of phones
 speaker = None  # Where a path names its speaker: folder, folder:N, prefix, prefix:N, none, or a regular expression
+columns = []  # The dimensions of the vectors
+excerpt = False  # Whether the site holds three seconds of your own audio
 min_tokens = None  # Rarer phones are left out
 
 # %% tags=["hide-input"]

@@ -98,6 +98,19 @@ def test_whitening_erases_the_data():
     )
 
 
+def test_a_phone_that_stands_for_another_is_reported():
+    vectors = random_vectors(0).rename({"p": "pː"})
+    for table in (helpers.alignment(vectors), helpers.alignment(vectors, PAIRS)):
+        assert table.set_index("contrast").note[["nasal", "voice"]].tolist() == ["", "used [pː] for [p]"]
+
+
+def test_phones_without_features_are_named_with_the_remedy():
+    with pytest.warns(UserWarning, match="feature table lacks ⁿd: pass features"):
+        helpers.alignment(random_vectors(0).rename({"n": "ⁿd"}))
+    with pytest.raises(helpers.InputError, match="lacks X, Y: pass features"):
+        helpers.alignment(random_vectors(0)[:3].set_axis(list("pXY")))
+
+
 def test_lost_pairs_are_named():
     vectors = random_vectors(0).drop(["ŋ", "n"])
     vectors.loc["z"] = vectors.loc["s"]

@@ -32,11 +32,13 @@ def entries(empty_cache):
 @pytest.fixture
 def reads(monkeypatch, entries):
     paths, read = [], soundfile.SoundFile.read
-    monkeypatch.setattr(
-        soundfile.SoundFile,
-        "read",
-        lambda self, *args, **more: paths.append(Path(self.name)) or read(self, *args, **more),
-    )
+
+    def recorded(self, *args, **more):
+        if len(samples := read(self, *args, **more)) > 2000:  # less is the glance that looks for silence
+            paths.append(Path(self.name))
+        return samples
+
+    monkeypatch.setattr(soundfile.SoundFile, "read", recorded)
     return paths
 
 

@@ -45,15 +45,17 @@ def write_features(folder):
 
 def test_a_small_flat_corpus_with_its_own_features(tmp_path):
     synthetic.write_corpus(tmp_path / "c", {"a": synthetic.recordings(1, rounds=4)["speaker0/story"]}, rate=8000)
-    assert_only_theirs(pages := pages_of(tmp_path, [NASTY], corpus="c", **write_features(tmp_path)))
+    assert_only_theirs(pages := pages_of(tmp_path, [NASTY], corpus="c", excerpt=True, **write_features(tmp_path)))
     assert all(
         words in pages["data"] for words in ("Speakers are unknown", "below 16 kHz", "your table", "never differ")
     )
+    assert "audio element" in pages["data"] and "thousands" not in pages["decodable"]
     assert NASTY in pages["classification"] and "all tokens are in one class" in pages["classification"]
 
 
 def test_vectors_with_contrasts(tmp_path):
     assert_only_theirs(pages := pages_of(tmp_path, [NASTY, "one $a$"], **write_vectors_with_contrasts(tmp_path)))
+    assert "The dimensions of one $a$ are 0, 1, 2." in pages["data"]
     assert set(pages) == {"index", "data", "representations", "pca", "freps", "alignment", "uncertainty"}
     assert (
         NASTY in pages["alignment"] and "equal vectors have no frep" in pages["alignment"] and "NA (1)" in pages["data"]

@@ -86,6 +86,16 @@ def test_pure_noise_shows_no_leak():
     assert cross_validate(leaked, VOICE, BEST_15).accuracy.max() > 0.68
 
 
+def test_missing_values_are_filled_inside_the_folds():
+    tokens = make_tokens(shared=9)
+    tokens.iloc[5, 0], tokens.iloc[:, 1], tokens.iloc[7, 2] = np.nan, np.nan, np.inf
+    table = cross_validate(tokens, VOICE, Grid(sizes=(3,)))
+    assert table.accuracy.min() > 0.98 and table.note.str.startswith("194 missing values").all()
+    assert classification.rank_measures(tokens, VOICE).query("rank == 1").measure.tolist() == [0, 0]
+    assert unseen_phones.hold_out_phones(tokens, VOICE)[0].phone_recall[0] > 0.98
+    assert classification.filled(np.array([[1.0], [3]]), np.array([[np.nan], [99]]))[1].tolist() == [[2], [99]]
+
+
 def test_components_are_fitted_on_the_training_set_alone():
     x = make_tokens().to_numpy()
     train, test = classification.principal_components(x[:100], x[:5] * 1)

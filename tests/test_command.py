@@ -1,13 +1,16 @@
 """What the command does before any chapter runs, and how it treats the output folder."""
 
 import json
+import shutil
 import subprocess
 import sys
+import time
+from types import SimpleNamespace
 
 import pytest
 
 from helpers import InputError
-from helpers.errors import Faults
+from helpers.errors import BuildError, Faults
 from helpers.parameters import Parameters, read_parameter_file, validate
 from helpers.paths import ROOT
 from helpers.site import publish
@@ -64,7 +67,7 @@ def test_yaml_keeps_text_as_text_and_paths_start_at_the_file(tmp_path):
         tmp_path, {"a/s.yaml": "tier: no\nspeaker: 007\ndownload: false\nvectors: [x ü.csv]\nlabels:\nphones: p, b\n"}
     )
     p = validate(read_parameter_file(tmp_path / "a" / "s.yaml"), faults := Faults())
-    assert (p.tier, p.speaker, p.download, p.labels, p.phones, faults) == ("no", "007", False, None, ("p", "b"), [])
+    assert (p.tier, p.speaker, p.download, p.labels, p.phones, faults) == (("no",), "007", False, None, ("p", "b"), [])
     assert p.vectors == (tmp_path / "a" / "x ü.csv",)
 
 
@@ -106,4 +109,34 @@ def test_publishing_touches_only_what_a_build_made(tmp_path):
     with pytest.raises(InputError, match="results/mine.csv, which no build made"):
         publish.publish(folder_of(tmp_path / "3", {"html/a": "3", "results/mine.csv": "3"}), out)
     assert contents(out) == {"results/mine.csv": "mine", "html/a": "2"}
-    assert json.loads((out / publish.MANIFEST).read_text()) == ["html/a"]
+    assert json.loads((out / publish.MANIFEST).read_text()).keys() == {"html/a"}
+
+
+@pytest.mark.parametrize("with_checksums", [True, False])
+def test_an_edited_file_is_kept_whether_it_would_be_replaced_or_removed(tmp_path, capsys, with_checksums):
+    out, first = tmp_path / "out", {f"notebooks/{name}": "1" for name in "abc"}
+    publish.publish(folder_of(tmp_path / "1", first), folder_of(out, {"x": ""}))
+    if not with_checksums:  # as release 0.1.0 recorded its files
+        (out / publish.MANIFEST).write_text(json.dumps(list(first)))
+    time.sleep(0.02)
+    folder_of(out, {"notebooks/a": "mine", "notebooks/b": "mine too"})
+    publish.publish(folder_of(tmp_path / "2", {"notebooks/a": "2"}), out)
+    [kept] = (out / "edited").iterdir()
+    assert contents(kept) == {"notebooks/a": "mine", "notebooks/b": "mine too"} and str(kept) in capsys.readouterr().err
+    assert [(path.name, path.read_text()) for path in (out / "notebooks").iterdir()] == [("a", "2")]
+
+
+def test_the_stage_is_an_ordinary_folder_and_only_an_abandoned_one_is_cleared(tmp_path):
+    folder_of(tmp_path, {".frepbook-k1ll3d_x/source/a": "", ".frepbook-notes/a": ""})
+    with publish.staged(tmp_path) as running, publish.staged(tmp_path) as stage:
+        assert {path for path in tmp_path.iterdir() if path.is_dir()} == {running, stage, tmp_path / ".frepbook-notes"}
+        assert stage.stat().st_mode == (tmp_path / ".frepbook-notes").stat().st_mode
+    assert not running.exists() and not stage.exists()
+
+
+def test_a_full_disk_is_named(tmp_path, monkeypatch):
+    with pytest.raises(ValueError, match="not JSON"), publish.staged(tmp_path):
+        raise ValueError("not JSON")
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=4096))
+    with pytest.raises(BuildError, match=f"The disk that holds {tmp_path} is full"), publish.staged(tmp_path):
+        raise ValueError("not JSON")

@@ -43,11 +43,15 @@ def test_timit(tmp_path):
     labels = ["h#", "tcl", "t", "ix", "kcl", "pau", "dcl", "jh", "ao", "epi", "t", "t", "h#"]
     phn = "".join(f"{400 * i} {400 * i + 400} {label}\n" for i, label in enumerate(labels))
     folder_of(tmp_path, {"TRAIN/DR1/FCJF0/SA1.PHN": phn})
-    soundfile.write(tmp_path / "TRAIN/DR1/FCJF0/SA1.WAV", np.zeros(8000), 8000, "PCM_16", format="NIST")
+    soundfile.write(tmp_path / "TRAIN/DR1/FCJF0/SA1.WAV", np.full(8000, 0.1), 8000, "PCM_16", format="NIST")
     corpus = read_corpus(tmp_path)
     assert spans(corpus)[:4] == [(0.05, 0.15, "t"), (0.15, 0.2, "ɪ"), (0.2, 0.25, "k"), (0.3, 0.4, "dʒ")]
     assert list(corpus.segments.phone[4:]) == ["ɑ", "t", "t"]
     assert corpus.segments.iloc[0][["release", "speaker", "text"]].tolist() == [0.1, "FCJF0", "SA1"]
+    assert ["".join(phones) for _, phones in corpus_utterances(corpus.segments)] == [
+        "tɪk",
+        "dʒɑtt",
+    ]  # epi parts nothing
     assert corpus.narrowband == ["TRAIN/DR1/FCJF0/SA1"]
 
 
@@ -178,7 +182,7 @@ def test_silence_short_segments_and_edges_give_finite_measures(tmp_path):
     folder_of(
         tmp_path, {"a.TextGrid": textgrid([("phones", [(0, 0.005, "ʃ"), (0.005, 0.995, "a"), (0.995, 1.02, "t")])])}
     )
-    soundfile.write(tmp_path / "a.wav", np.zeros(16_000), 16_000)
+    soundfile.write(tmp_path / "a.wav", np.r_[np.zeros(12_000), 0.1, np.zeros(3999)], 16_000)
     corpus = read_corpus(tmp_path)
     assert np.isfinite(helpers.acoustic_features(corpus)).all(axis=None)
     assert np.isfinite(helpers.filterbank_vectors(corpus)).all(axis=None)

@@ -2,12 +2,12 @@ import pytest
 
 from helpers import InputError
 from helpers.phones import match, normal_form
-from helpers.reading import alphabets
+from helpers.reading import recognition
 from helpers.reading.transcripts import read_transcripts
 
 
 def read(labels, **options):
-    alphabet = alphabets.choose(labels.split(), "here", **options)
+    alphabet = recognition.choose(labels.split(), "here", **options)
     return [alphabet.phone(label) for label in labels.split()]
 
 

@@ -52,6 +52,8 @@ def book(toy_folder, tmp_path_factory):
     (next(home.glob("env/lib/*/site-packages")) / "libraries.pth").write_text(sysconfig.get_path("purelib"))
 
     shutil.copytree(toy_folder, (folder := home / "my study") / toy_folder.name)
+    grid = next(folder.rglob("*.TextGrid"))
+    grid.write_text(grid.read_text().replace('""', '"<NAME Ms Private>"'))
     save_tiny_model(folder / "tiny")
     datasets = {
         "north": {"corpus": toy_folder.name, "model": "tiny", **write_features(folder)},
@@ -75,7 +77,9 @@ def test_the_pages(book):
     assert {"layers", "decodable", "held_out"} < set(pages) and not {"reproduction", "controls"} & set(pages)
     assert "speaker7" in pages["data"] and NASTY in pages["classification"] and NASTY in pages["alignment"]
     assert all(name in pages[page] for name in ("north", "_my_ $tables$") for page in ("index", "data", "alignment"))
-    assert not [path for path in (book / "html" / "_sources").rglob("*.ipynb") if book.parent.name in path.read_text()]
+    published = "".join(path.read_text(errors="replace") for path in (book / "html").rglob("*") if path.is_file())
+    assert not [secret for secret in (str(book.parent), "data:audio", "Ms Private") if secret in published]
+    assert "Ms Private" in (book / "results" / "skipped.csv").read_text()
 
 
 @with_torch
@@ -177,4 +181,4 @@ def test_a_failure_names_the_chapter_and_leaves_the_earlier_book(tmp_path, monke
         monkeypatch.setattr(module, "ROOT", tmp_path)
     with pytest.raises(BuildError, match=message):
         building.build(Study(Parameters(vectors=tmp_path / "v.csv", permutations=9)), tmp_path / "out")
-    assert [path.name for path in (tmp_path / "out").rglob("*")] == ["html", "notes.txt"]
+    assert [path.name for path in (tmp_path / "out").rglob("[!.]*")] == ["html", "notes.txt"]

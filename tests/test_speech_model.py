@@ -1,5 +1,7 @@
+import shutil
 from dataclasses import replace
 from importlib.util import find_spec
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -33,7 +35,7 @@ def test_without_torch_the_message_says_how_to_install_it(monkeypatch):
         SpeechModel.open("anything")
 
 
-def save_tiny_model(folder, kind="Wav2Vec2"):
+def save_tiny_model(folder, kind="Wav2Vec2", **settings):
     import torch
     import transformers
 
@@ -45,18 +47,21 @@ def save_tiny_model(folder, kind="Wav2Vec2"):
         "conv_stride": [8, 5, 4],
         "feat_extract_norm": "layer",
     }
-    network = getattr(transformers, f"{kind}Model")(getattr(transformers, f"{kind}Config")(**sizes, **convolutions))
+    network = getattr(transformers, f"{kind}Model")(
+        getattr(transformers, f"{kind}Config")(**sizes, **convolutions, **settings)
+    )
     network.save_pretrained(folder)
     transformers.Wav2Vec2FeatureExtractor(do_normalize=False).save_pretrained(folder)
     return network.eval()
 
 
 @with_torch
+@pytest.mark.parametrize("stable", [False, True])
 @pytest.mark.parametrize("kind", ["Wav2Vec2", "Hubert", "WavLM"])
-def test_frames_are_where_the_network_has_them(tmp_path, kind):
+def test_frames_are_where_the_network_has_them(tmp_path, kind, stable):
     import torch
 
-    network = save_tiny_model(tmp_path / "model", kind)
+    network = save_tiny_model(tmp_path / "model", kind, do_stable_layer_norm=stable)
     hop, field = frame_geometry(network.config.conv_kernel, network.config.conv_stride)
     sound = torch.randn(1, 8000, requires_grad=True)
     network.feature_extractor(sound)[0, 0, 7].backward()
@@ -72,12 +77,36 @@ def test_frames_are_where_the_network_has_them(tmp_path, kind):
     frames = network(samples[None]).last_hidden_state[0].detach().numpy()
     expected = [frames[:10].mean(axis=0), frames[10:].mean(axis=0), frames[-1]]
     assert np.allclose(ours.filter(like="layer02"), expected, atol=1e-4)
+    for layer, states in enumerate(network(samples[None], output_hidden_states=True).hidden_states[:2]):
+        assert np.allclose(ours.filter(like=f"layer{layer:02}").iloc[0], states[0, :10].mean(0).detach(), atol=1e-4)
+
+
+@with_torch
+def test_weights_are_loaded_whole_and_safely_or_refused_at_once(tmp_path):
+    import torch
+    import transformers
+
+    weights, clip = save_tiny_model(tmp_path / "good").state_dict(), open_data.clip()
+
+    def opened(name, saved, rate=16_000):
+        shutil.copytree(tmp_path / "good", tmp_path / name, ignore=shutil.ignore_patterns("*.safetensors"))
+        torch.save(saved, tmp_path / name / "pytorch_model.bin")
+        transformers.Wav2Vec2FeatureExtractor(do_normalize=False, sampling_rate=rate).save_pretrained(tmp_path / name)
+        return SpeechModel.open(str(tmp_path / name))
+
+    assert per_token(clip, opened("bin", weights)).equals(per_token(clip, SpeechModel.open(str(tmp_path / "good"))))
+    with pytest.raises(helpers.InputError, match="lack encoder.*would stay random"):
+        opened("renamed", {f"module.{key}": value for key, value in weights.items()})
+    with pytest.raises(helpers.InputError, match="expects audio at 8,000 Hz"):
+        opened("telephone", weights, 8000)
+    with pytest.raises(helpers.InputError, match="cannot be loaded"):
+        opened("pickled", weights | {"settings": SimpleNamespace()})
 
 
 @with_torch
 def test_a_long_recording_goes_through_in_short_pieces(tmp_path):
     save_tiny_model(tmp_path / "model")
-    write_corpus(tmp_path / "corpus", {"a": (np.zeros(90 * 16_000), [(i, i + 1, "ʃa"[i % 2]) for i in range(90)])})
+    write_corpus(tmp_path / "corpus", {"a": (np.full(90 * 16_000, 0.1), [(i, i + 1, "ʃa"[i % 2]) for i in range(90)])})
     model, lengths = SpeechModel.open(str(tmp_path / "model")), []
     speech_model._load(model.name, model.revision, True)[0].register_forward_pre_hook(
         lambda _, x: lengths.append(x[0].shape[1])

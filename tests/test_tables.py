@@ -100,7 +100,7 @@ def test_stray_labels_stay_out_of_the_scaling(read):
         (helpers.read_contrasts, "contrast,first,second\nv,g,ɡ\n", "line 2: both phones"),
         (helpers.read_contrasts, "contrast,first,second,role\nv,b,p,x\n", 'role "x" is unknown'),
         (helpers.read_features, "phone,v\np,-\nb,+\nt,-\nd,=\n", 'line 5, column "v"'),
-        (helpers.read_vectors, "sex,type,F1\nf,i,300\nm,a,700\n", "sex, type could hold the phones"),
+        (helpers.read_vectors, "group,type,F1\nf,i,300\nm,a,700\n", "group, type could hold the phones"),
         (helpers.read_vectors, "phone;F2\ni;2.250\nu;870\n", "decimals or thousands"),
         (helpers.read_vectors, 'label\tx\n"a:\t1\nb\t2\n"E\t3\nS\t4\n', "line 2: a quotation mark"),
         (read_segment_table, "recording,start,end,label\na,2,1,p\n", "line 2.*ends before"),

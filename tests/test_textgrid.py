@@ -1,4 +1,6 @@
 import os
+import re
+from itertools import product
 from pathlib import Path
 
 import parselmouth
@@ -41,7 +43,8 @@ def test_intervals_are_praats(path):
         return
     for number, intervals in (theirs or {}).items():
         empty = {start for start, end, _ in ours[number] if start == end}  # Praat drops what follows one of these
-        assert [i for i in sorted(ours[number]) if i[0] not in empty] == [
+        declared = ours[number][: len(intervals) + len(empty)] if number == max(theirs) else ours[number]  # Praat stops
+        assert [i for i in sorted(declared) if i[0] not in empty] == [
             i for i in intervals if i[0] not in empty and ours[number]
         ]
 
@@ -53,7 +56,7 @@ def test_labels_are_whole_and_unescaped_once(tmp_path, short, encoding):
     (path := tmp_path / "a.TextGrid").write_text(
         textgrid([("bells", None), ("phones", intervals)], short=short), encoding
     )
-    assert read_textgrid(path) == [(2, "phones", intervals, 0)]
+    assert read_textgrid(path) == [(2, "phones", intervals)]
 
 
 def choose(tmp_path, names, wanted=None):
@@ -82,9 +85,20 @@ def test_doubt_about_the_tier_lists_them(tmp_path):
     assert choose(tmp_path, ["words", "sounds"], "Sounds") == {"": "in 2"}
 
 
-def test_a_cut_off_file_is_refused_and_a_miscounted_one_is_counted(tmp_path):
+def test_a_cut_off_file_is_refused_and_a_miscounted_one_is_read_whole(tmp_path):
     text = textgrid([("phones", [(0, 0.5, "ʃ"), (0.5, 1, "b")])])
     with pytest.raises(InputError, match="line .* file ends"):
         read_corpus(folder_of(tmp_path, {"a.wav": None, "a.TextGrid": text[:-16]}))
-    corpus = read_corpus(folder_of(tmp_path, {"a.TextGrid": text.replace("size = 2", "size = 1")}))
-    assert corpus.skipped.to_numpy().tolist() == [["beyond the declared size of its tier", "a.TextGrid", 1]]
+    tiers = [("phones", [(0, 0.5, "ʃ"), (0.5, 1, "b")]), ("words", [(0, 0.5, "sh"), (0.5, 1, "be")])]
+    for order, short in product((tiers, tiers[::-1]), (False, True)):
+        miscounted = re.sub(r"(?m)(^|size = )2$", r"\g<1>1", textgrid(order, short=short))
+        assert list(read_corpus(folder_of(tmp_path, {"a.TextGrid": miscounted})).segments.phone) == ["ʃ", "b"]
+
+
+def test_several_names_for_the_tier(tmp_path):
+    for wanted in (["Narrow", "phones"], "narrow, phones"):
+        assert (
+            choose(tmp_path, ["phones", "Narrow"], wanted)
+            == choose(tmp_path, ["words", "phones"], wanted)
+            == {"": "in 2"}
+        )

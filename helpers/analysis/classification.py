@@ -81,6 +81,15 @@ def make_folds(index: pd.Index, y: np.ndarray, split: str, folds: int, seed: int
     return list(GroupKFold(min(folds, len(names)), shuffle=True, random_state=seed).split(y, y, groups))
 
 
+def filled(train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Both sets, with each missing value replaced by the training set's mean of that measure."""
+    known = np.isfinite(train)
+    if known.all() and np.isfinite(test).all():
+        return train, test
+    means = np.sum(train, axis=0, where=known) / known.sum(axis=0).clip(min=1)
+    return np.where(known, train, means), np.where(np.isfinite(test), test, means)
+
+
 def principal_components(train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Both sets, on the principal axes of the z-scored training set."""
     centre, spread = train.mean(axis=0), np.where(np.ptp(train, axis=0) > 0, train.std(axis=0), 1)
@@ -94,7 +103,7 @@ def fit_fold(x: np.ndarray, train: np.ndarray, y: np.ndarray, test: np.ndarray, 
     """Every cell of the grid, trained on the rows `train` of x, whose classes are y."""
     fits = []
     done: dict[tuple[Any, ...], Fit] = {}
-    measured = x[train].astype(float), x[test].astype(float)
+    measured = filled(x[train].astype(float), x[test].astype(float))
     for selector in grid.selectors:
         seen, unseen = principal_components(*measured) if selector == "pca" else measured
         order = ranking.SELECTORS[selector](seen, y)[1]
@@ -150,6 +159,8 @@ def cross_validate(
         splits = [] if note else make_folds(tokens.index[rows], y, split, folds, seed)
         if not note and (not splits or any(why_untestable(y[train], 1) for train, _ in splits)):
             note, splits = f"not testable: a class has too few {split}s to hold any out", []
+        if not note and (gaps := (~np.isfinite(x[rows])).sum()):
+            note = f"{gaps:,} missing values were replaced by the mean of their training fold"
         plans.append((rows, y, splits, note))
     tasks = ((x, rows[train], y[train], rows[test], grid) for rows, y, splits, _ in plans for train, test in splits)
     finished = parallel.run(fit_fold, tasks, sum(len(plan[2]) for plan in plans), f"Classifying ({split} folds)")
@@ -174,7 +185,8 @@ def rank_measures(tokens: pd.DataFrame, targets: Targets, folds: int = 10) -> pd
     for (group, feature), classes in targets.items():
         rows, y = classes_of(tokens, classes)
         for selector in () if why_untestable(y, folds) else Grid.selectors:
-            scores, order = ranking.SELECTORS[selector](tokens.to_numpy()[rows].astype(float), y)
+            x = tokens.to_numpy()[rows].astype(float)
+            scores, order = ranking.SELECTORS[selector](filled(x, x)[0], y)
             rankings += [(group, feature, selector, i, tokens.columns[j], scores[j]) for i, j in enumerate(order, 1)]
     return pd.DataFrame(rankings, columns=["group", "feature", "selector", "rank", "measure", "score"])
 

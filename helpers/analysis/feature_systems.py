@@ -76,7 +76,7 @@ class FeatureSystem:
             present = paper[paper["first"].isin(self.table.index) & paper["second"].isin(self.table.index)]
             sizes = pd.crosstab(present.contrast, present.role).reindex(columns=["minimal", "reference"], fill_value=0)
             if ((sizes.minimal >= 2) & (sizes.reference >= 1)).any():
-                return paper
+                return paper_contrasts()
         return derive_contrasts(self.table, min_pairs=min_pairs)
 
     def targets(self) -> Targets:

@@ -59,10 +59,15 @@ def without_references(contrasts: pd.DataFrame) -> pd.DataFrame:
     return contrasts[contrasts.role == "minimal"]
 
 
+def substitutes(contrasts: pd.DataFrame, inventory: Collection[str]) -> dict[str, str]:
+    """For each phone that the inventory has only with or only without a length mark, the name that it has there."""
+    phones = {*contrasts["first"], *contrasts["second"]}
+    return {phone: name for phone in sorted(phones) if (name := match(phone, inventory)) and name not in phones}
+
+
 def in_inventory(contrasts: pd.DataFrame, inventory: Collection[str]) -> pd.DataFrame:
     """The contrasts with each phone named as the inventory names it, where it has that phone."""
-    phones = {*contrasts["first"], *contrasts["second"]}
-    names = {phone: name for phone in phones if (name := match(phone, inventory)) and name not in phones}
+    names = substitutes(contrasts, inventory)
     return contrasts.replace({"first": names, "second": names}) if names else contrasts
 
 

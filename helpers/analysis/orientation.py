@@ -3,14 +3,14 @@
 Only features may settle that order. Choosing it by the vectors would make any contrast look consistent.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from helpers.analysis.feature_systems import built_in
-from helpers.analysis.minimal_pairs import Pair, pairs_of
+from helpers.analysis.feature_systems import FeatureSystem, built_in
+from helpers.analysis.minimal_pairs import Pair, in_inventory, pairs_of, substitutes
 from helpers.phones import match
 
 Difference = frozenset[tuple[str, str, str]]  # each feature that differs, with the first and the second phone's value
@@ -22,6 +22,7 @@ class Oriented(NamedTuple):
     unconfirmed: frozenset[str] = (
         frozenset()
     )  # the contrasts for which the features do not settle the order of every pair
+    stands_for: Mapping[str, str] = {}  # phones of the data that stand for one with or without a length mark
 
 
 def _tables(features: pd.DataFrame | None) -> Iterator[pd.DataFrame]:
@@ -76,3 +77,13 @@ def orient(contrasts: pd.DataFrame, features: pd.DataFrame | None = None) -> Ori
             turned[name] = pairs_of(contrasts.loc[rows], name)
             contrasts.loc[rows, ["first", "second"]] = contrasts.loc[rows, ["second", "first"]].to_numpy()
     return Oriented(contrasts, turned, frozenset(unconfirmed))
+
+
+def for_inventory(
+    inventory: Sequence[str], given: pd.DataFrame | None, features: pd.DataFrame | None, min_pairs: int = 3
+) -> Oriented:
+    """The contrasts to score: those given, or else those that the features give, under the inventory's names."""
+    asked = FeatureSystem.choose(inventory, features).contrasts(min_pairs) if given is None else given
+    named = in_inventory(asked, inventory)
+    oriented = Oriented(named) if given is None else orient(named, features)
+    return oriented._replace(stands_for={name: phone for phone, name in substitutes(asked, inventory).items()})

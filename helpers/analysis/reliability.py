@@ -11,7 +11,7 @@ import pandas as pd
 
 from helpers.analysis.minimal_pairs import in_inventory, without_references
 from helpers.fingerprints import fingerprint
-from helpers.totals import Totals
+from helpers.totals import Totals, scaling_set
 
 RELIABLE = 0.7  # the usual floor for a measurement's reliability
 
@@ -46,16 +46,19 @@ def of_means(totals: Totals) -> Estimate:
     return Estimate(_z_scored(means, means, 1), (errors / overstated).sum(axis=1, min_count=1))
 
 
-def means_with_noise(totals: Totals) -> pd.DataFrame:
-    """The means, with a record of their noise in ``attrs``, from which `helpers.alignment` gets the reliability."""
-    means, noise = totals.means, of_means(totals).noise
+def frequent_means(totals: Totals, min_tokens: int | None) -> pd.DataFrame:
+    """The means of the phones with enough tokens. ``attrs`` tells `helpers.alignment` their noise, and the rest."""
+    kept = totals.only(scaling_set(totals.counts, min_tokens))
+    means, noise = kept.means, of_means(kept).noise
+    if rare := list(totals.counts.index.difference(means.index)):
+        means.attrs["too few tokens"] = rare
     if np.isfinite(noise).all():
         means.attrs["noise"] = {"of": fingerprint(means.to_numpy()), "by phone": noise.to_dict()}
     return means
 
 
 def recorded(means: pd.DataFrame) -> Estimate | None:
-    """What `means_with_noise` recorded, unless the table has been changed since."""
+    """What `frequent_means` recorded, unless the table has been changed since."""
     record = means.attrs.get("noise", {})
     if record.get("of") != fingerprint(means.sort_index().to_numpy()):
         return None

@@ -3,6 +3,8 @@
 The verdict rests on the rotation test of consistency. The paper's score, ``auc``, and its shuffles only describe.
 """
 
+import re
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -11,8 +13,8 @@ import pandas as pd
 
 from helpers.analysis import freps, reliability, rotations, significance
 from helpers.analysis.feature_systems import FeatureSystem
-from helpers.analysis.minimal_pairs import COLUMNS, in_inventory, with_references, without_references
-from helpers.analysis.orientation import Oriented, orient
+from helpers.analysis.minimal_pairs import COLUMNS, with_references, without_references
+from helpers.analysis.orientation import Oriented, for_inventory
 from helpers.analysis.significance import ALPHA, BORDERLINE, NOT_ABOVE
 from helpers.analysis.spaces import Space, pair_names
 from helpers.errors import InputError, some
@@ -102,6 +104,8 @@ def score_table(
         notes = [row.note]
         if turned := oriented.turned.get(row.contrast):
             notes.insert(0, f"turned {some(pair_names(turned), 12)} to run like the other pairs")
+        used = re.split("[– ]", row.minimal_pairs)
+        notes += [f"used [{name}] for [{phone}]" for name, phone in oriented.stands_for.items() if name in used]
         could_mislead = row.verdict in (NOT_ABOVE, "") and row.pairs > 1
         is_confirmed = row.contrast not in oriented.unconfirmed
         if could_mislead and (doubt := _doubt(row, spaces[row.representation], is_confirmed, seed)):
@@ -136,7 +140,8 @@ def alignment(
         One row per contrast, with ``consistency``, ``p_value``, ``p_holm``, ``verdict``, the paper's ``auc``, the
         ``minimal_pairs`` that were used, and the other columns of ``alignment.csv`` except the intervals.
         ``reliability`` is known for the unchanged output of `filterbank_vectors` and `read_vectors`.
-        A contrast with fewer than two pairs has no score, and its ``note`` says what it lost.
+        A contrast with fewer than two pairs has no score, and its ``note`` says what it lost. A warning names
+        any phones that the default contrasts leave out for want of features.
     """
     vectors = vectors.rename(index=lambda phone: normal_form(str(phone)) or str(phone))
     if vectors.index.has_duplicates:
@@ -145,16 +150,23 @@ def alignment(
         raise InputError("vectors: expected one row per phone, with the phone as the index and a number in every cell.")
     if scaling not in ("zscore", "none", "whiten") or permutations < 0:
         raise InputError("scaling must be zscore, none or whiten, and permutations must not be negative.")
-    if contrasts is None:
-        oriented = Oriented(FeatureSystem.choose(list(vectors.index), features).contrasts())
-    elif not isinstance(contrasts, pd.DataFrame) or not {"contrast", "first", "second"} <= set(contrasts):
-        raise InputError("contrasts: expected a DataFrame of contrast, first, second. Read a file with read_contrasts.")
-    else:
+    if contrasts is not None:
+        if not isinstance(contrasts, pd.DataFrame) or not {"contrast", "first", "second"} <= set(contrasts):
+            raise InputError("contrasts: expected a DataFrame of contrast, first, second, as from read_contrasts.")
         contrasts = contrasts.reindex(columns=COLUMNS, fill_value="minimal")
         contrasts[["first", "second"]] = contrasts[["first", "second"]].map(lambda phone: normal_form(phone) or phone)
-        oriented = orient(in_inventory(with_references(contrasts), vectors.index), features)
+        contrasts = with_references(contrasts)
+    oriented, phones = for_inventory(list(vectors.index), contrasts, features), list(vectors.index)
+    uncovered = FeatureSystem.choose(phones, features).uncovered if contrasts is None else []
+    remedy = f"The feature table lacks {some(uncovered, 30)}: pass features, or contrasts." if uncovered else ""
     if oriented.contrasts.empty:
-        raise InputError("contrasts: there is none to score among these phones. Pass contrasts of your own.")
+        if rare := vectors.attrs.get("too few tokens"):
+            remedy = f"Too few tokens left out {some(rare, 30)}: lower min_tokens. {remedy}"
+        raise InputError(
+            f"contrasts: no two pairs differ alike among {some(phones, 30)}. {remedy or 'Pass contrasts.'}"
+        )
+    if uncovered:
+        warnings.warn(f"Some phones are in no contrast. {remedy}", stacklevel=2)
     estimate = reliability.recorded(vectors)
     known = {"": estimate.reliability(oriented.contrasts)} if estimate else None
     table = score_table({"": [vectors]}, oriented, known, permutations=permutations, seed=seed, scaling=scaling)

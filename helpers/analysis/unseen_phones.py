@@ -14,7 +14,7 @@ import pandas as pd
 
 from helpers import parallel
 from helpers.analysis import significance
-from helpers.analysis.classification import accuracies, classes_of, why_untestable
+from helpers.analysis.classification import accuracies, classes_of, filled, why_untestable
 from helpers.analysis.feature_systems import Targets
 
 BEST = 15
@@ -84,7 +84,8 @@ def _test_feature(
     if note:
         return {"n_tokens": len(y), "note": note}, []
     assignments = all_assignments(has, most, np.random.default_rng(seed))
-    recall, predicted = hold_out_each(tokens.to_numpy()[rows].astype(float), phone, assignments)
+    x = tokens.to_numpy()[rows].astype(float)
+    recall, predicted = hold_out_each(filled(x, x)[0], phone, assignments)
     scores = (np.mean(recall, axis=1, where=assignments) + np.mean(recall, axis=1, where=~assignments)) / 2
     result = {
         **accuracies(y, predicted, tokens.index.get_level_values("speaker")[rows], resamples, seed),

@@ -3,15 +3,15 @@
 Explained in the chapter "Representations".
 """
 
+import warnings
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from helpers import totals
-from helpers.analysis.reliability import means_with_noise
-from helpers.errors import InputError
+from helpers.analysis.reliability import frequent_means
+from helpers.errors import InputError, some
 from helpers.measuring import spectra
 from helpers.measuring.pieces import Segments, per_speaker
 from helpers.phones import is_stop
@@ -64,6 +64,8 @@ def filterbank_vectors(
 ) -> pd.DataFrame:
     """The mean stack of log mel energies for each phone, indexed by IPA. See the chapter "Representations".
 
+    A warning names any phones that are left out for too few tokens.
+
     Args:
         corpus: From `read_corpus`.
         mel_bands: Bands between 0 and 8 kHz.
@@ -75,4 +77,7 @@ def filterbank_vectors(
     filterbank = Filterbank(mel_bands, frames, float(window), stop_anchor)
     filterbank.check(corpus)
     measured = per_speaker(corpus, filterbank)
-    return means_with_noise(measured.only(totals.scaling_set(measured.counts, min_tokens)))
+    means = frequent_means(measured, min_tokens)
+    if rare := [f"{phone} ({count})" for phone, count in measured.counts.drop(means.index).items()]:
+        warnings.warn(f"Left out for too few tokens: {some(rare, 30)}. Lower min_tokens to keep them.", stacklevel=2)
+    return means

@@ -4,9 +4,11 @@ Explained in the chapter "Where does a speech model keep each feature?". Needs t
 """
 
 import json
+import os
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
@@ -15,7 +17,7 @@ from typing import Any
 import numpy as np
 
 from helpers.cache import once
-from helpers.errors import InputError
+from helpers.errors import InputError, some
 from helpers.fingerprints import checksum, stamps
 from helpers.measuring import spectra
 from helpers.measuring.pieces import PIECE, Segments
@@ -44,7 +46,7 @@ def pooling_weights(start: np.ndarray, end: np.ndarray, n_frames: int, hop: int,
     return inside / inside.sum(axis=1, keepdims=True)
 
 
-@cache
+@lru_cache(maxsize=2)
 def _load(name: str, revision: str, trained: bool) -> tuple[Any, bool]:
     """The network, and whether it expects standardised audio. Untrained, it has the weights that training starts at."""
     import torch
@@ -52,21 +54,46 @@ def _load(name: str, revision: str, trained: bool) -> tuple[Any, bool]:
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")  # or it asks the hub to convert other weights
     try:
+        extractor, report = transformers.AutoFeatureExtractor.from_pretrained(name), {}
         if trained:
-            network = transformers.AutoModel.from_pretrained(name, use_safetensors=True, dtype=torch.float32)
+            network, report = transformers.AutoModel.from_pretrained(
+                name, dtype=torch.float32, weights_only=True, output_loading_info=True
+            )
         else:
             with torch.random.fork_rng(devices=[]):
                 torch.manual_seed(0)
                 config = transformers.AutoConfig.from_pretrained(name)
                 network = transformers.AutoModel.from_config(config, dtype=torch.float32)
-        normalise = transformers.AutoFeatureExtractor.from_pretrained(name).do_normalize
-    except (OSError, ValueError) as error:
+    except Exception as error:  # each format of weights fails in a way of its own
         raise InputError(
-            f'model: "{name}" needs safetensors weights and a preprocessor_config.json. Save the model and its '
-            f"feature extractor with save_pretrained. ({str(error).splitlines()[0]})"
+            f'model: "{name}" cannot be loaded ({str(error).strip().splitlines()[0][:200]}). It needs a '
+            "preprocessor_config.json, and plain weights that fit its config.json, as save_pretrained writes them."
         ) from None
-    return network.to("cuda" if torch.cuda.is_available() else "cpu").eval(), normalise
+    if missing := sorted(set(report.get("missing_keys", [])) - {"masked_spec_embed"}):  # that one only serves training
+        raise InputError(
+            f'model: the weights of "{name}" lack {some(missing, 3)}, which would stay random. '
+            "Save the speech model itself with save_pretrained."
+        )
+    if extractor.sampling_rate != RATE:
+        raise InputError(f'model: "{name}" expects audio at {extractor.sampling_rate:,} Hz. Use one for {RATE:,} Hz.')
+    return network.to("cuda" if torch.cuda.is_available() else "cpu").eval(), extractor.do_normalize
+
+
+def _layers(network: Any, samples: Any) -> list[Any]:
+    """The input to the first transformer block, and then each block's output.
+
+    The last is the encoder's own output, and so includes its final layer norm if it has one. Releases of transformers
+    differ on that, which is why their ``hidden_states`` are not used.
+    """
+    states, blocks = [], network.encoder.layers
+    with ExitStack() as hooks:
+        for block in blocks:
+            hooks.enter_context(block.register_forward_pre_hook(lambda _, inputs: states.append(inputs[0])))
+        hooks.enter_context(network.encoder.register_forward_hook(lambda _, __, output: states.append(output[0])))
+        network(samples)
+    return states
 
 
 @dataclass(frozen=True)
@@ -80,7 +107,7 @@ class SpeechModel:
 
     @classmethod
     def open(cls, name: str) -> "SpeechModel":
-        """Reads only the configuration, so that a chapter whose results are cached never waits for torch."""
+        """Check a model. Its weights are loaded once for each revision, so that later chapters need not wait."""
         if not (find_spec("torch") and find_spec("transformers")):
             raise InputError('model: needs torch and transformers. In the frepbook folder, run: pip install ".[model]"')
         from huggingface_hub import hf_hub_download
@@ -95,9 +122,10 @@ class SpeechModel:
             ) from None
         if (kind := config.get("model_type")) not in _KINDS:
             raise InputError(f'model: "{name}" is a {kind} model. Use one of {", ".join(_KINDS)}.')
-        files = [path for path in sorted(Path(name).glob("*")) if path.suffix in (".json", ".safetensors")]
+        files = [path for path in sorted(Path(name).glob("*")) if path.suffix in (".json", ".safetensors", ".bin")]
         revision = once(lambda: " ".join(map(checksum, files)), checksum, stamps(files)) if files else folder.name
         libraries = version("torch"), version("transformers")
+        once(lambda: _load(name, revision, True)[1], _load, name, revision, libraries)
         return cls(name, revision, config["num_hidden_layers"] + 1, config["hidden_size"], libraries)
 
     @property
@@ -120,8 +148,8 @@ class SpeechModel:
             samples = (samples - samples.mean()) / np.sqrt(samples.var() + 1e-7)
         samples = np.pad(samples, (0, max(0, 2 * field - len(samples))))
         with torch.inference_mode():
-            states = network(torch.from_numpy(samples)[None].to(network.device), output_hidden_states=True)
-        frames = torch.cat(states.hidden_states, dim=2)[0].cpu().numpy()
+            states = _layers(network, torch.from_numpy(samples)[None].to(network.device))
+        frames = torch.cat(states, dim=2)[0].cpu().numpy()
         return pooling_weights(segments.start, segments.end, len(frames), hop, field).astype(np.float32) @ frames
 
 

@@ -1,26 +1,39 @@
-"""From labels as written to IPA, through the tables in ``data/alphabets`` or a user's own."""
+"""From labels as written to IPA, through the tables in ``data/alphabets`` or a user's own.
+
+A label is read whole, by its alphabet's own rules, or it is unknown. Nothing is stripped to make it fit.
+"""
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
-from helpers.errors import InputError, some
+import pandas as pd
+
+from helpers.errors import InputError
 from helpers.paths import DATA
-from helpers.phones import is_ipa, normal_form
+from helpers.phones import is_ipa, is_vowel, letters, normal_form
 from helpers.reading.tables import read_columns, unquote
 
-NAMES = ("ipa", "arpabet", "buckeye", "timit", "sampa", "emodb")
-# Alphabets that extend one another. When several fit, the first is taken, because it merges the fewest phones.
-_FAMILIES = (("arpabet", "buckeye", "timit"), ("sampa", "emodb"))
-_PAUSE = re.compile(
-    r"|sil|sp|spn|pau|epi|h#|#|<.*>|\{.*\}|iver|(voc)?noise|laugh|unknown|exclude", re.IGNORECASE | re.DOTALL
-)
+ENGLISH, GERMAN = ("arpabet", "buckeye", "timit"), ("sampa", "emodb")  # each extends the one before
+NAMES = ("ipa", *ENGLISH, *GERMAN)
+PAUSE_WORDS = re.compile(r"|sil|sp|spn|pau|epi|h#|#|iver|(voc)?noise|laugh|unknown|exclude", re.IGNORECASE)
+_BRACKETED = re.compile(r"<.*>|\{.*\}", re.DOTALL)
+_MARK = re.compile("[˥-˩¹²³⁴⁵⁻ˈˌ‿↗↘ꜛꜜ]+")  # tone or stress, written as a token of its own
+# A phone between its neighbours, as HTK, Julius and HTS write it. Kiel's "n-m", /n/ said as [m], has the same form.
+_IN_CONTEXT = re.compile(r"(?:(?P<left>[^-+\s]+)-)?(?P<centre>[^-+\s]+)(?:\+(?P<right>\S*))?")
 PAUSE_ROLES = ("pause", "end")
-Reading = tuple[str, str]  # a phone in IPA, and the label's role: phone, pause, or a part of a stop
+INNER = "inner"  # the role of what is no phone, yet does not part its neighbours: a tone, say, or TIMIT's epi
+Reading = tuple[str, str]  # a phone in IPA, and the label's role: phone, pause, inner, or a part of a stop
+
+
+def without_phone(label: str) -> Reading | None:
+    """The reading of a label that is no phone in any alphabet."""
+    if label.casefold() == "epi" or _MARK.fullmatch(label):
+        return "", INNER
+    return ("", "pause") if PAUSE_WORDS.fullmatch(label) or _BRACKETED.fullmatch(label) else None
 
 
 @dataclass(frozen=True)
@@ -28,10 +41,17 @@ class Alphabet:
     name: str
     lookup: Callable[[str], Reading | None]
 
+    def _read_whole(self, label: str) -> Reading | None:
+        return self.lookup(label) or without_phone(label)
+
     def read(self, label: str) -> Reading | None:
-        """The phone and the role of a whole label, or None if it is unknown."""
+        """The phone and the role of a label, or None if it is unknown."""
         label = unicodedata.normalize("NFC", unquote(label.strip()))
-        return self.lookup(label) or (("", "pause") if _PAUSE.fullmatch(label) else None)
+        if (reading := self._read_whole(label)) or not (parts := _IN_CONTEXT.fullmatch(label)):
+            return reading
+        neighbours = [side for side in parts.group("left", "right") if side]
+        is_context = len(neighbours) == 2 or all(map(self._read_whole, neighbours))  # "t-shirt" is no [t]
+        return self._read_whole(parts["centre"]) if is_context else None
 
     def phone(self, label: str) -> str | None:
         reading = self.read(label)
@@ -49,25 +69,37 @@ def _read_table(path: Path) -> dict[str, Reading]:
     return readings
 
 
-def _read_ipa(label: str) -> Reading | None:
-    return (phone, "phone") if is_ipa(phone := normal_form(label)) else None
+def _read_ipa(trigraphs: dict[str, str], label: str) -> Reading | None:
+    if re.fullmatch("[0-5]{1,3}", label):
+        return "", INNER  # a tone in digits
+    shown = re.sub(r"\\..", lambda code: trigraphs.get(code[0], code[0]), label)
+    phone = normal_form(shown)
+    can_bear_tone = is_vowel(phone) or letters(phone) in tuple("mnŋlr")
+    return (phone, "phone") if is_ipa(phone) and (can_bear_tone or not re.search(r"\d", shown)) else None
 
 
 def _read_english(table: dict[str, Reading], label: str) -> Reading | None:
-    bare = re.sub(r"(_[bies]|[;+].*)$", "", label.lower())  # Kaldi's word positions, Buckeye's remarks
-    return table.get(bare) or table.get(re.sub(r"[012]$", "", bare))
+    bare = re.sub(r"(_[bies]|\+\d+|;.*)$", "", label.lower())  # Kaldi's word positions, Buckeye's numbers and remarks
+    return table.get(bare) or table.get(re.sub(r"^([aeiou].*)[012]$", r"\1", bare))  # a vowel's stress
 
 
-def _read_german(table: dict[str, Reading], label: str) -> Reading | None:
-    return table.get(re.sub(r"^['\"%]+|(?<=.)[+-].*", "", label))  # stress marks, EmoDB's diacritics
+def _read_sampa(table: dict[str, Reading], label: str) -> Reading | None:
+    bare = re.sub(r"^['\"%#$]+", "", label)  # stress, and Kiel's marks of boundaries and of doubt
+    was_not_said = bare.endswith("-") and bare[:-1] in table  # as Kiel marks it
+    return ("", INNER) if was_not_said else table.get(bare)
+
+
+def _read_emodb(table: dict[str, Reading], label: str) -> Reading | None:
+    return _read_sampa(table, re.sub(r"(?<=.)([+-](?!sil|pau|spn)([a-z]{3}|na),?)+$", "", label))  # its diacritics
 
 
 @cache
 def _built_in(name: str) -> Alphabet:
     if name == "ipa":
-        return Alphabet(name, _read_ipa)
-    table = _read_table(DATA / "alphabets" / f"{name}.csv")
-    return Alphabet(name, partial(_read_english if name in _FAMILIES[0] else _read_german, table))
+        trigraphs = pd.read_csv(DATA / "alphabets" / "praat-trigraphs.csv", index_col="trigraph").symbol.to_dict()
+        return Alphabet(name, partial(_read_ipa, trigraphs))
+    rules = {"sampa": _read_sampa, "emodb": _read_emodb}.get(name, _read_english)
+    return Alphabet(name, partial(rules, _read_table(DATA / "alphabets" / f"{name}.csv")))
 
 
 def load(alphabet: str | Path) -> Alphabet:
@@ -78,41 +110,3 @@ def load(alphabet: str | Path) -> Alphabet:
     if not path.is_file():
         raise InputError(f'alphabet: "{alphabet}" is no file and none of {", ".join(NAMES)}.')
     return Alphabet(path.name, _read_table(path).get)
-
-
-def choose(
-    labels: Iterable[str], place: object, given: str | Path | None = None, likely: Alphabet | None = None
-) -> Alphabet:
-    """The alphabet that was given, or else the one that knows the most labels. `likely` settles a tie."""
-    counts = labels if isinstance(labels, Counter) else Counter(list(labels))
-    kinds = sorted(label for label in counts if not _PAUSE.fullmatch(label.strip()))
-    if not kinds:
-        raise InputError(f"{place}: holds no phone labels, only pauses or nothing.")
-    candidates = [load(given)] if given else [*map(load, NAMES), *([likely] if likely else [])]
-    known = {alphabet.name: sum(alphabet.read(label) is not None for label in kinds) for alphabet in candidates}
-    best = {alphabet.name: alphabet for alphabet in candidates if known[alphabet.name] == max(known.values())}
-    first = next(iter(best.values()))
-    strays = [label for label in kinds if not first.read(label)]
-    # Many strays suggest a related alphabet, such as English SAMPA, in which the known labels mean something else.
-    related = len(strays) > 2 and sum(map(counts.__getitem__, strays)) > sum(map(counts.__getitem__, kinds)) / 10
-    expected = first.name == "ipa" or (likely is not None and likely.name in best)
-    if not known[first.name] or (not given and (known[first.name] < len(kinds) / 2 or (related and not expected))):
-        raise InputError(
-            f"{place}: labels such as {some(strays)} are not in "
-            f"{first.name if given else 'any alphabet that we know'}. Check that they are phones, "
-            "and name the alphabet with -p alphabet, or give it a table with the columns label and phone."
-        )
-    if likely and likely.name in best:
-        return best["arpabet"] if likely.name in _FAMILIES[0] and "arpabet" in best else likely
-    for family in _FAMILIES:
-        for name in [name for name in family if name in best][1:]:
-            del best[name]
-    for label in kinds:
-        readings = {name: alphabet.phone(label) for name, alphabet in best.items()}
-        if len(set(readings.values())) > 1:
-            choices = " and ".join(f"{f'[{ipa}]' if ipa else 'unknown'} in {name}" for name, ipa in readings.items())
-            raise InputError(
-                f'{place}: the labels fit more than one alphabet: "{label}" is {choices}. '
-                f"Choose one, as in -p alphabet {first.name}."
-            )
-    return first

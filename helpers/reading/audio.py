@@ -24,6 +24,10 @@ class Audio:
     def open(cls, path: Path) -> "Audio":
         try:
             with soundfile.SoundFile(path) as file:
+                if file.format == "MP3" and file.frames > (margin := file.samplerate // 10):
+                    file.seek(file.frames - margin)  # its header keeps the full length when the file is cut
+                    if not len(file.read(1)):
+                        raise InputError(f"{path}: ends before its header says, so it is cut off. Export it again.")
                 return cls(path, file.samplerate, file.channels, file.frames / file.samplerate)
         except soundfile.LibsndfileError as error:
             raise _unreadable(path, error) from None
@@ -46,6 +50,12 @@ class Audio:
         if not np.isfinite(mono).all():
             raise InputError(f"{self.path}: holds samples that are not numbers. Export the recording again.")
         return np.ascontiguousarray(mono) if self.rate == RATE else soxr.resample(mono, self.rate, RATE)
+
+    def is_silent(self, channel: int = 0) -> bool:
+        """Whether it holds nothing but zeros. The search starts in the middle, and so mostly ends at once."""
+        seconds = math.ceil(self.duration)
+        pieces = [(seconds // 2, 0.1), *((start, 60) for start in range(0, seconds, 60))]
+        return not any(self.read(start, start + length, channel).any() for start, length in pieces)
 
 
 def _unreadable(path: Path, error: soundfile.LibsndfileError) -> InputError:

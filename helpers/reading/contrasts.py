@@ -7,7 +7,7 @@ import pandas as pd
 
 from helpers.analysis.minimal_pairs import with_references
 from helpers.errors import Faults
-from helpers.reading import alphabets
+from helpers.reading import alphabets, recognition
 from helpers.reading.tables import one_spelling, read_columns, unquote
 
 _COLUMNS = {"contrast": ("fname", "feature"), "first": ("x1",), "second": ("x2",)}
@@ -33,7 +33,7 @@ def read_contrasts(
     for column, value in (only or {}).items():
         if column in table and (wanted := table[column].map(unquote) == value).any():
             table = table[wanted]
-    chosen = alphabets.choose([*table["first"], *table["second"]], path, likely=alphabets.load(alphabet or "ipa"))
+    chosen = recognition.choose([*table["first"], *table["second"]], path, likely=alphabets.load(alphabet or "ipa"))
     table = table.reindex(columns=["contrast", "role", "first", "second"], fill_value="")
     table["role"] = table.role.str.casefold().replace("", "minimal")
     table["contrast"] = one_spelling(table.contrast.map(unquote))

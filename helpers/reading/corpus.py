@@ -1,10 +1,12 @@
 """A folder of audio and labels, read into one table of phone tokens. The manual's corpus page gives the rules."""
 
+import math
 import sys
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,10 +15,12 @@ import pandas as pd
 
 from helpers.errors import Faults, InputError, some
 from helpers.fingerprints import checksum, fingerprint
-from helpers.reading import alphabets, label_files, layout
+from helpers.reading import alphabets, channels, label_files, layout, recognition, timing
 from helpers.reading.audio import RATE, Audio
-from helpers.reading.segments import ROUNDING, Skipped, Token, tokens
-from helpers.reading.textgrid import Interval
+from helpers.reading.segments import Skipped, Token, tokens
+from helpers.reading.textgrid import Interval, TierNames
+
+_SILENT = "recording of only zeros"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -24,8 +28,9 @@ class Corpus:
     """Labelled speech, as `read_corpus` returns it.
 
     ``segments`` has one row per phone token, with ``recording``, ``speaker``, ``start`` and ``end`` (seconds),
-    ``label`` (as written), ``phone`` (IPA), ``release`` (when a stop's closure ends, if labelled), ``text`` (which
-    sentence was read, if known) and ``channel`` (0 is the mean of all).
+    ``label`` (as written), ``phone`` (IPA), ``release`` (when a stop's closure ends, if labelled), ``follows``
+    (whether no pause parts it from the token before), ``text`` (which sentence was read, if known) and ``channel``
+    (0 is the mean of all).
 
     ``skipped`` lists everything that was left out, as ``reason``, ``item`` and ``count``.
     """
@@ -58,31 +63,11 @@ class _Track(NamedTuple):
 
     recording: str
     speaker: str
-    text: str
+    texts: dict[float, str]  # which sentence is read from each time on
     channel: int
     source: Path
     times: np.ndarray
     labels: list[str]
-
-
-def _channels(speakers: list[str], audio: Audio, rule: str | None) -> list[int]:
-    """The channel of each speaker of a recording."""
-    if audio.channels == 1 or rule == "mix" or (rule is None and len(speakers) < 2):
-        return [0] * len(speakers)
-    if rule is None:
-        raise InputError(
-            f"{audio.path}: has {audio.channels} channels and the speakers {some(speakers)}. Say where each is: "
-            "-p channel tiers (the first speaker on channel 1, and so on), -p channel "
-            f'"{speakers[0]}=2,{speakers[1]}=1", or -p channel mix if all speak on every channel.'
-        )
-    named = {name.strip(): number.strip() for name, _, number in (part.rpartition("=") for part in rule.split(","))}
-    chosen = [str(i) if rule == "tiers" else named.get(name, named.get("", "")) for i, name in enumerate(speakers, 1)]
-    if not all(number.isdecimal() and 1 <= int(number) <= audio.channels for number in chosen):
-        raise InputError(
-            f'{audio.path}: channel "{rule}" does not give every speaker one of its {audio.channels} channels. '
-            "Use a number from 1, tiers, mix, or pairs such as Ann=1,Bob=2."
-        )
-    return [int(number) for number in chosen]
 
 
 def _pair(
@@ -103,8 +88,14 @@ def _pair(
                 yield name, recording
 
 
+def _changes(texts: dict[float, str]) -> dict[float, str]:
+    """The times at which the text changes. The first text holds from the start."""
+    ordered = [(-math.inf, texts[min(texts)]), *sorted(texts.items())]
+    return dict([ordered[0], *(entry for before, entry in pairwise(ordered) if entry[1] != before[1])])
+
+
 def _tracks(
-    folder: Path, labels: Path, tier: str | int | None, channel: str | None, skipped: Skipped, faults: Faults
+    folder: Path, labels: Path, tier: TierNames, channel: str | None, skipped: Skipped, faults: Faults
 ) -> tuple[list[_Track], dict[str, Audio]]:
     audio_files = layout.find_files(folder, layout.AUDIO_SUFFIXES)
     if not audio_files:
@@ -112,7 +103,7 @@ def _tracks(
     files = layout.find_files(labels, label_files.SUFFIXES) if labels.is_dir() else {}
     rows = {}
     if not labels.is_dir():
-        table = label_files.read_segment_table(labels)
+        table = label_files.read_segment_table(labels, tier)
         names = {written: layout.recording_name(written) for written in table.recording.unique()}
         rows = table.groupby(table.recording.map(names)).indices
         cells = table.reindex(columns=["speaker", "text", "start", "end", "label"], fill_value="")
@@ -129,35 +120,32 @@ def _tracks(
     for name, recording in _pair(sources, list(audio_files), skipped, faults):
         with faults.collect():
             audio[recording] = sound = Audio.open(audio_files[recording][0])
-            text = layout.sentence_text(recording)
+            texts: dict[str, dict[float, str]] = {}
             if name in rows:
                 spoken: dict[str, list[Interval]] = {}
-                for who, sentence, start, end, label in zip(*(c[rows[name]].tolist() for c in columns), strict=True):
-                    text = sentence or text
+                for who, text, start, end, label in zip(*(c[rows[name]].tolist() for c in columns), strict=True):
                     spoken.setdefault(who, []).append((start, end, label))
+                    texts.setdefault(who, {}).update({start: text} if text else {})
             else:
                 spoken = label_files.read_label_file(sources[name], sound.rate, tier, skipped)
-            for (who, intervals), number in zip(spoken.items(), _channels(list(spoken), sound, channel), strict=True):
+            starts = [start for own in spoken.values() for start, _, label in own if not alphabets.without_phone(label)]
+            numbers = channels.assign(list(spoken), sound, channel, min(starts, default=0))
+            for (who, intervals), number in zip(spoken.items(), numbers, strict=True):
+                if sound.is_silent(number):
+                    skipped[_SILENT, recording] += 1
+                    continue
                 times, written = np.array([i[:2] for i in intervals], float), [sys.intern(i[2]) for i in intervals]
-                tracks.append(_Track(recording, who, text, number, sources[name], times, written))
+                own_texts = _changes(texts.get(who) or {0: layout.sentence_text(recording)})
+                tracks.append(_Track(recording, who, own_texts, number, sources[name], times, written))
     skipped.update(("audio without labels", name) for name in audio_files if name not in audio)
+    if not tracks and not faults and any(reason == _SILENT for reason, _ in skipped):
+        raise InputError(f"{folder}: every labelled recording holds only zeros. Check the audio, and -p channel.")
     if not tracks and not faults:
         raise InputError(
             f"{labels}: found no timed labels ({some(sources, 3)}) named like the audio ({some(audio_files, 3)}). "
             "Give each recording's labels the name of its audio file, or name their folder with -p labels."
         )
     return sorted(tracks, key=lambda track: track.recording), audio
-
-
-def _check_times(found: list[Token], audio: Audio, source: Path) -> None:
-    last = max(token.end for token in found)
-    if last > audio.duration + ROUNDING:
-        raise InputError(
-            f"{source}: the labels run to {last:.3f} s, but {audio.path.name} lasts {audio.duration:.3f} s. "
-            "Check that they belong together, and the unit of the times."
-        )
-    if len(found) > 1 and max(token.end - token.start for token in found) < 0.002:
-        raise InputError(f"{source}: no segment of {audio.path.name} lasts even 2 ms. Check the unit of the times.")
 
 
 def _segments(
@@ -169,7 +157,7 @@ def _segments(
     faults: Faults,
 ) -> pd.DataFrame:
     size, filled = sum(len(track.labels) for track in tracks), 0
-    kinds = {"start": float, "end": float, "release": float, "channel": np.int16}
+    kinds = {"start": float, "end": float, "release": float, "follows": bool, "channel": np.int16}
     columns = {
         name: np.empty(size, kinds.get(name, object))
         for name in ("recording", "speaker", *Token._fields, "text", "channel")
@@ -180,9 +168,12 @@ def _segments(
         )
         if found := tokens(intervals, readings, skipped):
             with faults.collect():
-                _check_times(found, audio[track.recording], track.source)
-            who = speakers.get(track.recording, track.speaker)
-            values = track.recording, who, *zip(*found, strict=True), track.text, track.channel
+                found = timing.within_audio(found, audio[track.recording], track.source, skipped)
+                timing.check_overlaps(found, audio[track.recording], track.source, skipped)
+        if found:
+            who, sentences = speakers.get(track.recording, track.speaker), np.array([*track.texts.values()], object)
+            texts = sentences[np.searchsorted(list(track.texts), [token.start for token in found], "right") - 1]
+            values = track.recording, who, *zip(*found, strict=True), texts, track.channel
             for column, value in zip(columns.values(), values, strict=True):
                 column[filled : filled + len(found)] = value
             filled += len(found)
@@ -193,20 +184,20 @@ def read_corpus(
     path: str | Path,
     labels: str | Path | None = None,
     alphabet: str | Path | None = None,
-    tier: str | int | None = None,
+    tier: TierNames = None,
     speaker: str | int | None = None,
     *,
     channel: str | int | None = None,
 ) -> Corpus:
     """Read a folder of audio with TextGrid, TIMIT, Buckeye, xlabel, HTK or EmoDB labels, or a segment table.
 
-    The arguments are the build parameters of the same names. No samples are read yet.
+    The arguments are the build parameters of the same names. Nothing is measured yet.
 
     Args:
         path: The folder of audio.
         labels: A parallel folder of label files, or a segment table. By default labels are sought in `path`.
         alphabet: The name of an alphabet, or a table that maps labels to IPA. By default it is recognised.
-        tier: The name or number of the TextGrid tier that holds the phones.
+        tier: The name or number of the tier that holds the phones; or several, if it differs from file to file.
         speaker: A rule for finding the speaker in a recording's path.
         channel: Which channel each speaker is on.
 
@@ -231,14 +222,16 @@ def read_corpus(
     if tracks:
         with faults.collect():
             usual = label_files.ALPHABETS.get(tracks[0].source.suffix.casefold())
-            chosen = alphabets.choose(written, label_path, alphabet, alphabets.load(usual) if usual else None)
+            chosen = recognition.choose(written, label_path, alphabet, alphabets.load(usual) if usual else None)
             readings = {label: chosen.read(label) for label in written}
     segments = _segments(tracks, readings, speakers, audio, skipped, faults) if readings else pd.DataFrame()
     faults.raise_any()
+    timing.check_tails(skipped, len(audio), label_path)
     if segments.empty:
         raise InputError(f"{label_path}: no segment is left to measure. Check the times of the labels.")
     used = set(segments.recording.unique())
-    skipped.update(("no phones in the labels", name) for name in audio if name not in used)
+    silent = {name for reason, name in skipped if reason == _SILENT}
+    skipped.update(("no phones in the labels", name) for name in audio if name not in used and name not in silent)
     return Corpus(
         segments,
         skipped.table(),

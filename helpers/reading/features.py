@@ -1,11 +1,12 @@
 """Feature tables: a phone column, then one column per feature."""
 
+import re
 from pathlib import Path
 
 import pandas as pd
 
 from helpers.errors import InputError
-from helpers.reading import alphabets, tables
+from helpers.reading import alphabets, recognition, tables
 
 _SPELLINGS = {
     "+": ("+", "1", "+1", "1.0", "✓", "✔", "√", "x", "true", "yes"),
@@ -14,7 +15,16 @@ _SPELLINGS = {
 }
 _UNSPECIFIED = ("na", "n/a", "nan")
 _VALUES = {spelling: value for value, spellings in _SPELLINGS.items() for spelling in spellings}
-_DESCRIPTIONS = ("", "unnamed: 0", *"note notes comment comments remark remarks description example name".split())
+_DESCRIPTIONS = re.compile(  # the last are PHOIBLE's
+    r"|unnamed: 0|(note|comment|remark|example|source|allophone)s?|description|name|language|id|.+[ _.]id"
+    r"|inventoryid|glyphid|glottocode|iso6393|languagename|specificdialect|marginal|segmentclass",
+    re.IGNORECASE,
+)
+
+
+def _identifies(column: pd.Series) -> bool:
+    """Whether nearly every phone has a value of its own, as with a code or a frequency. That makes no classes."""
+    return column.nunique() > max(5, 0.8 * len(column))
 
 
 def _values(column: pd.Series, table_has_minus: bool, path: Path) -> pd.Series:
@@ -42,6 +52,7 @@ def read_features(path: str | Path, *, alphabet: str | Path | None = None) -> pd
     """Read a feature table as one row per phone, indexed by IPA, with ``+``, ``-``, ``0`` or named values.
 
     ``0`` means unspecified. In a column without any minus, such as one of check marks, an empty cell is ``-``.
+    Columns of remarks and identifiers are no features, and ``attrs["left out"]`` names them.
 
     Args:
         path: A CSV or TSV file.
@@ -53,17 +64,18 @@ def read_features(path: str | Path, *, alphabet: str | Path | None = None) -> pd
     labels = cells.iloc[:, at]
     if (labels == "").any():
         raise InputError(f"{path}, line {(labels == '').idxmax()}: the phone cell is empty. Fill it in.")
-    cells = cells.iloc[
-        :, [i for i, name in enumerate(cells.columns) if i != at and name.casefold() not in _DESCRIPTIONS]
-    ]
+    others = [(i, name) for i, name in enumerate(cells.columns) if i != at]
+    left_out = {i: name for i, name in others if _DESCRIPTIONS.fullmatch(name) or _identifies(cells.iloc[:, i])}
+    cells = cells.iloc[:, [i for i, _ in others if i not in left_out]]
     if cells.empty:
         raise InputError(f"{path}: has no features. Expected a column of phones, then one column per feature.")
     cells = cells.apply(lambda column: column.str.lstrip("'").str.translate(tables.MINUS_SIGNS).str.casefold())
     table = cells.apply(_values, table_has_minus=cells.isin(["-", "-1", "-1.0"]).any(axis=None), path=path)
-    chosen = alphabets.choose(labels, path, likely=alphabets.load(alphabet or "ipa"))
+    chosen = recognition.choose(labels, path, likely=alphabets.load(alphabet or "ipa"))
     phones = labels.map(lambda label: chosen.phone(label) or label)
     conflicts = phones.duplicated() & ~pd.concat([phones, table], axis=1).duplicated()
     table = table.set_axis(pd.Index(phones, name="phone"))[~phones.duplicated().to_numpy()]
+    table.attrs["left out"] = list(left_out.values())
     # Published tables contradict themselves on a few rare symbols. That is a fault only for data that have them.
     table.attrs["conflicts"] = {
         phone: f"{path}, line {line}: [{phone}] has other values above. Keep one row."

@@ -9,11 +9,13 @@ import pandas as pd
 from helpers.errors import Faults, InputError
 from helpers.reading.segments import Skipped
 from helpers.reading.tables import numbers, one_spelling, read_columns, read_text
-from helpers.reading.textgrid import Interval, phone_tiers, read_textgrid
+from helpers.reading.textgrid import Interval, Tier, TierNames, has_phone_tier, phone_tiers, read_textgrid
 
 SUFFIXES = (".textgrid", ".phn", ".phones", ".lablaut", ".lab")  # where a recording has several, the first is read
 ALPHABETS = {".phn": "timit", ".phones": "buckeye", ".lablaut": "emodb"}
 _HTK_UNITS = 10_000_000
+_STATE = re.compile(r"(?:s|(.+)(?:_s|\[))(\d+)\]?")
+_TIER_COLUMNS = ["tier", "type", "level"]
 Line = tuple[int, list[str]]
 
 
@@ -27,6 +29,23 @@ def _time(word: str, line: int, path: Path) -> float:
     return time
 
 
+def _whole_phones(states: list[Interval], lines: list[Line], path: Path) -> list[Interval]:
+    """HTK's alignments by state: ``start end s2 score phone``, with the phone on its first state; or ``phone[2]``."""
+    phones: list[Interval] = []
+    before = math.inf
+    for (start, end, state), (line, words) in zip(states, lines, strict=True):
+        own_name, number = _STATE.findall(state)[0]
+        beside = [word for word in words[3:] if not re.fullmatch(r"-?\d+\.\d*(e[-+]\d+)?|-\d+", word)]
+        if int(number) > before:
+            phones[-1] = phones[-1][0], end, phones[-1][2]
+        elif own_name or beside:
+            phones.append((start, end, own_name or beside[0]))
+        else:
+            raise InputError(f'{path}, line {line}: "{state}" is a state, and names no phone. Align by phone instead.')
+        before = int(number)
+    return phones
+
+
 def _start_and_end(lines: list[Line], units: float, path: Path) -> list[Interval]:
     """``start end label``, in whole `units` per second, or in seconds if the times have decimals."""
     intervals = []
@@ -35,6 +54,8 @@ def _start_and_end(lines: list[Line], units: float, path: Path) -> list[Interval
         if len(words) < 2 or end < start:
             raise InputError(f"{path}, line {line}: expected a start, a later end and a label. Correct the line.")
         intervals.append((start, end, "".join(words[2:3])))
+    if all(_STATE.fullmatch(label) for _, _, label in intervals):
+        intervals = _whole_phones(intervals, lines, path)
     if not all(start.is_integer() and end.is_integer() for start, end, _ in intervals):
         units = 1
     return [(start / units, end / units, label) for start, end, label in intervals]
@@ -60,13 +81,11 @@ def _starting_at(marks: list[tuple[float, str]], path: Path) -> list[Interval]:
     return [(start, end, label) for (start, label), (end, _) in zip(marks, marks[1:], strict=False)]
 
 
-def read_label_file(path: Path, rate: int, tier: str | int | None, skipped: Skipped) -> dict[str, list[Interval]]:
+def read_label_file(path: Path, rate: int, tier: TierNames, skipped: Skipped) -> dict[str, list[Interval]]:
     """Intervals in seconds, by speaker (empty unless the file names one). `rate` is the audio's, for TIMIT."""
     suffix = path.suffix.casefold()
     if suffix == ".textgrid":
         tiers = phone_tiers(read_textgrid(path), tier, path) if path.stat().st_size else {}
-        if surplus := sum(found.surplus for found in tiers.values()):
-            skipped["beyond the declared size of its tier", path.name] += surplus
         return {speaker: found.intervals for speaker, found in tiers.items()}
     lines = [(n, words) for n, text in enumerate(read_text(path).split("\n"), 1) if (words := text.split())]
     body = next((lines[i + 1 :] for i, (_, words) in enumerate(lines) if words == ["#"]), None)
@@ -79,10 +98,26 @@ def read_label_file(path: Path, rate: int, tier: str | int | None, skipped: Skip
     return {"": _starting_at(marks, path) if suffix == ".lablaut" else _ending_at(marks)}
 
 
-def read_segment_table(path: Path) -> pd.DataFrame:
+def _phone_rows(table: pd.DataFrame, tier: TierNames, path: Path) -> pd.DataFrame:
+    """Where a column says which tier each row is from, as in an aligner's CSV, the rows of the phone tier."""
+    for column in (name for name in _TIER_COLUMNS if name in table):
+        tiers = [Tier(number, name, []) for number, name in enumerate(table[column].unique(), 1)]
+        if tier or has_phone_tier(tiers):
+            speakers = {found.name: speaker for speaker, found in phone_tiers(tiers, tier, path).items()}
+            rows = table[table[column].isin(list(speakers))]
+            return rows.assign(speaker=rows[column].map(speakers)) if all(speakers.values()) else rows
+    if tier:
+        raise InputError(
+            f"{path}: has no column {' or '.join(_TIER_COLUMNS)} in which to find the tier. Leave tier out."
+        )
+    return table
+
+
+def read_segment_table(path: Path, tier: TierNames = None) -> pd.DataFrame:
     """``recording, start, end, label``, and ``speaker`` and ``text`` if the table has them."""
     required = {"recording": ("file", "filename"), "start": ("onset", "begin"), "end": ("offset",), "label": ("phone",)}
-    table = read_columns(path, required, ["speaker", "text"], may_be_empty=["label", "text"])
+    table = read_columns(path, required, ["speaker", "text", *_TIER_COLUMNS], ["label", "text", *_TIER_COLUMNS])
+    table = _phone_rows(table, tier, path).drop(columns=_TIER_COLUMNS, errors="ignore")
     table = table.assign(**{name: one_spelling(table[name]) for name in ("speaker", "text") if name in table})
     table = table.assign(**numbers(table[["start", "end"]], path))
     Faults(

@@ -3,21 +3,27 @@
 import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from math import isnan, nan
+from math import inf, isnan, nan
 from typing import NamedTuple
 
 import pandas as pd
 
-from helpers.reading.alphabets import PAUSE_ROLES, Reading
+from helpers.errors import some
+from helpers.reading.alphabets import INNER, PAUSE_ROLES, Reading
 from helpers.reading.textgrid import Interval
 
 TOUCHING = 0.002  # seconds: segments this close are neighbours, whatever rounding their times went through
 ROUNDING = 0.05  # seconds by which labels may overrun the audio
+INNER_REASON = "tone, stress, deleted phone or silence inside a word"
+LABEL_REASONS = ("pause", INNER_REASON, "no duration", "unknown label", "before the audio starts", "repeated segment")
 _STOP_PARTS = {"closure": 1, "burst": 2, "aspiration": 3}
 
 
 class Skipped(Counter[tuple[str, str]]):
     """Counts by reason and item."""
+
+    def in_words(self) -> str:
+        return some((f'"{item}" ({reason}, {count})' for (reason, item), count in self.items()), 30)
 
     def table(self) -> pd.DataFrame:
         rows = [(reason, item, count) for (reason, item), count in self.items()]
@@ -31,6 +37,7 @@ class Token(NamedTuple):
     label: str
     phone: str
     release: float  # when a stop's closure ends, if the labels tell
+    follows: bool  # whether it comes straight after the token before, with no pause or unknown label between
 
 
 def continues(before: Reading, after: Reading) -> bool:
@@ -41,26 +48,28 @@ def continues(before: Reading, after: Reading) -> bool:
 def tokens(intervals: Iterable[Interval], readings: Mapping[str, Reading | None], skipped: Skipped) -> list[Token]:
     """The phones among the intervals. A stop's closure, burst and aspiration become one token."""
     found: list[Token] = []
-    last, previous = ("", ""), None
+    last, previous, reached = ("", ""), None, -inf  # `reached` is where the present run of phones ends
     for interval in sorted(intervals):
         start, end, label = interval
         phone, role = readings[label] or ("", "unknown")
-        reasons = {
-            "pause": role in PAUSE_ROLES,
-            "no duration": end <= start,
-            "unknown label": role == "unknown",
-            "before the audio starts": start < -ROUNDING,
-            "repeated segment": interval == previous,
-        }
-        previous = interval
-        if reason := next((reason for reason, applies in reasons.items() if applies), None):
-            skipped[reason, label] += 1
+        applies = (
+            role in PAUSE_ROLES,
+            role == INNER,
+            end <= start,
+            role == "unknown",
+            start < -ROUNDING,
+            interval == previous,
+        )
+        previous, follows = interval, start - reached < TOUCHING
+        if any(applies):
+            skipped[LABEL_REASONS[applies.index(True)], label] += 1
+            reached = max(reached, end) if role == INNER and follows else reached
             continue
         release = start if role in ("burst", "aspiration") else nan
         if continues(last, (phone, role)) and start - found[-1].end < TOUCHING:
             first = found.pop()
-            start, label = first.start, sys.intern(f"{first.label} {label}")
+            start, follows, label = first.start, first.follows, sys.intern(f"{first.label} {label}")
             release = release if isnan(first.release) else first.release
-        found.append(Token(start, end, label, phone, release))
-        last = phone, role
+        found.append(Token(start, end, label, phone, release, follows))
+        last, reached = (phone, role), end
     return found

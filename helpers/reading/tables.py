@@ -21,6 +21,7 @@ from helpers.errors import Faults, InputError, some
 
 MAX_BYTES = 1_000_000_000
 LABEL_NAMES = ("label", "phone", "phoneme", "ipa", "segment", "symbol", "vowel", "consonant", "sound")
+MISSING = ["", *"--undefined-- undefined NA na N/A n/a #N/A NaN nan NAN NULL null None none ? . -".split()]
 MINUS_SIGNS = str.maketrans("−–—‐‑", "-----")
 
 
@@ -144,16 +145,40 @@ def read_columns(
     return table
 
 
+def is_missing(cells: pd.DataFrame) -> pd.DataFrame:
+    return cells.isin(MISSING)
+
+
+def _ungrouped(cells: pd.DataFrame) -> pd.DataFrame:
+    """Without thousands separators, in each column that shows them beyond doubt, as ``2,300.5`` or ``2.300,5`` does."""
+
+    def ungroup(column: pd.Series) -> pd.Series:
+        text = "\n".join(column)
+        for mark, decimal in ((",", r"\."), (r"\.", ","), ("[ '’\u00a0\u202f]", "[.,]|$")):
+            grouped = rf"\W?[1-9]\d{{0,2}}(?:{mark}\d{{3}})+"
+            if re.search(rf"\d{mark}\d{{3}}(?:{decimal}|{mark}\d)", text, re.MULTILINE):
+                return column.mask(
+                    column.str.fullmatch(rf"{grouped}(?:(?:{decimal})\d*)?"), column.str.replace(mark, "", regex=True)
+                )
+        return column
+
+    return cells.apply(ungroup)
+
+
 def parse_numbers(cells: pd.DataFrame) -> pd.DataFrame:
     """Cells as floats, NaN where there is no finite number. Accepts decimal commas and typographic minus signs."""
-    plain = cells.apply(lambda column: column.str.translate(MINUS_SIGNS).str.replace(",", "."))
+    plain = _ungrouped(cells).apply(lambda column: column.str.translate(MINUS_SIGNS).str.replace(",", "."))
     return plain.apply(pd.to_numeric, errors="coerce").astype(float).replace([np.inf, -np.inf], np.nan)
 
 
-def numbers(cells: pd.DataFrame, path: Path) -> pd.DataFrame:
+def numbers(cells: pd.DataFrame, path: Path, *, may_be_missing: bool = False) -> pd.DataFrame:
     """Cells as floats, or an error that names each cell without a clear number."""
-    values = parse_numbers(cells)
-    commas, points = (cells.apply(lambda column, mark=mark: column.str.contains(mark, regex=False)) for mark in ",.")
+    if cells.empty:
+        return cells.astype(float)
+    values, cells = parse_numbers(cells), _ungrouped(cells)
+    commas, points = (
+        cells.apply(lambda column, mark=mark: column.str.contains(mark, regex=False)) & values.notna() for mark in ",."
+    )
 
     def places(mask: pd.DataFrame) -> list[tuple[str, str]]:
         return [
@@ -163,7 +188,7 @@ def numbers(cells: pd.DataFrame, path: Path) -> pd.DataFrame:
 
     Faults(
         f'{place}: "{cell}" is not a number. Correct it.' if cell else f"{place}: the cell is empty. Give a number."
-        for place, cell in places(values.isna())
+        for place, cell in places(values.isna() & ~is_missing(cells) if may_be_missing else values.isna())
     ).raise_any()
     for name, column in cells.loc[:, points.any()].items():
         thousands = column.str.fullmatch(r"[1-9]\d{0,2}\.\d{3}")

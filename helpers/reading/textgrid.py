@@ -1,7 +1,8 @@
 """Praat TextGrids. The long, short and chronological text forms are all one stream of strings and numbers."""
 
 import re
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from helpers.errors import InputError
 from helpers.reading.tables import read_text
 
 Interval = tuple[float, float, str]
+TierNames = str | int | Sequence[str | int] | None
 _TOKEN = re.compile(r'"((?:[^"]|"")*)"|![^\n]*|\[[^\]\n]*\]|(?<![\w.])([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)')
 _PHONE_TIER = re.compile(r"(?:(.+?)\s+-\s+)?(?:phones?|segments?|mau|phonetic)", re.IGNORECASE)
 
@@ -17,11 +19,10 @@ class Tier(NamedTuple):
     number: int
     name: str
     intervals: list[Interval]
-    surplus: int = 0  # intervals that follow the last one declared. Praat passes over them, and so do we
 
 
 def _interval_tiers(text: str, path: Path) -> list[Tier]:
-    tokens: Iterator[re.Match[str]] = (found for found in _TOKEN.finditer(text) if found.lastindex)
+    tokens = deque(found for found in _TOKEN.finditer(text) if found.lastindex)
 
     def value(token: re.Match[str] | None, kind: type) -> Any:
         if token is None or (token.lastindex == 1) != (kind is str):
@@ -33,20 +34,23 @@ def _interval_tiers(text: str, path: Path) -> list[Tier]:
         return token[1].replace('""', '"') if kind is str else kind(float(token[2]))
 
     def take(*kinds: type) -> Any:
-        return tuple(value(next(tokens, None), kind) for kind in kinds)
+        return tuple(value(tokens.popleft() if tokens else None, kind) for kind in kinds)
 
     chronological = "chronological" in take(str)[0]
     if not chronological and take(str) != ("TextGrid",):
         raise InputError(f"{path}: is not a TextGrid. Save one from Praat with Save as text file.")
-    tiers, fields = [], []
-    for number in range(1, take(float, float, int)[2] + 1):
+    # Sizes go stale when a file is edited by hand, so all that is there is read. Praat would stop at the declared size.
+    tiers, fields, declared = list[Tier](), [], take(float, float, int)[2]
+    while len(tiers) < declared or (tokens and not chronological):
         kind, name, _, _ = take(str, str, float, float)
         fields.append((float, float, str) if kind == "IntervalTier" else (float, str))
-        tiers.append(Tier(number, name, [] if chronological else [take(*fields[-1]) for _ in range(*take(int))]))
-    if tiers and not chronological:
-        tiers[-1] = tiers[-1]._replace(surplus=sum(token.lastindex == 1 for token in tokens))
-    for token in tokens:
-        if not 1 <= (number := value(token, int)) <= len(tiers):
+        tiers.append(
+            Tier(len(tiers) + 1, name, [] if chronological else [take(*fields[-1]) for _ in range(*take(int))])
+        )
+        while not chronological and tokens and tokens[0].lastindex == 2:  # a number, where a tier would start with text
+            tiers[-1].intervals.append(take(*fields[-1]))
+    while tokens:
+        if not 1 <= (number := take(int)[0]) <= len(tiers):
             raise InputError(f"{path}: refers to a tier {number} that it lacks. Save it again from Praat.")
         tiers[number - 1].intervals.append(take(*fields[number - 1]))
     return [tier for tier, kinds in zip(tiers, fields, strict=True) if len(kinds) == 3]
@@ -61,14 +65,23 @@ def read_textgrid(path: Path) -> list[Tier]:
     return _interval_tiers(text, path)
 
 
-def phone_tiers(tiers: list[Tier], wanted: str | int | None, path: Path) -> dict[str, Tier]:
-    """Each speaker's phone tier. The speaker is empty unless named as in ``Ann - phones``."""
-    pattern = _PHONE_TIER
-    if wanted is not None:
-        pattern = re.compile(rf"(?:(.+?)\s+-\s+)?{re.escape(str(wanted))}", re.IGNORECASE)
-    found = [(tier, hit[1] or "") for tier in tiers if (hit := pattern.fullmatch(tier.name.strip()))]
-    if wanted is not None and (exact := [tier for tier in tiers if str(wanted) in (str(tier.number), tier.name)]):
-        found = [(tier, (hit[1] or "") if (hit := _PHONE_TIER.fullmatch(tier.name)) else "") for tier in exact]
+def _named(tiers: list[Tier], wanted: str | None) -> list[tuple[Tier, str]]:
+    """The tiers of that name or number, or by default those named like phones, each with its speaker."""
+    if exact := [tier for tier in tiers if wanted in (str(tier.number), tier.name)]:
+        return [(tier, (hit[1] or "") if (hit := _PHONE_TIER.fullmatch(tier.name)) else "") for tier in exact]
+    pattern = _PHONE_TIER if wanted is None else re.compile(rf"(?:(.+?)\s+-\s+)?{re.escape(wanted)}", re.IGNORECASE)
+    return [(tier, hit[1] or "") for tier in tiers if (hit := pattern.fullmatch(tier.name.strip()))]
+
+
+def has_phone_tier(tiers: list[Tier]) -> bool:
+    return bool(_named(tiers, None))
+
+
+def phone_tiers(tiers: list[Tier], wanted: TierNames, path: Path) -> dict[str, Tier]:
+    """Each speaker's phone tier, by the first wanted name that fits. Speakers are named as in ``Ann - phones``."""
+    written = [str(name) for name in ([wanted] if isinstance(wanted, str | int) else wanted or [])]
+    names = [*written, *(part.strip() for name in written for part in name.split(","))]
+    found = next(filter(None, (_named(tiers, name) for name in names)), []) if names else _named(tiers, None)
     speakers = [speaker for _, speaker in found]
     if found and len(set(speakers)) == len(found) and (all(speakers) or len(found) == 1):
         return {speaker: tier for tier, speaker in found}
@@ -77,5 +90,7 @@ def phone_tiers(tiers: list[Tier], wanted: str | int | None, path: Path) -> dict
         raise InputError(
             f"{path}: found {len(found)} phone tiers ({listed}). Choose one with -p tier {found[0][0].number}."
         )
-    missing = "phone tier" if wanted is None else f'tier "{wanted}"'
-    raise InputError(f"{path}: found no {missing}. Its interval tiers are: {listed}. Choose one with -p tier NAME.")
+    missing = f'tier "{", ".join(written)}"' if written else "phone tier"
+    raise InputError(
+        f"{path}: found no {missing}. Its interval tiers are: {listed}. Give -p tier for each name in use."
+    )

@@ -15,7 +15,6 @@ from tempfile import TemporaryDirectory
 
 import nbformat
 import yaml
-from filelock import FileLock
 from tqdm import tqdm
 
 from helpers import cache, parallel
@@ -89,11 +88,12 @@ def _render(source: Path, env: dict[str, str]) -> None:
 
 @contextmanager
 def usable_cache() -> Iterator[None]:
-    """Where the cache is read-only, a temporary folder takes what is new, so that the chapters can still share it."""
+    """Where the cache is read-only or full, a temporary folder takes what is new, for the chapters to share."""
     if cache.is_writable(cache_folder()):
         yield
         cache.prune(cache_folder(), cache.size_bound())
         return
+    print(f"{cache_folder()} is read-only, or its disk is full. What is new will not be cached.", file=sys.stderr)
     with TemporaryDirectory() as os.environ[cache.SPARE]:
         try:
             yield
@@ -105,11 +105,9 @@ def build(study: Study, out: Path) -> Path:
     """Build the book under `out`, and return its front page."""
     tables = (f"results/{name}" for name in ("run.json", "alignment.csv", "classification.csv", "ranking.csv"))
     publish.check_free(out, ["html/index.html", "notebooks/index.ipynb", *tables])
-    out.mkdir(parents=True, exist_ok=True)
     if study.is_default and not study.authors:
         print("The authors' tables are absent, and the book says so. To get them: frepbook download dunbar2015")
-    with TemporaryDirectory(prefix=".frepbook-", dir=out, ignore_cleanup_errors=True) as folder:
-        stage = Path(folder)
+    with publish.staged(out) as stage:
         notebooks, env = _stage_sources(study, stage / "source"), chapters.environment(stage)
         for name in ("figures", "notebooks"):
             (stage / name).mkdir()
@@ -118,6 +116,5 @@ def build(study: Study, out: Path) -> Path:
         _run_chapters(study, notebooks, stage / "notebooks", env)
         _render(stage / "source", env)
         (stage / "source" / "_build" / "html").rename(stage / "html")
-        with FileLock(out / ".frepbook-lock"):
-            publish.publish(stage, out)
+        publish.publish(stage, out)
     return out / "html" / "index.html"

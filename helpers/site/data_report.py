@@ -6,6 +6,9 @@ import pandas as pd
 from IPython.display import Audio, display
 
 from helpers.analysis.significance import MIN_SPEAKERS
+from helpers.errors import some
+from helpers.reading.alphabets import PAUSE_WORDS
+from helpers.reading.segments import LABEL_REASONS
 from helpers.site import page, plots_speech
 from helpers.study.dataset import Dataset
 from helpers.totals import count_known
@@ -63,8 +66,12 @@ def labels(dataset: Dataset) -> None:
         f"Your recording {page.plain(shown.recording.iloc[0])} from {start:.2f} s on, with your labels in IPA.",
         alt="A spectrogram of the first labelled speech in the corpus, divided into phones.",
     )
-    display(Audio(samples.clip(-1, 1), rate=16_000, normalize=False))
-    readings = dataset.corpus.segments.groupby("phone").label.agg(lambda own: ", ".join(own.value_counts().index[:8]))
+    if dataset.parameters.excerpt:
+        display(Audio(samples.clip(-1, 1), rate=16_000, normalize=False))
+    else:
+        page.say("The site holds none of your audio. To hear this stretch here, build with `-p excerpt true`.")
+    written = dataset.corpus.segments.groupby("phone").label.agg(lambda own: list(own.value_counts().index[:8]))
+    readings = written.map(lambda own: ", ".join(dict.fromkeys(label.partition(";")[0] for label in own)))  # no remarks
     page.table(readings.rename("as you wrote it").reset_index(), "readings", "How your labels were read.")
 
 
@@ -72,6 +79,11 @@ def token_counts(dataset: Dataset) -> None:
     reports = dataset.inputs.reports.items()
     if alphabets := "; ".join(f"{page.plain(name)} as *{page.plain(report.alphabet)}*" for name, report in reports):
         page.say(f"The labels were read in these alphabets: {alphabets}.")
+    for name, totals in dataset.vectors.items():
+        names = totals.sums.columns
+        page.say(
+            f"The dimensions of *{page.plain(name)}* are {page.plain(some(names, 40))}. Choose them with `columns`."
+        )
     page.figure(
         plots_speech.token_counts({name: inventory.counts for name, inventory in dataset.inventories.items()}),
         "tokens",
@@ -80,9 +92,24 @@ def token_counts(dataset: Dataset) -> None:
     )
 
 
+def _publishable(label: str) -> str:
+    """A label that is no phone may be a name or a remark, so the site shows only the usual and the very short ones."""
+    return label if PAUSE_WORDS.fullmatch(label) or sum(map(str.isalnum, label)) <= 2 else "longer labels"
+
+
 def left_out(dataset: Dataset) -> None:
     reports = dataset.inputs.reports.items()
-    rows = [(name, *row) for name, report in reports for row in report.skipped.itertuples(index=False)]
+    rows = [
+        (name, reason, _publishable(item) if reason in LABEL_REASONS else item, count)
+        for name, report in reports
+        for reason, item, count in report.skipped.itertuples(index=False)
+    ]
+    tables = [choices.features for choices in dataset.inputs.choices.values() if choices.features is not None]
+    rows += [
+        ("features", "column that is not a feature", name, 1)
+        for table in tables[:1]
+        for name in table.attrs["left out"]
+    ]
     for name, inventory in dataset.inventories.items():
         for phone, count in inventory.counts.drop(inventory.phones).items():
             rows.append((name, "not in phones" if phone in inventory.frequent else "too few tokens", phone, count))
@@ -90,12 +117,18 @@ def left_out(dataset: Dataset) -> None:
         page.say("Nothing was left out.")
         return
     table = pd.DataFrame(rows, columns=["input", "reason", "item", "count"])
+    table = table.groupby(["input", "reason", "item"], sort=False, as_index=False).sum()
     counted = table.assign(items=table.item.replace("", "(empty)") + table["count"].map(" ({:,})".format))
     summary = counted.groupby(["input", "reason"]).agg(
         count=("count", "sum"),
         items=("items", lambda names: ", ".join(names[:30]) + (", …" if len(names) > 30 else "")),
     )
-    page.table(summary.reset_index(), "skipped", "Everything that was left out. The CSV lists each item.", table)
+    page.table(
+        summary.reset_index(),
+        "skipped",
+        "Everything that was left out. `results/skipped.csv` has the longer labels.",
+        table,
+    )
 
 
 def feature_tables(dataset: Dataset) -> None:

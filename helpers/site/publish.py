@@ -1,22 +1,70 @@
-"""Put a finished build in the output folder, replacing or removing only the files that an earlier build made."""
+"""The output folder. A build is staged inside it, and then replaces or removes only what an earlier build made."""
 
+import errno
 import json
+import re
+import shutil
 import signal
-from collections.abc import Iterable
+import sys
+import time
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from helpers.errors import InputError, some
+from filelock import FileLock, Timeout
+
+from helpers.errors import BuildError, InputError, some
+from helpers.fingerprints import checksum
 
 FOLDERS = ("html", "notebooks", "figures", "results")
-MANIFEST = ".frepbook-files.json"
+MANIFEST = ".frepbook-files.json"  # each file that the last build made, with its checksum
+EDITED = "edited"
+_FULL = 1_000_000  # bytes free
 
 
-def _made_earlier(out: Path) -> set[str]:
+def _lock(out: Path) -> FileLock:
+    return FileLock(out / ".frepbook-lock")
+
+
+def _clear_abandoned(out: Path) -> None:
+    """Remove the stages of builds that were killed. A build that still runs holds the lock in its own."""
+    for stage in out.iterdir():
+        if re.fullmatch(r"\.frepbook-\w{8}", stage.name) and stage.is_dir():
+            with suppress(Timeout):
+                FileLock(stage / "lock", timeout=0).acquire().lock.release()
+                shutil.rmtree(stage, ignore_errors=True)
+
+
+@contextmanager
+def staged(out: Path) -> Iterator[Path]:
+    """A folder to build in. It is an ordinary one, since on Windows its files keep its permissions when they move."""
+    stage = out / f".frepbook-{uuid.uuid4().hex[:8]}"
+    out.mkdir(parents=True, exist_ok=True)
     try:
-        names = json.loads((out / MANIFEST).read_text(encoding="utf-8"))
+        with ExitStack() as in_use:
+            with _lock(out):
+                _clear_abandoned(out)
+                stage.mkdir()
+                in_use.enter_context(FileLock(stage / "lock"))
+            yield stage
+    except Exception as error:  # a full disk shows as many other faults, such as a notebook that is cut off
+        is_ours = getattr(error, "errno", None) == errno.ENOSPC and str(out) in str(error)
+        if is_ours or shutil.disk_usage(out).free < _FULL:
+            raise BuildError(f"The disk that holds {out} is full. Make room, or choose another --out.") from None
+        raise
+    finally:
+        shutil.rmtree(stage, ignore_errors=True)
+
+
+def _made_earlier(out: Path) -> dict[str, str | None]:
+    """The files of the last build, with their checksums where it recorded them."""
+    try:
+        made = json.loads((out / MANIFEST).read_text(encoding="utf-8"))
     except (FileNotFoundError, ValueError):
-        return set()
-    return {name for name in names if name.split("/")[0] in FOLDERS and ".." not in Path(name).parts}
+        return {}
+    made = made if isinstance(made, dict) else dict.fromkeys(made)
+    return {name: made[name] for name in made if name.split("/")[0] in FOLDERS and ".." not in Path(name).parts}
 
 
 def check_free(out: Path, names: Iterable[str]) -> None:
@@ -29,19 +77,40 @@ def check_free(out: Path, names: Iterable[str]) -> None:
         raise InputError(f"{out}: holds {some(taken)}, which no build made. Move that, or choose another --out.")
 
 
+def _keep_edited(out: Path, made: dict[str, str | None]) -> None:
+    """Move aside what has changed since the last build made it."""
+
+    def is_edited(path: Path, recorded: str | None) -> bool:
+        return checksum(path) != recorded if recorded else path.stat().st_mtime > (out / MANIFEST).stat().st_mtime
+
+    if edited := [
+        name for name, recorded in made.items() if (out / name).is_file() and is_edited(out / name, recorded)
+    ]:
+        kept = out / EDITED / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{uuid.uuid4().hex[:4]}"
+        for name in edited:
+            (kept / name).parent.mkdir(parents=True, exist_ok=True)
+            (out / name).rename(kept / name)
+        print(f"You had changed {some(edited)}. Your version is kept in {kept}", file=sys.stderr)
+
+
+def _record(made: dict[str, str | None], stage: Path, out: Path) -> None:
+    (stage / MANIFEST).write_text(json.dumps(made), encoding="utf-8")
+    (stage / MANIFEST).replace(out / MANIFEST)
+
+
 def publish(stage: Path, out: Path) -> None:
-    files = (path for folder in FOLDERS for path in (stage / folder).rglob("*") if path.is_file())
-    new, old = sorted(path.relative_to(stage).as_posix() for path in files), _made_earlier(out)
-    check_free(out, new)
-    handlers = {number: signal.signal(number, signal.SIG_IGN) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:  # only renames from here on, which take a moment, and are not to be stopped halfway
-        (out / MANIFEST).write_text(json.dumps(sorted({*new, *old})), encoding="utf-8")
+    files = sorted(path for folder in FOLDERS for path in (stage / folder).rglob("*") if path.is_file())
+    new: dict[str, str | None] = {path.relative_to(stage).as_posix(): checksum(path) for path in files}
+    with _lock(out), ExitStack() as uninterrupted:
+        old = _made_earlier(out)
+        check_free(out, new)
+        for number in (signal.SIGINT, signal.SIGTERM):  # only renames from here on, which take a moment
+            uninterrupted.callback(signal.signal, number, signal.signal(number, signal.SIG_IGN))
+        _keep_edited(out, old)
+        _record(new | old, stage, out)
         for name in new:
             (out / name).parent.mkdir(parents=True, exist_ok=True)
             (stage / name).replace(out / name)
-        for name in old.difference(new):
+        for name in old.keys() - new.keys():
             (out / name).unlink(missing_ok=True)
-        (out / MANIFEST).write_text(json.dumps(new), encoding="utf-8")
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
+        _record(new, stage, out)

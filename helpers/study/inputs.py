@@ -19,7 +19,7 @@ from helpers.measuring.speech_model import SpeechModel
 from helpers.parameters import Parameters
 from helpers.paths import DATA
 from helpers.phones import normal_form
-from helpers.reading import alphabets, label_files, layout
+from helpers.reading import alphabets, label_files, layout, recognition
 from helpers.reading.contrasts import read_contrasts
 from helpers.reading.corpus import Corpus, read_corpus
 from helpers.reading.features import read_features
@@ -87,8 +87,8 @@ def _corpus(folder: Path, labels: Path | None, options: dict[str, Any]) -> Corpu
     return corpus
 
 
-def _vectors(path: Path, alphabet: str | None, likely: str | None) -> tuple[Totals, Report]:
-    totals, skipped, found = read_totals(path, alphabet, alphabets.load(likely) if likely else None)
+def _vectors(path: Path, alphabet: str | None, likely: str | None, columns: tuple[str, ...]) -> tuple[Totals, Report]:
+    totals, skipped, found = read_totals(path, alphabet, alphabets.load(likely) if likely else None, columns)
     return totals, Report(found.name, skipped.table())
 
 
@@ -109,7 +109,7 @@ def read_choices(p: Parameters, faults: Faults, source: str, name: str, likely: 
             features = _read_once(_features, _files(p.features, likely), p.features, likely)
     with faults.collect():
         if p.phones:
-            found = alphabets.choose(p.phones, "phones", likely=alphabets.load(likely or "ipa"))
+            found = recognition.choose(p.phones, "phones", likely=alphabets.load(likely or "ipa"))
             phones = [found.phone(label) or normal_form(label) for label in p.phones]
     return Choices(contrasts, features, phones)
 
@@ -147,7 +147,9 @@ def read_inputs(source: str, p: Parameters, faults: Faults) -> Inputs:
     for path in p.vectors:
         name = distinct_name(path, path.stem, [*_TAKEN, *vectors])
         with faults.collect():
-            vectors[name], inputs.reports[name] = _read_once(_vectors, _files(path, likely), path, binding, likely)
+            vectors[name], inputs.reports[name] = _read_once(
+                _vectors, _files(path, likely), path, binding, likely, p.columns
+            )
     if p.transcripts:
         with faults.collect():
             files = _files(p.transcripts, likely)

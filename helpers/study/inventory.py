@@ -8,8 +8,7 @@ import pandas as pd
 from helpers import totals
 from helpers.analysis.feature_systems import FeatureSystem
 from helpers.analysis.freps import Design
-from helpers.analysis.minimal_pairs import in_inventory
-from helpers.analysis.orientation import Oriented, orient
+from helpers.analysis.orientation import Oriented, for_inventory
 from helpers.errors import InputError
 from helpers.study.inputs import Choices
 
@@ -43,9 +42,7 @@ class Inventory:
 
     @cached_property
     def oriented(self) -> Oriented:
-        if self.choices.contrasts is None:
-            return Oriented(self.system.contrasts(self.min_pairs))
-        return orient(in_inventory(self.choices.contrasts, self.phones), self.choices.features)
+        return for_inventory(self.phones, self.choices.contrasts, self.choices.features, self.min_pairs)
 
     @property
     def contrasts(self) -> pd.DataFrame:

@@ -53,7 +53,7 @@ class Study:
         self.is_default = not (
             parameters.has_data or parameters.datasets or parameters.contrasts or parameters.features
         )
-        faults += _without_a_corpus(parameters)
+        faults += _without_their_input(parameters)
         self.datasets = _users_datasets(parameters, faults)
         # Each of a user's datasets must feed something. The open ones share the work, so they are checked together.
         groups = [[dataset] for dataset in self.datasets]
@@ -114,20 +114,21 @@ def _users_datasets(p: Parameters, faults: Faults) -> list[Dataset]:
     return datasets
 
 
-def _without_a_corpus(p: Parameters) -> list[str]:
-    """A fault for each parameter that applies to a corpus, and reaches none."""
-    of_a_corpus = ("labels", "tier", "speaker", "channel", "model")
-    corpora = [p.for_dataset(name) for name, own in p.datasets.items() if own.corpus] + ([p] if p.corpus else [])
-    unused = [
-        name
-        for name in of_a_corpus
-        if getattr(p, name)
-        and not any(getattr(each, name) == getattr(p, name) for each in corpora)
-        and (name != "model" or p.has_data or p.datasets)  # without any data, a model runs on LibriSpeech
+def _without_their_input(p: Parameters) -> list[str]:
+    """A fault for each parameter that applies to one kind of input, and reaches none of that kind."""
+    applies_to = dict.fromkeys(("labels", "tier", "speaker", "channel", "model"), "corpus") | {"columns": "vectors"}
+    datasets, unused = [p, *map(p.for_dataset, p.datasets)], {}
+    for name, kind in applies_to.items():
+        reached = any(getattr(each, kind) and getattr(each, name) == getattr(p, name) for each in datasets)
+        on_librispeech = name == "model" and not (p.has_data or p.datasets)
+        if getattr(p, name) and not reached and not on_librispeech:
+            unused[name] = kind
+        unused |= {
+            f"{key}: {name}": kind for key, own in p.datasets.items() if getattr(own, name) and not getattr(own, kind)
+        }
+    return [
+        f"{name}: applies to the input {kind}, and reaches none. Give -p {kind} too." for name, kind in unused.items()
     ]
-    for dataset, own in p.datasets.items():
-        unused += [f"{dataset}: {name}" for name in of_a_corpus if getattr(own, name) and not own.corpus]
-    return [f"{name}: applies to a corpus, and reaches none. Name one with -p corpus FOLDER." for name in unused]
 
 
 def _check(datasets: list[Dataset]) -> None:
