@@ -176,12 +176,18 @@ for dataset in study.having("contrasts"):
 # %% [markdown]
 # *Not above chance* is no proof that a feature is absent. With three pairs, the test needs a high consistency.
 
+# %% [markdown] tags=["if-phonotactics"]
+# Distribution has a trap of its own. A model learns less about a rare phone, so where one side of a contrast is always
+# the rarer, as long consonants are, frequency alone gives its freps a direction. For the neural and the log-ratio model
+# we therefore also *scramble* the text 19 times, dealing the consonants at random over the consonants' places, and the
+# vowels over theirs. If that has a direction too, a finding must beat all 19, or else it is *explained by frequency*.
+
 # %% tags=["if-phonotactics", "remove-input"]
 neural = study.results("alignment").dropna(subset=["auc", "runs"])
 if len(neural):
     widest = neural.loc[(neural.run_max - neural.run_min).idxmax()]
     page.say(f"""
-    The neural model adds a doubt of its own. Over {widest.runs:.0f} seeds that fit about equally well, the paper's
+    The neural model also depends on its seed. Over {widest.runs:.0f} seeds that fit about equally well, the paper's
     score for {page.plain(widest.contrast)} runs from {widest.run_min:.2f} to {widest.run_max:.2f}. One run is not a
     result. We test the mean over the seeds, and apply each rotation to all of them.
     """)

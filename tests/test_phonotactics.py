@@ -6,15 +6,18 @@ import pytest
 import scipy.stats
 
 from helpers import InputError
-from helpers.analysis import artificial_language
+from helpers.analysis import artificial_language, scores
 from helpers.analysis.feature_systems import built_in, paper_contrasts
 from helpers.analysis.reliability import Estimate
+from helpers.analysis.spaces import Space
 from helpers.measuring import phonotactics
 from helpers.parameters import Parameters
 from helpers.reading.transcripts import pronounce
 from helpers.study import analyses, controls
+from helpers.study.representations import LogRatios
 from helpers.study.study import Study
 from tests.synthetic import CONSONANTS
+from tests.test_significance import listed
 
 TABLE = built_in("english").loc[[*CONSONANTS, *"iɑu"]]
 PHONES = sorted(TABLE.index)
@@ -53,7 +56,7 @@ def test_weighting_a_speaker_out_is_leaving_them_out():
 
 
 def test_a_full_size_embedding_reaches_the_conditional_entropy():
-    counts = phonotactics.neighbour_counts(WINDOWS, PHONES) + 1
+    counts = np.array(phonotactics.neighbour_counts(WINDOWS, PHONES)) + 1.0
     entropy = -(counts * np.log(counts / counts.sum(axis=2, keepdims=True))).sum() / counts.sum()
     assert phonotactics.train_embedding(counts, 18, (0, 0))[1] == pytest.approx(entropy, abs=1e-3)
     assert phonotactics.train_embedding(counts, 2, (0, 0))[1] > entropy + 0.01
@@ -101,7 +104,7 @@ def test_their_reliability_is_the_agreement_of_two_corpora(utterances):
 
 def study_of(folder, speech, **settings):
     (folder / "t.txt").write_text("\n".join(map(" ".join, speech)), encoding="utf-8")
-    return Study(Parameters(transcripts=folder / "t.txt", permutations=999, embedding_size=2, **settings))
+    return Study(Parameters(transcripts=folder / "t.txt", permutations=999, **settings))
 
 
 def test_a_small_inventory_keeps_its_data_in_the_default_svd(tmp_path):
@@ -112,6 +115,45 @@ def test_a_small_inventory_keeps_its_data_in_the_default_svd(tmp_path):
     )
     assert kept.set_index("contrast").p_value["voice"] < 0.02 and kept.consistency.max() > 0.3
     assert set(erased.verdict) == {"not testable"} and "erases the data" in erased.note[0]
+
+
+def text_with_rare_long_consonants(seed, long_ones_follow=""):
+    """Syllables drawn at random, but for a rule, if one is given, that long consonants follow only certain vowels."""
+    rng, short = np.random.default_rng(seed), list("ptkmnsl")
+    consonants, weights = [*short, *(phone + "ː" for phone in short)], np.repeat([20, 1], 7) * rng.lognormal(0, 0.5, 14)
+    onsets, vowels = rng.choice(consonants, (1500, 3), p=weights / weights.sum()), rng.choice(list("aeiou"), (1500, 3))
+    if long_ones_follow:
+        vowels[np.char.endswith(onsets, "ː")] = long_ones_follow
+    return np.stack([vowels, onsets], axis=2).reshape(1500, 6).tolist()
+
+
+@pytest.mark.slow
+def test_frequency_alone_gives_no_finding_and_a_rule_still_does(tmp_path):
+    rows = "".join(f"long,{phone}ː,{phone}\n" for phone in "ptkmnsl")
+    (pairs := tmp_path / "pairs.csv").write_text(f"contrast,first,second\n{rows}", encoding="utf-8")
+
+    def results(*arguments):
+        return study_of(
+            tmp_path, text_with_rare_long_consonants(*arguments), contrasts=pairs, embedding_size=5
+        ).results("alignment")
+
+    null = results(0).set_index("representation")
+    assert null.verdict[["phonotactic-nn", "phonotactic-pmi"]].tolist() == ["explained by frequency"] * 2
+    assert results(0, "a").set_index("representation").verdict["phonotactic-pmi"] == "above chance"
+
+
+@pytest.mark.slow
+def test_false_alarms_from_frequency():
+    pairs, rows = listed(*(f"{phone}ː {phone}" for phone in "ptkmnsl")), []
+    for seed in range(150):
+        windows = phonotactics.count_windows(("s", line) for line in text_with_rare_long_consonants(seed))
+        phones = list(phonotactics.phone_counts(windows).index)
+        vectors = LogRatios(windows, phones, phones)
+        found = pd.DataFrame({"contrast": ["mine"], "verdict": "above chance", "note": ""})
+        found["consistency"] = Space([vectors.estimate().vectors], pairs, "none").consistency["mine"]
+        rows.append(scores.against_scrambled(found, Space(vectors.scrambled(19, seed), pairs, "none")))
+    print("false alarms", rate := (pd.concat(rows).verdict == "above chance").mean())
+    assert rate < 0.1
 
 
 def test_a_few_hundred_phones_are_not_scored(tmp_path, toy_folder):

@@ -15,7 +15,7 @@ from helpers.analysis import freps, reliability, rotations, significance
 from helpers.analysis.feature_systems import FeatureSystem
 from helpers.analysis.minimal_pairs import COLUMNS, with_references, without_references
 from helpers.analysis.orientation import Oriented, for_inventory
-from helpers.analysis.significance import ALPHA, BORDERLINE, NOT_ABOVE
+from helpers.analysis.significance import ABOVE, ALPHA, BORDERLINE, NOT_ABOVE
 from helpers.analysis.spaces import Space, pair_names
 from helpers.errors import InputError, some
 from helpers.phones import normal_form
@@ -25,6 +25,8 @@ TEST_COLUMNS = ["p_value", "chance_mean", "chance_low", "chance_high", "rotation
 SHUFFLE_COLUMNS = ["null_mean", "null_low", "null_high", "p_above", "p_below", "shuffles"]
 # Where a result that is not above chance says nothing about the feature, one of these stands in its place.
 NOT_TESTABLE, ORDER_UNCLEAR, TOO_FEW_TOKENS = "not testable", "order unclear", "too few tokens"
+FREQUENCY = "explained by frequency"  # in place of one that is above chance
+SCRAMBLES = 19  # so that a result which is like them beats them all one time in twenty
 CLEAR_AXIS = 0.5  # a consistency that would be worth reporting, were it not for the order within the pairs
 
 
@@ -114,6 +116,20 @@ def score_table(
         table.loc[number, "note"] = "; ".join(filter(None, notes))
     leading = ["representation", "contrast", "consistency", "p_value", "p_holm", "verdict", "auc", "reliability"]
     return table[[*leading, *table.columns.drop([*leading, "note"]), "note"]]
+
+
+def against_scrambled(rows: pd.DataFrame, scrambled: Space) -> pd.DataFrame:
+    """Withdraw a finding whose direction frequency alone would give, as it does where one side is much the rarer.
+
+    It stands if it beats all the scrambled data, or if they show no direction: a mean within 3 standard errors of 0.
+    """
+    chance = scrambled.per_run["consistency"]
+    is_faked, highest = rows.contrast.map(chance.mean() > 3 * chance.sem()), rows.contrast.map(chance.max())
+    withdrawn = rows.verdict.isin([ABOVE, BORDERLINE]) & is_faked & (rows.consistency <= highest)
+    reason = highest.map("text with its phones scrambled reaches a consistency of {:.2f}; ".format) + rows.note
+    return rows.assign(
+        verdict=rows.verdict.mask(withdrawn, FREQUENCY), note=rows.note.mask(withdrawn, reason.str.rstrip("; "))
+    )
 
 
 def alignment(

@@ -5,6 +5,7 @@ window reaches past its utterance. Explained in the chapter "Representations".
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ import scipy.sparse
 from scipy.optimize import minimize
 
 from helpers import parallel
+from helpers.phones import is_vowel
 from helpers.reading.transcripts import WORD_BOUNDARY, Utterance
 
 PLACES = ("left2", "left1", "phone", "right1", "right2")
@@ -108,20 +110,41 @@ class Contexts:
         return reduce(pd.DataFrame(gram, self.phones).loc[seen, seen], size)
 
     def log_ratios(self, weights: np.ndarray | None = None) -> tuple[pd.DataFrame, pd.Series]:
-        """How much more or less often than expected each phone has each context. And each vector's sampling noise.
+        tables = [pd.DataFrame(counts.toarray(), self.phones) for counts in self.counts(weights)]
+        return log_ratios(tables)
 
-        A ratio is 1 where the count is as expected, and shrinks to 1 where there are few data. Its logarithm is
-        weighted by the root of the context's share. The noise is the expected squared error, for Poisson counts.
-        """
-        blocks, noise, tokens = [], np.zeros(len(self.phones)), np.zeros(len(self.phones))
-        for counts in self.counts(weights):
-            observed = counts.toarray()
-            tokens, share = observed.sum(axis=1), observed.sum(axis=0) / observed.sum()
-            expected = np.outer(tokens, share)
-            blocks.append(np.log((observed + 1 + 0.1 * expected) / (1.1 * expected + 1)) * np.sqrt(share))
-            rate = (observed + expected) / 2
-            noise += rate / (rate + 1 + 0.1 * expected) ** 2 @ share
-        return pd.DataFrame(np.hstack(blocks), self.phones)[tokens > 0], pd.Series(noise, self.phones)
+
+def log_ratios(tables: Sequence[pd.DataFrame]) -> tuple[pd.DataFrame, pd.Series]:
+    """How much more or less often than expected each phone (row) has each context. And each vector's sampling noise.
+
+    A ratio is 1 where the count is as expected, and shrinks to 1 where there are few data. Its logarithm is weighted by
+    the root of the context's share. The noise is the expected squared error, for Poisson counts.
+    """
+    phones, heard = tables[0].index, tables[0].sum(axis=1) > 0
+    blocks, noise = [], np.zeros(len(phones))
+    for observed in (table.to_numpy() for table in tables):
+        share = observed.sum(axis=0) / observed.sum()
+        expected = np.outer(observed.sum(axis=1), share)
+        blocks.append(np.log((observed + 1 + 0.1 * expected) / (1.1 * expected + 1)) * np.sqrt(share))
+        rate = (observed + expected) / 2
+        noise += rate / (rate + 1 + 0.1 * expected) ** 2 @ share
+    return pd.DataFrame(np.hstack(blocks), phones)[heard], pd.Series(noise, phones)
+
+
+def scrambled(counts: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
+    """Counts of phones × neighbours, as if the consonants were dealt at random over the consonants' places.
+
+    Likewise the vowels. Each phone stays as frequent, so whatever direction is left comes from frequency alone.
+    """
+    table, expected = counts.to_numpy(float), np.zeros(counts.shape)
+    row_kinds, column_kinds = (np.array([bool(name) + is_vowel(name) for name in names]) for names in counts.axes)
+    for row_kind, column_kind in product(set(row_kinds), set(column_kinds)):  # an edge, a consonant or a vowel
+        rows, columns = row_kinds == row_kind, column_kinds == column_kind
+        independent = np.outer(table[rows].sum(axis=1), table[:, columns].sum(axis=0))
+        block = np.ix_(rows, columns)
+        expected[block] = independent * table[block].sum() / max(independent.sum(), 1)
+    chances = expected / expected.sum(axis=1, keepdims=True).clip(min=1e-300)
+    return pd.DataFrame(rng.multinomial(table.sum(axis=1).astype(int), chances), counts.index, counts.columns)
 
 
 def reduce(gram: pd.DataFrame, size: int) -> pd.DataFrame:
@@ -157,19 +180,20 @@ def train_embedding(counts: np.ndarray, size: int, seed: Sequence[int]) -> tuple
     return fit.x[: n_phones * size].reshape(n_phones, size), float(fit.fun)
 
 
-def neighbour_counts(windows: pd.Series, phones: Sequence[str]) -> np.ndarray:
-    """Neighbours × phones × neighbouring phones."""
-    tables = (windows.groupby(["phone", place]).sum().unstack(fill_value=0) for place in NEIGHBOURS)
-    return np.array([table.reindex(index=phones, columns=phones, fill_value=0) for table in tables], float)
+def neighbour_table(windows: pd.Series, phones: Sequence[str], place: str) -> pd.DataFrame:
+    """Phones × all that stands at one place beside them."""
+    return windows.groupby(["phone", place]).sum().unstack(fill_value=0).reindex(phones, fill_value=0)
 
 
-def neural_vectors(
-    windows: pd.Series, phones: Sequence[str], size: int = 10, seed: int = 0, runs: int = 20
-) -> list[pd.DataFrame]:
-    """One embedding per run, each from its own random start, with its loss in ``attrs["loss"]``."""
-    counts, embeddings = neighbour_counts(windows, phones), []
-    tasks = ((counts, size, (seed, run)) for run in range(runs))
-    for values, loss in parallel.run(train_embedding, tasks, runs, "Training the neural model"):
-        embeddings.append(pd.DataFrame(values, pd.Index(phones, name="phone")))
+def neighbour_counts(windows: pd.Series, phones: Sequence[str]) -> list[pd.DataFrame]:
+    """For each neighbour, phones × neighbouring phones."""
+    return [neighbour_table(windows, phones, place).reindex(columns=phones, fill_value=0) for place in NEIGHBOURS]
+
+
+def neural_vectors(counts: Sequence[Sequence[pd.DataFrame]], size: int = 10, seed: int = 0) -> list[pd.DataFrame]:
+    """An embedding for each set of `neighbour_counts`, from its own random start, with its loss in ``attrs``."""
+    tasks, embeddings = ((np.array(tables, float), size, (seed, run)) for run, tables in enumerate(counts)), []
+    for values, loss in parallel.run(train_embedding, tasks, len(counts), "Training the neural model"):
+        embeddings.append(pd.DataFrame(values, counts[0][0].index))
         embeddings[-1].attrs["loss"] = loss
     return embeddings

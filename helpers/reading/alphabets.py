@@ -90,7 +90,7 @@ def _read_sampa(table: dict[str, Reading], label: str) -> Reading | None:
 
 
 def _read_emodb(table: dict[str, Reading], label: str) -> Reading | None:
-    return _read_sampa(table, re.sub(r"(?<=.)([+-](?!sil|pau|spn)([a-z]{3}|na),?)+$", "", label))  # its diacritics
+    return _read_sampa(table, re.sub(r"(?<=.)([+-](?!sil|pau|spn)([a-z]{3}|na|:),?)+$", "", label))  # its diacritics
 
 
 @cache

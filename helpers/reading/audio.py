@@ -24,10 +24,9 @@ class Audio:
     def open(cls, path: Path) -> "Audio":
         try:
             with soundfile.SoundFile(path) as file:
-                if file.format == "MP3" and file.frames > (margin := file.samplerate // 10):
-                    file.seek(file.frames - margin)  # its header keeps the full length when the file is cut
-                    if not len(file.read(1)):
-                        raise InputError(f"{path}: ends before its header says, so it is cut off. Export it again.")
+                # An MP3's header keeps the full length when the file is cut, so only decoding it tells.
+                if file.format == "MP3" and file.frames - _decoded_frames(file) > file.samplerate / 10:
+                    raise InputError(f"{path}: ends before its header says, so it is cut off. Export it again.")
                 return cls(path, file.samplerate, file.channels, file.frames / file.samplerate)
         except soundfile.LibsndfileError as error:
             raise _unreadable(path, error) from None
@@ -52,10 +51,13 @@ class Audio:
         return np.ascontiguousarray(mono) if self.rate == RATE else soxr.resample(mono, self.rate, RATE)
 
     def is_silent(self, channel: int = 0) -> bool:
-        """Whether it holds nothing but zeros. The search starts in the middle, and so mostly ends at once."""
-        seconds = math.ceil(self.duration)
-        pieces = [(seconds // 2, 0.1), *((start, 60) for start in range(0, seconds, 60))]
+        """Whether it holds nothing but zeros. Mostly its first tenth of a second tells."""
+        pieces = [(0, 0.1), *((start, 60) for start in range(0, math.ceil(self.duration), 60))]
         return not any(self.read(start, start + length, channel).any() for start, length in pieces)
+
+
+def _decoded_frames(file: soundfile.SoundFile) -> int:
+    return sum(iter(lambda: len(file.read(60 * file.samplerate, "float32")), 0))
 
 
 def _unreadable(path: Path, error: soundfile.LibsndfileError) -> InputError:

@@ -10,7 +10,7 @@ from helpers.analysis import classification, decoding, scores, significance, uns
 from helpers.analysis.classification import BEST_15, WEIGHTED, Grid
 from helpers.analysis.orientation import Oriented
 from helpers.analysis.sensitivity import vary_choices
-from helpers.analysis.spaces import speaker_intervals
+from helpers.analysis.spaces import Space, speaker_intervals
 from helpers.cache import cached
 from helpers.parameters import Parameters
 from helpers.study.dataset import Dataset
@@ -33,6 +33,10 @@ def _score_family(
     runs = {name: vectors.runs() for name, vectors in members.items()}
     reliabilities = {name: vectors.estimate().reliability(oriented.contrasts) for name, vectors in members.items()}
     table = scores.score_table(runs, oriented, reliabilities, permutations=permutations, **options)
+    for name in table.representation[table.verdict.isin([significance.ABOVE, significance.BORDERLINE])].unique():
+        if scrambled := members[name].scrambled(scores.SCRAMBLES, options["seed"]):
+            space = Space(scrambled, oriented.contrasts, options["scaling"])
+            table.update(scores.against_scrambled(table[table.representation == name], space)[["verdict", "note"]])
     intervals = {
         name: speaker_intervals(
             vectors.reweighted(), vectors.speakers(), oriented.contrasts, resamples=resamples, **options

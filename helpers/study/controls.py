@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import product
 
+import numpy as np
 import pandas as pd
 
 from helpers import parallel
@@ -19,7 +20,8 @@ def _one_language(
 ) -> pd.DataFrame:
     speech = artificial_language.speak(artificial_language.transitions(features, strength, (*seed, 0)), (*seed, 1))
     windows, phones = phonotactics.count_windows(("one speaker", phones) for phones in speech), sorted(features.index)
-    embedding, _ = phonotactics.train_embedding(phonotactics.neighbour_counts(windows, phones), embedding_size, seed)
+    neighbours = np.array(phonotactics.neighbour_counts(windows, phones), float)
+    embedding, _ = phonotactics.train_embedding(neighbours, embedding_size, seed)
     log_ratios, _ = phonotactics.Contexts(windows, phones, phonotactics.ADJACENT, edges=True).log_ratios()
     models = {
         "phonotactic-nn": freps.scaled(pd.DataFrame(embedding, phones)),

@@ -31,6 +31,9 @@ class Vectors(Protocol):
     def estimate(self) -> reliability.Estimate:
         """What tells how reliable its freps are."""
 
+    def scrambled(self, count: int, seed: int) -> list[pd.DataFrame]:
+        """Vectors from data that keep only each phone's frequency. None where frequency gives no direction."""
+
 
 @dataclass(frozen=True)
 class Means:
@@ -47,6 +50,9 @@ class Means:
 
     def estimate(self) -> reliability.Estimate:
         return reliability.of_means(self.totals)
+
+    def scrambled(self, count: int, seed: int) -> list[pd.DataFrame]:
+        return []
 
 
 @dataclass(frozen=True)
@@ -73,6 +79,15 @@ class LogRatios:
     def estimate(self) -> reliability.Estimate:
         return reliability.Estimate(*self._adjacent().log_ratios())
 
+    def scrambled(self, count: int, seed: int) -> list[pd.DataFrame]:
+        tables = [phonotactics.neighbour_table(self.windows, self.modelled, place) for place in ("left1", "right1")]
+        return [only(phonotactics.log_ratios(each)[0], self.kept) for each in _scrambles(tables, count, seed)]
+
+
+def _scrambles(tables: list[pd.DataFrame], count: int, seed: int) -> list[list[pd.DataFrame]]:
+    rng = np.random.default_rng(seed)
+    return [[phonotactics.scrambled(table, rng) for table in tables] for _ in range(count)]
+
 
 def _unweighted(vectors: LogRatios) -> pd.DataFrame:
     return vectors.reweighted()(np.ones(len(vectors.windows.index.levels[0])))
@@ -86,6 +101,9 @@ class Svd(LogRatios):
         contexts = phonotactics.Contexts(self.windows, self.modelled)
         return lambda weights: only(contexts.svd(self.size, weights), self.kept)
 
+    def scrambled(self, count: int, seed: int) -> list[pd.DataFrame]:
+        return []  # relative frequencies do not shrink for a rare phone
+
 
 @dataclass(frozen=True)
 class Neural(LogRatios):
@@ -94,11 +112,20 @@ class Neural(LogRatios):
     seeds: int
 
     def runs(self) -> list[pd.DataFrame]:
-        tables = cached(phonotactics.neural_vectors, self.windows, self.modelled, self.size, self.seed, self.seeds)
-        return [only(table, self.kept) for table in tables]
+        return cached(_trained, self)
+
+    def scrambled(self, count: int, seed: int) -> list[pd.DataFrame]:
+        return self.train(_scrambles(phonotactics.neighbour_counts(self.windows, self.modelled), count, seed))
+
+    def train(self, counts: list[list[pd.DataFrame]]) -> list[pd.DataFrame]:
+        return [only(table, self.kept) for table in phonotactics.neural_vectors(counts, self.size, self.seed)]
 
     def speakers(self) -> int:
         return 0  # each resample would mean training every seed again
+
+
+def _trained(vectors: Neural) -> list[pd.DataFrame]:
+    return vectors.train([phonotactics.neighbour_counts(vectors.windows, vectors.modelled)] * vectors.seeds)
 
 
 @dataclass(frozen=True, eq=False)
