@@ -22,6 +22,10 @@ _DESCRIPTIONS = re.compile(  # the last are PHOIBLE's
 )
 
 
+def _describes(name: str) -> bool:
+    return any(map(_DESCRIPTIONS.fullmatch, (name, re.sub("[ _.-]", "", name))))
+
+
 def _identifies(column: pd.Series) -> bool:
     """Whether nearly every phone has a value of its own, as with a code or a frequency. That makes no classes."""
     return column.nunique() > max(5, 0.8 * len(column))
@@ -65,7 +69,7 @@ def read_features(path: str | Path, *, alphabet: str | Path | None = None) -> pd
     if (labels == "").any():
         raise InputError(f"{path}, line {(labels == '').idxmax()}: the phone cell is empty. Fill it in.")
     others = [(i, name) for i, name in enumerate(cells.columns) if i != at]
-    left_out = {i: name for i, name in others if _DESCRIPTIONS.fullmatch(name) or _identifies(cells.iloc[:, i])}
+    left_out = {i: name for i, name in others if _describes(name) or _identifies(cells.iloc[:, i])}
     cells = cells.iloc[:, [i for i, _ in others if i not in left_out]]
     if cells.empty:
         raise InputError(f"{path}: has no features. Expected a column of phones, then one column per feature.")

@@ -124,7 +124,7 @@ def table(shown: pd.DataFrame, name: str, caption: str, data: pd.DataFrame | Non
     uri = _uri("text/csv;charset=utf-8", to_csv(shown if data is None else data))
     link = f'<p class="csv"><a download="{name}.csv" href="{uri}">Download as CSV</a></p>'
     _show(
-        f"```{{table}} {caption}\n:name: tab-{name}\n\n{grid}\n```\n\n{link}",
+        f"~~~{{table}} {caption}\n:name: tab-{name}\n\n{grid}\n~~~\n\n{link}",  # a caption may hold backticks
         cells.to_html(index=False) + link,
         caption,
     )
