@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.errors import InputError
+from helpers.fingerprints import fingerprint
 from helpers.phones import match
 
 UNKNOWN = "unknown"  # the speaker, or the sentence text, where nothing tells
@@ -41,6 +42,30 @@ class Totals:
         """One vector per phone. Every token weighs the same, whoever spoke it."""
         return self.sums.astype(float).groupby("phone").sum().div(self.counts, axis=0)
 
+    @property
+    def noise(self) -> pd.Series:
+        """The expected squared distance of each mean from the true one, in z-scored columns.
+
+        A phone with one token is taken to vary as the others do on average.
+        """
+        spread = (means := self.means).loc[:, means.max() > means.min()].var(ddof=0)
+        variances = self.variances[spread.index] / spread
+        errors = variances.fillna(variances.mean()).div(self.counts, axis=0)
+        # A noisy column's spread is itself uncertain, and dividing by it overstates the noise by about this factor.
+        noise_share = errors.mean().clip(upper=1)
+        overstated = 1 + 2 * noise_share * (2 - noise_share) / (len(means) - 1)
+        return (errors / overstated).sum(axis=1, min_count=1)
+
+    def frequent_means(self, min_tokens: int | None) -> pd.DataFrame:
+        """Of the phones with enough tokens. ``attrs`` tells `helpers.alignment` their noise, and the other phones."""
+        kept = self.only(scaling_set(self.counts, min_tokens))
+        means, noise = kept.means, kept.noise
+        if rare := list(self.counts.index.difference(means.index)):
+            means.attrs["too few tokens"] = rare
+        if np.isfinite(noise).all():
+            means.attrs["noise"] = {"of": fingerprint(means.to_numpy()), "by phone": noise.to_dict()}
+        return means
+
     def only(self, phones: Collection[str]) -> "Totals":
         return Totals(only(self.sums, phones), only(self.variances, phones))
 
@@ -51,9 +76,10 @@ class Totals:
 def scaling_set(counts: pd.Series, min_tokens: int | None = None, phones: Collection[str] | None = None) -> list[str]:
     """The phones that take part: those with enough tokens, narrowed to `phones` if that is given.
 
-    By default a phone needs 5 tokens, or as many as the median phone where that has fewer.
+    By default a phone needs 5 tokens, or as many as the median phone where that has fewer. Data with one row per phone
+    are means, and so every phone takes part.
     """
-    needed = min(USUAL_MIN_TOKENS, int(np.median(counts))) if min_tokens is None else min_tokens
+    needed = min(USUAL_MIN_TOKENS, int(np.median(counts))) if min_tokens is None or counts.max() == 1 else min_tokens
     kept = list(counts.index[counts >= needed])
     if phones is not None:
         wanted = {match(phone, kept) for phone in phones}

@@ -268,6 +268,8 @@ for dataset in study.having("classes"):
         "interval": [page.span(low, high, ".1f") for low, high in limits],
         "shared of 15": (15 * svm.stability).map("{:.1f}".format),
     }
+    if svm.balanced_low.isna().all():
+        del shown["interval"]
     caption = (
         f"The weighted SVM on {page.plain(dataset.title)}, with 15 measures, in %."
     )

@@ -116,7 +116,9 @@ def test_a_tail_of_labels_is_dropped_but_a_wrong_unit_or_pairing_is_not(tmp_path
             skipped(found := corpus(form, form, 570, 600)) == {"after the audio ends": 30}
             and len(found.segments) == 570
         )
-    for number, wrong in enumerate([("buckeye", 300, 600), ("textgrid", 19, 20), ("timit", 100, 109, "abc")]):
+    for number, wrong in enumerate(
+        [("buckeye", 300, 600), ("textgrid", 19, 20), ("timit", 100, 109, ["a/x", "b/x", "c/x"])]
+    ):
         with pytest.raises(InputError, match="unit of the times"):
             corpus(str(number), *wrong)
 

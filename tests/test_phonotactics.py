@@ -6,7 +6,7 @@ import pytest
 import scipy.stats
 
 from helpers import InputError
-from helpers.analysis import artificial_language, scores
+from helpers.analysis import artificial_language, caveats
 from helpers.analysis.feature_systems import built_in, paper_contrasts
 from helpers.analysis.reliability import Estimate
 from helpers.analysis.spaces import Space
@@ -151,7 +151,7 @@ def test_false_alarms_from_frequency():
         vectors = LogRatios(windows, phones, phones)
         found = pd.DataFrame({"contrast": ["mine"], "verdict": "above chance", "note": ""})
         found["consistency"] = Space([vectors.estimate().vectors], pairs, "none").consistency["mine"]
-        rows.append(scores.against_scrambled(found, Space(vectors.scrambled(19, seed), pairs, "none")))
+        rows.append(caveats.against_scrambled(found, Space(vectors.scrambled(19, seed), pairs, "none")))
     print("false alarms", rate := (pd.concat(rows).verdict == "above chance").mean())
     assert rate < 0.1
 

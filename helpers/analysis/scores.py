@@ -3,7 +3,6 @@
 The verdict rests on the rotation test of consistency. The paper's score, ``auc``, and its shuffles only describe.
 """
 
-import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -11,11 +10,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.analysis import freps, reliability, rotations, significance
+from helpers.analysis import caveats, freps, reliability, rotations, significance
 from helpers.analysis.feature_systems import FeatureSystem
 from helpers.analysis.minimal_pairs import COLUMNS, with_references, without_references
 from helpers.analysis.orientation import Oriented, for_inventory
-from helpers.analysis.significance import ABOVE, ALPHA, BORDERLINE, NOT_ABOVE
+from helpers.analysis.significance import BORDERLINE
 from helpers.analysis.spaces import Space, pair_names
 from helpers.errors import InputError, some
 from helpers.phones import normal_form
@@ -23,11 +22,6 @@ from helpers.phones import normal_form
 ROUNDS = (1, 4, 20)  # a verdict that could flip with the seed is tested again, with these multiples of the rotations
 TEST_COLUMNS = ["p_value", "chance_mean", "chance_low", "chance_high", "rotations"]
 SHUFFLE_COLUMNS = ["null_mean", "null_low", "null_high", "p_above", "p_below", "shuffles"]
-# Where a result that is not above chance says nothing about the feature, one of these stands in its place.
-NOT_TESTABLE, ORDER_UNCLEAR, TOO_FEW_TOKENS = "not testable", "order unclear", "too few tokens"
-FREQUENCY = "explained by frequency"  # in place of one that is above chance
-SCRAMBLES = 19  # so that a result which is like them beats them all one time in twenty
-CLEAR_AXIS = 0.5  # a consistency that would be worth reporting, were it not for the order within the pairs
 
 
 def _tested(
@@ -64,24 +58,6 @@ def _shuffled(space: Space, count: int, seed: int) -> pd.DataFrame:
     return table
 
 
-def _doubt(row: pd.Series, space: Space, confirmed: bool, seed: int) -> tuple[str, str] | None:
-    """Why a result that is not above chance cannot be read as an absence: a verdict and a note. None if it can."""
-    if space.is_whitened:
-        return NOT_TESTABLE, "scaling puts all phones about equally far apart, which erases the data"
-    if not confirmed:
-        reversed_pairs, consistency, chance = space.best_order(row.contrast, 999, seed)
-        if reversed_pairs and (consistency >= CLEAR_AXIS or significance.p_value(consistency, chance) <= ALPHA):
-            return ORDER_UNCLEAR, (
-                f"the features do not show which phone belongs first, and with {some(pair_names(reversed_pairs))} "
-                f"reversed the consistency would be {consistency:.2f}. Check the order, or give features"
-            )
-    if row.consistency > 1 - 1e-9 and row.verdict:
-        return NOT_TESTABLE, "the freps agree, but lie on one line, where the test can only count their signs"
-    if row.reliability < reliability.RELIABLE:
-        return TOO_FEW_TOKENS, f"{1 - row.reliability:.0%} of the freps' squared length is sampling noise"
-    return None
-
-
 def score_table(
     representations: Mapping[Any, Sequence[pd.DataFrame]],
     oriented: Oriented,
@@ -102,34 +78,9 @@ def score_table(
         return spaces[table.representation[row]].rotated(table.contrast[row], count, stream)
 
     table = table.join(_tested(table.consistency, chance, permutations, seed))
-    for number, row in table.iterrows():
-        notes = [row.note]
-        if turned := oriented.turned.get(row.contrast):
-            notes.insert(0, f"turned {some(pair_names(turned), 12)} to run like the other pairs")
-        used = re.split("[– ]", row.minimal_pairs)
-        notes += [f"used [{name}] for [{phone}]" for name, phone in oriented.stands_for.items() if name in used]
-        could_mislead = row.verdict in (NOT_ABOVE, "") and row.pairs > 1
-        is_confirmed = row.contrast not in oriented.unconfirmed
-        if could_mislead and (doubt := _doubt(row, spaces[row.representation], is_confirmed, seed)):
-            table.loc[number, "verdict"] = doubt[0] if row.verdict else ""  # without a test there is no verdict
-            notes.insert(0, doubt[1])
-        table.loc[number, "note"] = "; ".join(filter(None, notes))
+    table = caveats.with_caveats(table, spaces, oriented, seed)
     leading = ["representation", "contrast", "consistency", "p_value", "p_holm", "verdict", "auc", "reliability"]
     return table[[*leading, *table.columns.drop([*leading, "note"]), "note"]]
-
-
-def against_scrambled(rows: pd.DataFrame, scrambled: Space) -> pd.DataFrame:
-    """Withdraw a finding whose direction frequency alone would give, as it does where one side is much the rarer.
-
-    It stands if it beats all the scrambled data, or if they show no direction: a mean within 3 standard errors of 0.
-    """
-    chance = scrambled.per_run["consistency"]
-    is_faked, highest = rows.contrast.map(chance.mean() > 3 * chance.sem()), rows.contrast.map(chance.max())
-    withdrawn = rows.verdict.isin([ABOVE, BORDERLINE]) & is_faked & (rows.consistency <= highest)
-    reason = highest.map("text with its phones scrambled reaches a consistency of {:.2f}; ".format) + rows.note
-    return rows.assign(
-        verdict=rows.verdict.mask(withdrawn, FREQUENCY), note=rows.note.mask(withdrawn, reason.str.rstrip("; "))
-    )
 
 
 def alignment(

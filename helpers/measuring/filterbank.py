@@ -10,7 +10,6 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from helpers.analysis.reliability import frequent_means
 from helpers.errors import InputError, some
 from helpers.measuring import spectra
 from helpers.measuring.pieces import Segments, per_speaker
@@ -77,7 +76,7 @@ def filterbank_vectors(
     filterbank = Filterbank(mel_bands, frames, float(window), stop_anchor)
     filterbank.check(corpus)
     measured = per_speaker(corpus, filterbank)
-    means = frequent_means(measured, min_tokens)
+    means = measured.frequent_means(min_tokens)
     if rare := [f"{phone} ({count})" for phone, count in measured.counts.drop(means.index).items()]:
         warnings.warn(f"Left out for too few tokens: {some(rare, 30)}. Lower min_tokens to keep them.", stacklevel=2)
     return means

@@ -128,14 +128,15 @@ def _tracks(
                     texts.setdefault(who, {}).update({start: text} if text else {})
             else:
                 spoken = label_files.read_label_file(sources[name], sound.rate, tier, skipped)
-            starts = [start for own in spoken.values() for start, _, label in own if not alphabets.without_phone(label)]
-            numbers = channels.assign(list(spoken), sound, channel, min(starts, default=0))
+            anyones_texts = next(filter(None, texts.values()), {0.0: layout.sentence_text(recording)})
+            starts = (start for own in spoken.values() for start, _, label in own if not alphabets.without_phone(label))
+            numbers = channels.assign(list(spoken), sound, channel, next(starts, 0))
             for (who, intervals), number in zip(spoken.items(), numbers, strict=True):
                 if sound.is_silent(number):
                     skipped[_SILENT, recording] += 1
                     continue
                 times, written = np.array([i[:2] for i in intervals], float), [sys.intern(i[2]) for i in intervals]
-                own_texts = _changes(texts.get(who) or {0: layout.sentence_text(recording)})
+                own_texts = _changes(texts.get(who) or anyones_texts)
                 tracks.append(_Track(recording, who, own_texts, number, sources[name], times, written))
     skipped.update(("audio without labels", name) for name in audio_files if name not in audio)
     if not tracks and not faults and any(reason == _SILENT for reason, _ in skipped):
@@ -168,8 +169,8 @@ def _segments(
         )
         if found := tokens(intervals, readings, skipped):
             with faults.collect():
-                found = timing.within_audio(found, audio[track.recording], track.source, skipped)
-                timing.check_overlaps(found, audio[track.recording], track.source, skipped)
+                found = timing.within_audio(found, track.recording, audio[track.recording], track.source, skipped)
+                timing.check_overlaps(found, track.recording, track.source, skipped)
         if found:
             who, sentences = speakers.get(track.recording, track.speaker), np.array([*track.texts.values()], object)
             texts = sentences[np.searchsorted(list(track.texts), [token.start for token in found], "right") - 1]

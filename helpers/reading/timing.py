@@ -18,7 +18,7 @@ def _longest_tail(audio: Audio, source: Path) -> float:
     return audio.duration / 10 if audio.duration >= LONG else 0
 
 
-def within_audio(found: list[Token], audio: Audio, source: Path, skipped: Skipped) -> list[Token]:
+def within_audio(found: list[Token], recording: str, audio: Audio, source: Path, skipped: Skipped) -> list[Token]:
     """The tokens without a short tail that the audio lacks. A longer one is a wrong unit or a wrong pairing."""
     last = max(token.end for token in found)
     if last > audio.duration + ROUNDING + _longest_tail(audio, source):
@@ -30,20 +30,20 @@ def within_audio(found: list[Token], audio: Audio, source: Path, skipped: Skippe
         raise InputError(f"{source}: no segment of {audio.path.name} lasts even 2 ms. Check the unit of the times.")
     kept = [token for token in found if token.end <= audio.duration + ROUNDING]
     if len(kept) < len(found):
-        skipped[OUTRUN, audio.path.name] += len(found) - len(kept)
+        skipped[OUTRUN, recording] += len(found) - len(kept)
     return kept
 
 
-def check_overlaps(found: list[Token], audio: Audio, source: Path, skipped: Skipped) -> None:
+def check_overlaps(found: list[Token], recording: str, source: Path, skipped: Skipped) -> None:
     """One speaker makes one phone at a time. Edges that overlap are counted, and anything more is refused."""
     for before, after in pairwise(found):
         if (shared := min(before.end, after.end) - after.start) > TOUCHING:
             if shared > min(before.end - before.start, after.end - after.start) / 2:
                 raise InputError(
                     f'{source}: "{before.label}" and "{after.label}" overlap at {after.start:.3f} s of '
-                    f"{audio.path.name}, for one speaker. Keep only the phones, or add a column tier or speaker."
+                    f"{recording}, for one speaker. Keep only the phones, or add a column tier or speaker."
                 )
-            skipped["overlapping edges (both segments are kept)", audio.path.name] += 1
+            skipped["overlapping edges (both segments are kept)", recording] += 1
 
 
 def check_tails(skipped: Skipped, recordings: int, place: Path) -> None:

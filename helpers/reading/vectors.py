@@ -11,7 +11,6 @@ from zipfile import BadZipFile
 import numpy as np
 import pandas as pd
 
-from helpers.analysis.reliability import frequent_means
 from helpers.errors import InputError, some
 from helpers.phones import is_ipa
 from helpers.reading import alphabets, dimensions, recognition, tables
@@ -65,7 +64,8 @@ def _from_text(
     numeric = (parsed.notna().sum() >= (~missing).sum() / 2).to_numpy()
     texts = [i for i, name in enumerate(names) if not numeric[i] and not (name and dimensions.is_bookkeeping(name))]
     at = _label_column(cells, texts, recognise, path)
-    who = next((i for i, name in enumerate(names) if dimensions.SPEAKER.fullmatch(name)), None)
+    of_speakers = [i for i, name in enumerate(names) if dimensions.SPEAKER.fullmatch(name)]
+    who = min(of_speakers, key=lambda i: names[i].casefold() != "speaker", default=None)
     labels, speakers = cells.iloc[:, at], pd.Series(UNKNOWN, cells.index) if who is None else cells.iloc[:, who]
     for name, column in (("label", labels), ("speaker", speakers)):
         if (column == "").any():
@@ -193,7 +193,7 @@ def read_vectors(
     """
     listed = [name.strip() for name in columns.split(",")] if isinstance(columns, str) else list(columns or [])
     table, skipped, _ = read_totals(Path(path).expanduser(), alphabet, columns=listed)
-    means = frequent_means(table, min_tokens)
+    means = table.frequent_means(min_tokens)
     skipped.update({("too few tokens", phone): count for phone, count in table.counts.drop(means.index).items()})
     if skipped:
         warnings.warn(f"{path}: left out {skipped.in_words()}", stacklevel=2)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from helpers.analysis import classification, decoding, scores, significance, unseen_phones
+from helpers.analysis import caveats, classification, decoding, scores, significance, unseen_phones
 from helpers.analysis.classification import BEST_15, WEIGHTED, Grid
 from helpers.analysis.orientation import Oriented
 from helpers.analysis.sensitivity import vary_choices
@@ -34,9 +34,9 @@ def _score_family(
     reliabilities = {name: vectors.estimate().reliability(oriented.contrasts) for name, vectors in members.items()}
     table = scores.score_table(runs, oriented, reliabilities, permutations=permutations, **options)
     for name in table.representation[table.verdict.isin([significance.ABOVE, significance.BORDERLINE])].unique():
-        if scrambled := members[name].scrambled(scores.SCRAMBLES, options["seed"]):
+        if scrambled := members[name].scrambled(caveats.SCRAMBLES, options["seed"]):
             space = Space(scrambled, oriented.contrasts, options["scaling"])
-            table.update(scores.against_scrambled(table[table.representation == name], space)[["verdict", "note"]])
+            table.update(caveats.against_scrambled(table[table.representation == name], space)[["verdict", "note"]])
     intervals = {
         name: speaker_intervals(
             vectors.reweighted(), vectors.speakers(), oriented.contrasts, resamples=resamples, **options

@@ -27,7 +27,7 @@ from helpers.study.inventory import Inventory
 from helpers.study.representations import LogRatios, Means, Neural, Representation, Svd, Vectors
 from helpers.totals import Totals, only
 
-EVERY_USE = ("spectra", "phonotactics", "vectors", "classes")
+EVERY_USE = ("spectra", "phonotactics", "classes")
 UNTRAINED = "-untrained"
 
 
@@ -126,12 +126,8 @@ class Dataset:
         counts |= {name: totals.counts for name, totals in self.vectors.items()}
         if self.inputs.windows and self.windows is not None:
             counts[TRANSCRIPTS] = phonotactics.phone_counts(self.windows)
-        inventories = {}
-        for name, tokens in counts.items():
-            holds_means = name in self.vectors and tokens.max() == 1  # so each of its phones counts
-            needed = 1 if holds_means else p.min_tokens
-            inventories[name] = Inventory(name, tokens, self.inputs.choices[name], needed, p.min_pairs)
-        return inventories
+        choices = self.inputs.choices
+        return {name: Inventory(name, own, choices[name], p.min_tokens, p.min_pairs) for name, own in counts.items()}
 
     def represent(self, name: str, of: str, make: Callable[[], Vectors], family: str = "") -> Representation:
         """A representation of the input `of`."""

@@ -29,16 +29,7 @@ from helpers.totals import Totals
 
 Result = TypeVar("Result")
 CORPUS, TRANSCRIPTS = "corpus", "transcripts"  # the names of those two inputs; a table of vectors has its file's
-_TAKEN = (
-    CORPUS,
-    TRANSCRIPTS,
-    "acoustic",
-    "phonotactic-nn",
-    "phonotactic-svd",
-    "phonotactic-svd-boundaries",
-    "phonotactic-pmi",
-    "pooled-mel",
-)
+_COMPUTED = "acoustic phonotactic-nn phonotactic-svd phonotactic-svd-boundaries phonotactic-pmi pooled-mel".split()
 
 
 class Report(NamedTuple):
@@ -83,7 +74,7 @@ def _read_once(read: Callable[..., Result], files: list[Path], *arguments: Any) 
 
 def _corpus(folder: Path, labels: Path | None, options: dict[str, Any]) -> Corpus:
     corpus = read_corpus(folder, labels, **options)
-    assert corpus.cache_key  # worked out now, so that the checksums of the audio are kept with the corpus
+    _ = corpus.cache_key  # worked out now, so that the checksums of the audio are kept with the corpus
     return corpus
 
 
@@ -145,7 +136,7 @@ def read_inputs(source: str, p: Parameters, faults: Faults) -> Inputs:
     # `alphabet` binds the corpus, or without one the other data. Beside a corpus, its alphabet only settles a tie.
     binding, likely = None if p.corpus else p.alphabet, p.alphabet or (corpus.alphabet.name if corpus else None)
     for path in p.vectors:
-        name = distinct_name(path, path.stem, [*_TAKEN, *vectors])
+        name = distinct_name(path, path.stem, [CORPUS, TRANSCRIPTS, *_COMPUTED, *vectors])
         with faults.collect():
             vectors[name], inputs.reports[name] = _read_once(
                 _vectors, _files(path, likely), path, binding, likely, p.columns
@@ -165,10 +156,9 @@ def read_inputs(source: str, p: Parameters, faults: Faults) -> Inputs:
 
 def checksums(p: Parameters, corpus: Corpus | None = None) -> dict[str, str]:
     """The SHA-256 of every file of the user's that was read."""
-    files = _files(*p.vectors, p.transcripts, p.contrasts, p.features) + [
-        *filter(Path.is_file, [Path(p.alphabet or "")])
-    ]
-    found = {str(path): checksum(path) for path in [*files, *(corpus.label_files if corpus else [])]}
-    return (
-        found | {str(audio.path): corpus.checksums[name] for name, audio in corpus.audio.items()} if corpus else found
-    )
+    named = [*p.vectors, p.transcripts, p.contrasts, p.features, Path(p.alphabet or "")]
+    found = {str(path): checksum(path) for path in named if path and path.is_file()}
+    if corpus:
+        found |= {str(path): checksum(path) for path in corpus.label_files}
+        found |= {str(audio.path): corpus.checksums[name] for name, audio in corpus.audio.items()}
+    return found

@@ -49,7 +49,7 @@ class Means:
         return significance.reweighted_means(self.totals.sums)
 
     def estimate(self) -> reliability.Estimate:
-        return reliability.of_means(self.totals)
+        return reliability.z_scored(self.totals.means, self.totals.noise)
 
     def scrambled(self, count: int, seed: int) -> list[pd.DataFrame]:
         return []

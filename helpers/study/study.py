@@ -13,6 +13,7 @@ from helpers.phones import is_vowel, match
 from helpers.study.analyses import ANALYSES
 from helpers.study.dataset import Dataset
 from helpers.study.inputs import CORPUS, read_inputs
+from helpers.study.inventory import Inventory
 from helpers.study.representations import Representation
 
 USER = "user"  # the dataset of the flat parameters
@@ -131,16 +132,17 @@ def _without_their_input(p: Parameters) -> list[str]:
     ]
 
 
+def _check_phones(inventories: list[Inventory]) -> None:
+    known = {phone for inventory in inventories for phone in inventory.counts.index}
+    listed = dict.fromkeys(phone for inventory in inventories for phone in inventory.choices.phones or [])
+    if absent := [phone for phone in listed if not match(phone, known)]:
+        raise InputError(f"phones: the data have no {some(absent)}. They have {' '.join(sorted(known))}.")
+
+
 def _check(datasets: list[Dataset]) -> None:
     p = datasets[0].parameters
-    inventories = (
-        [each.inventory for dataset in datasets for each in dataset.representations.values()] if p.phones else []
-    )
-    for inventory in inventories:
-        known = {phone for each in inventories for phone in each.counts.index}
-        absent = [phone for phone in inventory.choices.phones or [] if not match(phone, known)]
-        if absent:
-            raise InputError(f"phones: the data have no {some(absent)}. They have {' '.join(sorted(known))}.")
+    if p.phones:
+        _check_phones([each.inventory for dataset in datasets for each in dataset.representations.values()])
     if any(dataset.has_contrasts for dataset in datasets):
         return
     if p.transcripts and not datasets[0].representations:
