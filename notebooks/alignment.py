@@ -173,6 +173,7 @@ if (noted := scores.note != "").any():
 #
 # Consistency asks whether a contrast's freps point the same way. The paper's score asks whether they resemble each
 # other more than they resemble other freps. Both are about *direction*, and not whether the phones can be told apart.
+# From here on, a verdict that a contrast is *aligned* means that its consistency is above chance.
 #
 # ## Exercises
 #

@@ -216,7 +216,7 @@ tops = tops.merge(paper[["group", "feature", "top3"]].drop_duplicates()).rename(
 page.table(
     tops,
     "top-measures",
-    "The best measures in those tables. The paper's MFCC numbers run one higher than ours.",
+    "The best measures in those tables. The paper's MFCC numbers seem to run one higher than ours.",
 )
 
 # %% [markdown] tags=["if-default"]

@@ -138,11 +138,12 @@ if permutations:
     weakest = by_table.mean(axis=1).idxmin()
     page.say(f"""
     Both spectra predict {page.listing(in_both.index[in_both], "no parameter")} better than chance. They do worst on
-    {weakest}, with Q² of {by_table.LibriSpeech[weakest]:.2f} and {by_table.TIMIT[weakest]:.2f}.
+    {weakest}, with Q² of {by_table.LibriSpeech[weakest]:.2f} and {by_table.TIMIT[weakest]:.2f}. Shuffles mostly score
+    below 0, so a Q² near 0 can pass the test and still explain almost nothing.
     """)
 
 # %% [markdown]
-# The articulation and the sound come from different speakers, which can only lower Q². And a parameter can be predicted
+# The articulation and the sound come from different speakers, which should lower Q². And a parameter can be predicted
 # through another that goes with it, as nasal airflow goes with voicing.
 #
 # ## Summary

@@ -28,7 +28,7 @@ import pandas as pd
 
 import helpers
 from helpers.analysis import feature_systems
-from helpers.analysis.significance import ABOVE
+from helpers.analysis.significance import holm
 from helpers.cache import cached
 from helpers.measuring.phonotactics import Contexts
 from helpers.site import kernel, page, plots, plots_scores, style
@@ -177,10 +177,15 @@ The models that find most of the planted contrasts are {page.listing(sensitive)}
 There, consistency runs from {english_rows.consistency.min():.2f} to {english_rows.consistency.max():.2f}.
 {page.findings(english_rows)}
 """)
-if len(sensitive) and permutations and not (english_rows.verdict == ABOVE).any():
-    page.say("""
-    Agreement as strong as the strongest that we planted would very likely have shown. A weaker one need not, so this
-    is no evidence that English phonotactics lack features.
+if len(sensitive) and permutations:
+    strong = trials[(trials.strength == 16) & trials.representation.isin(sensitive)]
+    corrected = strong.groupby(["language", "representation"]).p_value.transform(
+        lambda p: holm(p.to_numpy())
+    )
+    page.say(f"""
+    Those verdicts are corrected over six contrasts. Corrected likewise, these models find
+    {(corrected[is_planted] <= 0.05).mean():.0%} of what we planted at strength 16, and less of a weaker rule. So a
+    contrast that fails here may still shape English phonotactics.
     """)
 
 # %% [markdown]

@@ -135,9 +135,9 @@ for dataset in study.having("decoding"):
 #
 # ## Summary
 #
-# *Decodable* means that the information is there for a learner who is told what to look for. *Aligned* means that,
-# given the pairs, it shows without any reweighting of the dimensions. Say which you mean when you claim that a
-# representation has a feature.
+# *Decodable* means that the information is there for a learner who is told what to look for. *Aligned*, in the sense of
+# our verdicts, means that the pairs share one direction without any reweighting of the dimensions. Say which you mean
+# when you claim that a representation has a feature.
 #
 # ## Exercises
 #

@@ -32,10 +32,11 @@ theirs = study.results("reproduction") if study.authors else ours[:0]
 
 # %% tags=["remove-input"]
 sound = ours.query("source == 'librispeech'")
-layers = study.results("best layers").groupby("contrast").consistency.max()
 hardest = (
     sound[sound.contrast.isin(PLACE)].set_index("contrast").consistency.sort_values()
 )
+layers = study.results("best layers").sort_values("consistency")
+best = layers[layers.contrast == hardest.index[0]].iloc[-1]
 new_pairs = (
     study.results("decoding")
     .query("split == 'pair'")
@@ -46,16 +47,16 @@ page.say(f"""
 Whether a feature is "in" speech depends on where one looks, and on what counts as finding it. In the average
 spectrum of English consonants, the test finds a shared direction for
 {page.listing(sound.contrast[sound.verdict == ABOVE], "no contrast")}. Place shows how much the question matters.
-In that spectrum, {hardest.index[0]} has a consistency of {hardest.iloc[0]:.2f}. Yet a classifier carries it over to new
-pairs with a balanced accuracy of {new_pairs[hardest.index[0]]:.0%}, and in the best layer of a speech model its
-consistency is {layers[hardest.index[0]]:.2f}.
+In that spectrum, {hardest.index[0]} has a consistency of {hardest.iloc[0]:.2f}. Yet a classifier of single tokens
+carries it over to new pairs with a balanced accuracy of {new_pairs[hardest.index[0]]:.0%}. And it reaches
+{best.consistency:.2f} in the best layer of a speech model{best.verdict and f" ({best.verdict}, after choosing it)"}.
 """)
 
 # %% [markdown]
-# Both methods earn their keep. Alignment compares any two kinds of data without training anything. Ranking and
-# classification say which cues carry a feature, and how reliably. Each needs something that its short paper had no
-# room for: alignment needs a valid test and a positive control for each phonotactic model, and classification
-# needs baselines, class weights and held-out phones.
+# Both methods earn their keep. Alignment sets any representation against a feature table, with no training. Ranking and
+# classification say which cues carry a feature, and how reliably. Each needs something that its short paper had no room
+# for: alignment needs a valid test and a positive control for each phonotactic model, and classification needs
+# baselines, class weights and held-out phones.
 #
 # ## What can this book not show?
 #

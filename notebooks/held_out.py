@@ -261,11 +261,11 @@ if len(classes["voiced"]) == 7:
     )
     caption = f"How many of their top 3 measures the four binary features share, over {len(shared)} drawn corpora."
     page.table(drawn, "h-shares", caption)
-    few, many = (drawn["shared of 3"][numbers].mean() for numbers in ([0, 2], [1, 3]))
+    few, many = (drawn["shared of 3"][numbers] for numbers in ([0, 2], [1, 3]))
     page.say(f"""
-    With as much [h] as the paper had, the four features share {many:.1f} of their top three measures, and with as
-    little as EmoDB has, {few:.1f}.
-    {"So [h] accounts for much of the paper's finding, though not for all three." if many > few + 1 else ""}
+    With as much [h] as the paper had, the four features share at least {many.min():.1f} of their top three measures,
+    and with as little as EmoDB has, at most {few.max():.1f}.
+    {"So [h] accounts for much of the paper's finding." if many.min() > few.max() + 1 else ""}
     """)
 
 # %% [markdown] tags=["if-default"]

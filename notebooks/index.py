@@ -37,7 +37,14 @@ by_company = {
     verdict: page.listing(rows.contrast.unique())
     for verdict, rows in ours.query("source == 'ami'").groupby("verdict")
 }
+in_theirs = theirs[
+    theirs.representation.str.startswith("phonotactic") & (theirs.verdict == ABOVE)
+]
+in_theirs = page.listing(in_theirs.contrast.unique())
 unseen = study.results("held out").dropna(subset="p_holm")
+too_few = (
+    unseen.assignments + 1 < len(unseen) / 0.05
+).sum()  # their lowest p cannot survive the correction
 carried = unseen[unseen.p_holm <= 0.05]
 page.say("""
 Phonologists describe [b] as [p] plus *voice*. This book asks whether such a feature can be found in how phones
@@ -49,10 +56,15 @@ if permutations:
     if study.authors:
         summary.append(f"**Articulation** gives one to {found['articulatory']}.")
     summary.append(
-        f"**Distribution** in running English passes the test for {by_company.get(ABOVE, 'none of the six')}"
+        f"**Distribution** in AMI's running English passes for {by_company.get(ABOVE, 'none of the six')}"
         + (
             f", and is on the threshold for {by_company[BORDERLINE]}"
             if BORDERLINE in by_company
+            else ""
+        )
+        + (
+            f". In the authors' tables it passes for {in_theirs}"
+            if study.authors
             else ""
         )
         + ". The {ref}`controls <controls>` show which models could have found one."
@@ -65,6 +77,11 @@ if permutations:
         summary.append(
             f"**A classifier** carries {len(carried)} of {len(unseen)} testable German features over to unheard phones "
             f"better than arbitrary classes, after Holm's correction{names and f' ({names})'}."
+            + (
+                f" {too_few} of them have too few phones ever to pass."
+                if too_few
+                else ""
+            )
         )
     page.say("\n".join(f"- {line}" for line in summary))
 titles = {

@@ -130,7 +130,7 @@ for dataset, network in studied:
     shown = {
         "best layer": best.best.str.rpartition(":layer")[2].astype(int),
         "consistency": best.consistency,
-        "best by chance": best.chance_mean,
+        "95% of chance": list(map(page.span, best.chance_low, best.chance_high)),
         "Holm": best.p_holm.map(page.p_text),
         "verdict": best.verdict,
         "untrained": copy.consistency,

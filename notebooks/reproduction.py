@@ -205,7 +205,7 @@ on Buckeye, and from {company.replicated.min():.2f} to {company.replicated.max()
 # ## Summary
 #
 # With three unstated choices settled, the published scores follow from the authors' tables. The paper reads them
-# against a chance level of 0.5, and {ref}`uncertainty` tests that reading.
+# against a chance level of 0.5, which is no boundary. {ref}`uncertainty` tests their consistency instead.
 #
 # ## Exercises
 #

@@ -54,11 +54,11 @@ name = page.plain(example.label)
 #
 # ## What can replace it?
 #
-# We ask only about the contrast's own freps. If the feature has no direction, they are noise with a mean of zero,
-# however that noise is shaped. Any *rotation* of such freps, which mixes them with one another, is then as likely as
-# the freps that we saw {cite:p}`langsrud2005`. A rotation keeps their shape and loses their common direction. So we
-# rotate many times, and take the consistency of each. The *p-value* is the share that do at least as well as the
-# truth, counting the truth as one of them.
+# We ask only about the contrast's own freps. If the feature has no direction, we take them to be Gaussian noise with a
+# mean of zero, whose dimensions may covary in any way. Any *rotation* of such freps, which mixes them with one another,
+# is then as likely as the freps that we saw {cite:p}`langsrud2005`. A rotation keeps their shape and loses their common
+# direction. So we rotate many times, and take the consistency of each. The *p-value* is the share that do at least as
+# well as the truth, counting the truth as one of them.
 
 
 # %%
@@ -129,8 +129,9 @@ page.table(
 )
 page.say(f"""
 Shuffling finds the absent feature in up to {alarms.shuffles.max():.0%} of simulations, and is right only for pure
-noise. Rotation stays between {alarms.rotations.min():.1%} and {alarms.rotations.max():.1%}. Every verdict in this
-book therefore rests on rotation. The paper's score and its shuffles remain as a description.
+noise. Rotation stays between {alarms.rotations.min():.1%} and {alarms.rotations.max():.1%}. Among {len(alarms)} cells,
+one or two should stray beyond that margin by luck. Every verdict on whether a contrast has a direction therefore rests
+on rotation. The paper's score and its shuffles remain as a description.
 """)
 
 # %% [markdown]
@@ -174,7 +175,8 @@ for dataset in study.having("contrasts"):
     report(study.results("alignment", dataset), page.plain(dataset.title))
 
 # %% [markdown]
-# *Not above chance* is no proof that a feature is absent. With three pairs, the test needs a high consistency.
+# *Not above chance* is no proof that a feature is absent. The consistency that passes depends on the
+# freps. It is high when they are few, or lie near one line, since their rotations then often agree as well.
 
 # %% [markdown] tags=["if-phonotactics"]
 # Distribution has a trap of its own. A model learns less about a rare phone, so where one side of a contrast is always

@@ -38,7 +38,7 @@ def test_from_evidence_to_a_verdict(evidence, expected):
 
 def alignment_tables(agree, **changes):
     def row(source, name, contrast, claimed, auc):
-        scores = {"auc": auc, "ci_low": auc - 0.05, "ci_high": auc + 0.05, "p_below": 0.01 if agree else 0.3}
+        scores = {"auc": auc, "ci_low": auc - 0.05, "ci_high": auc + 0.05, "p_below": 0.01 if agree else 0.7}
         test = (FOUND if claimed == agree else MISSED) | {"rotations": 99_999} | changes
         return {"source": source, "representation": name, "contrast": contrast, **scores, **test}
 

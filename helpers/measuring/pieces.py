@@ -45,8 +45,8 @@ def _measure(measurement: Measurement, audio: Audio, channel: int, segments: Seg
     start, end, release, phones = segments
     values = measurement(samples, Segments(start - first, end - first, release - first, phones))
     if summed:
-        by_phone = (values[np.equal(phones, phone)] for phone in sorted(set(phones)))
-        values = np.array([(own.sum(axis=0, dtype=float), np.square(own).sum(axis=0, dtype=float)) for own in by_phone])
+        members = np.equal.outer(sorted(set(phones)), phones).astype(float)  # phones × segments
+        values = np.stack([members @ values, members @ np.square(values)], axis=1)
     return values.astype(np.float32)
 
 

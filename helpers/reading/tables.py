@@ -149,36 +149,41 @@ def is_missing(cells: pd.DataFrame) -> pd.DataFrame:
     return cells.isin(MISSING)
 
 
-def _ungrouped(cells: pd.DataFrame) -> pd.DataFrame:
-    """Without thousands separators, in each column that shows them beyond doubt, as ``2,300.5`` or ``2.300,5`` does."""
+def _ungrouped(column: pd.Series) -> pd.Series:
+    """Without thousands separators, if the column shows them beyond doubt, as ``2,300.5`` or ``2.300,5`` does."""
+    text = "\n".join(column.tolist())
+    for mark, decimal in ((",", r"\."), (r"\.", ","), ("[ '’\u00a0\u202f]", "[.,]|$")):
+        if re.search(rf"{mark}\d{{3}}(?:{decimal}|{mark}\d)", text, re.MULTILINE):
+            is_grouped = column.str.fullmatch(rf"\W?[1-9]\d{{0,2}}(?:{mark}\d{{3}})+(?:(?:{decimal})\d*)?")
+            return column.mask(is_grouped, column.str.replace(mark, "", regex=True))
+    return column
 
-    def ungroup(column: pd.Series) -> pd.Series:
-        text = "\n".join(column)
-        for mark, decimal in ((",", r"\."), (r"\.", ","), ("[ '’\u00a0\u202f]", "[.,]|$")):
-            grouped = rf"\W?[1-9]\d{{0,2}}(?:{mark}\d{{3}})+"
-            if re.search(rf"\d{mark}\d{{3}}(?:{decimal}|{mark}\d)", text, re.MULTILINE):
-                return column.mask(
-                    column.str.fullmatch(rf"{grouped}(?:(?:{decimal})\d*)?"), column.str.replace(mark, "", regex=True)
-                )
-        return column
 
-    return cells.apply(ungroup)
+def _containing(cells: pd.DataFrame, mark: str) -> pd.DataFrame:
+    return pd.DataFrame(
+        [[mark in cell for cell in row] for row in cells.to_numpy().tolist()], cells.index, cells.columns
+    )
 
 
 def parse_numbers(cells: pd.DataFrame) -> pd.DataFrame:
     """Cells as floats, NaN where there is no finite number. Accepts decimal commas and typographic minus signs."""
-    plain = _ungrouped(cells).apply(lambda column: column.str.translate(MINUS_SIGNS).str.replace(",", "."))
-    return plain.apply(pd.to_numeric, errors="coerce").astype(float).replace([np.inf, -np.inf], np.nan)
+
+    def parse(column: pd.Series) -> pd.Series:
+        try:
+            return pd.to_numeric(column)
+        except ValueError:
+            plain = _ungrouped(column).str.translate(MINUS_SIGNS).str.replace(",", ".")
+            return pd.to_numeric(plain, errors="coerce")
+
+    return cells.apply(parse).astype(float).replace([np.inf, -np.inf], np.nan)
 
 
 def numbers(cells: pd.DataFrame, path: Path, *, may_be_missing: bool = False) -> pd.DataFrame:
     """Cells as floats, or an error that names each cell without a clear number."""
     if cells.empty:
         return cells.astype(float)
-    values, cells = parse_numbers(cells), _ungrouped(cells)
-    commas, points = (
-        cells.apply(lambda column, mark=mark: column.str.contains(mark, regex=False)) & values.notna() for mark in ",."
-    )
+    values, cells = parse_numbers(cells), cells.apply(_ungrouped)
+    commas, points = (_containing(cells, mark) & values.notna() for mark in ",.")
 
     def places(mask: pd.DataFrame) -> list[tuple[str, str]]:
         return [
@@ -190,7 +195,7 @@ def numbers(cells: pd.DataFrame, path: Path, *, may_be_missing: bool = False) ->
         f'{place}: "{cell}" is not a number. Correct it.' if cell else f"{place}: the cell is empty. Give a number."
         for place, cell in places(values.isna() & ~is_missing(cells) if may_be_missing else values.isna())
     ).raise_any()
-    for name, column in cells.loc[:, points.any()].items():
+    for name, column in cells.loc[:, points.any() & (values.max() >= 100)].items():
         thousands = column.str.fullmatch(r"[1-9]\d{0,2}\.\d{3}")
         if (
             not thousands.all()

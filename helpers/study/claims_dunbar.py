@@ -15,7 +15,10 @@ MODELS = ["phonotactic-nn", "phonotactic-svd"]
 NEGLIGIBLE = 0.2  # a consistency that is too low to count as a direction
 _ABSENT = "The authors' tables are absent from this build."
 _PRESENT_RULE = "each is above chance"
-_ABSENT_RULE = f"the interval of each consistency lies below {NEGLIGIBLE}; one above chance goes against it"
+_ABSENT_RULE = (
+    f"the interval of each consistency lies below {NEGLIGIBLE}. These data have no intervals, so it can only fail: "
+    "if a contrast is above chance after Holm's correction over the whole claim"
+)
 
 
 def _present(rows: pd.DataFrame) -> Evidence:
@@ -57,7 +60,8 @@ def _sound(sound: pd.DataFrame) -> Iterator[Claim]:
     ]
     result = (
         f"LibriSpeech: the paper's score is {span(place.auc.min(), place.auc.max())} against "
-        f"{span(others.auc.min(), others.auc.max())}. Yet place has {_summary(place)}."
+        f"{span(others.auc.min(), others.auc.max())}, and {evidence.count(True)} of {len(evidence)} intervals lie "
+        f"wholly below. Yet place has {_summary(place)}."
     )
     rule = "the interval of each place score lies below those of manner and voice"
     yield Claim("Sound aligns less well with place", result, verdict(evidence), rule)
@@ -95,8 +99,9 @@ def _low_scores(theirs: pd.DataFrame) -> Claim:
     shares = theirs.p_below[named].dropna()
     result = f"Authors' tables: {' and '.join(f'{share:.0%}' for share in shares)} of shuffles score as low."
     result = f"{result} The authors also warn of chance." if len(shares) else "Not tested in this build."
-    claim, rule = "Two low scores suggest a negative correlation", "each is below 95% of its shuffles"
-    return Claim(claim, result, verdict(shares < ALPHA, "reproduced"), rule)
+    evidence = [share < ALPHA or (None if share <= 0.5 else False) for share in shares]
+    rule = "each is below 95% of its shuffles; one above their median goes against it"
+    return Claim("Two low scores suggest a negative correlation", result, verdict(evidence, "reproduced"), rule)
 
 
 def dunbar_claims(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
