@@ -37,14 +37,15 @@ from helpers.site import kernel, page, plots, style
 
 study = kernel.start("alignment")
 example, contrast = study.example
-scaled, tested_pairs = (
-    example.scaled,
-    example.contrasts,
-)  # one row per phone; one per pair
+scaled = example.scaled  # one row per phone
+tested_pairs = example.contrasts  # one row per pair
 pairs, reference_pairs = example.pairs(contrast), example.pairs(contrast, "reference")
 
 # %% [markdown]
 # ## Are the freps of a contrast more alike than others?
+#
+# We continue the last chapter's example. `scaled` has one vector per phone, `pairs` are the contrast's minimal pairs,
+# and `reference_pairs` are those it is compared with.
 
 
 # %%

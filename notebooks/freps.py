@@ -25,6 +25,8 @@ features = None  # A feature table
 min_pairs = 3  # The fewest pairs in a contrast that is derived from features
 
 # %% tags=["hide-input"]
+from collections import defaultdict
+
 import numpy as np
 import pandas as pd
 from sklearn.decomposition import PCA
@@ -107,6 +109,8 @@ page.table(
 # with all other pairs of its own phones.
 
 # %% tags=["remove-input"]
+users = defaultdict(list)  # inputs that have the same contrasts share a table
+tables = {}
 for dataset in study.having("contrasts"):
     for inventory in (
         each for each in dataset.inventories.values() if len(each.contrasts)
@@ -125,17 +129,21 @@ for dataset in study.having("contrasts"):
             origin = "They are the paper's, with the reference pairs that its authors drew from four feature tables."
         else:
             origin = "They were derived from the feature table."
-        used = by_contrast(table)
-        used["reference pairs"] = [
-            len(pairs_of(table, name, "reference")) for name in used.contrast
-        ]
-        where = page.plain(f"{dataset.title} ({inventory.input})")
-        page.table(
-            used,
-            "contrasts",
-            f"The contrasts of {where}. {origin} The CSV lists every pair.",
-            table,
-        )
+        tables[origin, table.to_csv()] = table
+        users[origin, table.to_csv()].append(f"{dataset.title} ({inventory.input})")
+
+for (origin, content), table in tables.items():
+    used = by_contrast(table)
+    used["reference pairs"] = [
+        len(pairs_of(table, name, "reference")) for name in used.contrast
+    ]
+    where = page.listing(users[origin, content])
+    page.table(
+        used,
+        "contrasts",
+        f"The contrasts of {where}. {origin} The CSV lists every pair.",
+        table,
+    )
 
 # %% [markdown]
 # ## Do the freps point the same way?

@@ -152,7 +152,7 @@ figure, axes = plots.panels(sets, height=3.9, sharey=True)
 for ax, representations in zip(axes, sets.values(), strict=True):
     plots.roc(ax, representations, "voice", labelled=lambda each: each.name)
     ax.set(xlabel="false positive rate", ylabel="true positive rate")
-plots.legend(figure, 3)
+plots.legend(figure)
 page.figure(
     figure,
     "figure3",

@@ -56,7 +56,7 @@ def findings(rows: pd.DataFrame) -> str:
         if verdict == ABOVE
     ]
     if without := [name for name in tested.representation.unique() if (name, ABOVE) not in found]:
-        sentences.append(f"No contrast is above chance in {listing(without)}.")
+        sentences.append(f"In {listing(without)}, no contrast is above chance.")
     for (name, verdict), contrasts in found.items():
         if verdict not in (ABOVE, NOT_ABOVE):
             sentences.append(f"For {contrasts} in *{plain(name)}*, the verdict is *{verdict}*.")

@@ -39,10 +39,14 @@ def panels(titles: Iterable[str], across: int = 3, height: float = 2.4, **shared
     return figure, list(axes.flat)[: len(titles)]
 
 
-def legend(figure: Figure, columns: int = 4) -> None:
-    """One entry for each label in any panel."""
+def legend(figure: Figure) -> None:
+    """One entry for each label in any panel, in as many columns as fit."""
     keys = {label: key for ax in figure.axes for key, label in zip(*ax.get_legend_handles_labels(), strict=True)}
-    figure.legend(keys.values(), keys, loc="outside upper center", ncols=columns)
+    for columns in range(max(1, min(len(keys), 5)), 0, -1):
+        box = figure.legend(keys.values(), keys, loc="outside upper center", ncols=columns)
+        if columns == 1 or box.get_window_extent().width <= figure.bbox.width:
+            return
+        box.remove()
 
 
 def heat_map(ax: Axes, table: pd.DataFrame, label: str | None = None, numbers: bool = False, **limits: Any) -> None:

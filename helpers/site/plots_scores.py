@@ -125,5 +125,5 @@ def layers(trained: pd.DataFrame, untrained: pd.DataFrame, baselines: pd.DataFra
     axes[0].set_ylim(top=1.05)
     figure.supxlabel("layer")
     figure.supylabel(AXIS_NAMES[score])
-    legend(figure, 5)
+    legend(figure)
     return figure
