@@ -130,8 +130,8 @@ page.table(
 page.say(f"""
 Shuffling finds the absent feature in up to {alarms.shuffles.max():.0%} of simulations, and is right only for pure
 noise. Rotation stays between {alarms.rotations.min():.1%} and {alarms.rotations.max():.1%}. Among {len(alarms)} cells,
-one or two should stray beyond that margin by luck. Every verdict on whether a contrast has a direction therefore rests
-on rotation. The paper's score and its shuffles remain as a description.
+one or two should stray beyond the caption's margin by luck. Every verdict on whether a contrast has a direction
+therefore rests on rotation. The paper's score and its shuffles remain as a description.
 """)
 
 # %% [markdown]

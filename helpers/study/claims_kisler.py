@@ -54,7 +54,7 @@ def _classifiers(rows: pd.DataFrame) -> Iterator[Claim]:
     """On the binary features of consonants."""
     curve = rows.groupby(["n_features", "classifier"])[_BOTH].mean()
     first, second = curve.loc[15] - curve.loc[3], curve.loc[106] - curve.loc[15]
-    gains = first.map("{:+.1f}".format) + " then " + second.map("{:+.1f}".format)
+    gains = (first.map("{:+.1f}".format) + " then " + second.map("{:+.1f}".format)).replace("-", "−", regex=True)
     raw, balanced = (f"C4.5 {gains[name].c45}, SVM {gains[name].svm}" for name in _BOTH)
     yield Claim(
         "Binary consonant features gain more from 3 to 15 measures than from 15 to 106",
