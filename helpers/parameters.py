@@ -11,18 +11,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from helpers.errors import Faults, InputError
 
-DATA = ("corpus", "vectors", "transcripts")  # each is a body of data
-DESCRIPTIONS = (
-    "labels",
-    "contrasts",
-    "features",
-    "alphabet",
-    "tier",
-    "speaker",
-    "channel",
-    "columns",
-    "phones",
-)  # of that data
+DATA = ("corpus", "vectors", "transcripts")  # each is a body of data, which the DESCRIPTIONS describe
+DESCRIPTIONS = ("labels", "contrasts", "features", "alphabet", "tier", "speaker", "channel", "columns", "phones")
 PATHS = (*DATA, "labels", "contrasts", "features")
 NAMES_OR_PATHS = {"alphabet": Path.is_file, "model": Path.is_dir}  # a path if it passes this test
 REPEATABLE = ("vectors", "model", "tier")

@@ -16,16 +16,13 @@ seed = 0  # For every random choice in the analysis
 permutations = 9999  # Rotations, or shuffles, per test against chance
 
 # %% tags=["remove-cell"]
-import pandas as pd
-
 from helpers.analysis.significance import ABOVE
 from helpers.site import kernel, page
-from helpers.study.claims_dunbar import PLACE, dunbar_claims
-from helpers.study.claims_kisler import TIE, kisler_claims
+from helpers.study.claims_dunbar import PLACE
+from helpers.study.claims_kisler import TIE
 
 study = kernel.start("discussion")
 ours = study.results("alignment")
-theirs = study.results("reproduction") if study.authors else ours[:0]
 
 # %% [markdown]
 # ## What have we learnt?
@@ -82,12 +79,7 @@ carries it over to new pairs with a balanced accuracy of {new_pairs[hardest.inde
 # leaves a part open, and so does a test that finds nothing where the claim is that nothing is there.
 
 # %% tags=["remove-input"]
-rules = pd.concat(
-    [
-        dunbar_claims(ours, theirs),
-        kisler_claims(study.results("classification"), study.results("ranking")),
-    ]
-)
+rules = study.claims()
 page.table(
     rules.loc[rules.rule != "", ["claim", "rule"]].rename(
         columns={"rule": "it holds if"}

@@ -25,15 +25,18 @@ features = None  # A feature table
 min_pairs = 3  # The fewest pairs in a contrast that is derived from features
 
 # %% tags=["hide-input"]
-from collections import defaultdict
-
 import numpy as np
 import pandas as pd
 from sklearn.decomposition import PCA
 
 import helpers
 from helpers.analysis import feature_systems
-from helpers.analysis.minimal_pairs import in_inventory, pairs_of, without_references
+from helpers.analysis.minimal_pairs import (
+    in_inventory,
+    pair_names,
+    pairs_of,
+    without_references,
+)
 from helpers.site import kernel, page, plots, style
 
 study = kernel.start("freps")
@@ -109,8 +112,7 @@ page.table(
 # with all other pairs of its own phones.
 
 # %% tags=["remove-input"]
-users = defaultdict(list)  # inputs that have the same contrasts share a table
-tables = {}
+tables = {}  # inputs that have the same contrasts share one
 for dataset in study.having("contrasts"):
     for inventory in (
         each for each in dataset.inventories.values() if len(each.contrasts)
@@ -122,22 +124,22 @@ for dataset in study.having("contrasts"):
                 pair for pairs in inventory.oriented.turned.values() for pair in pairs
             ]
             if turned:
-                origin += f" To run like the others, {page.listing(map('–'.join, turned))} had to be turned round."
+                origin += f" To run like the others, {page.listing(pair_names(turned))} had to be turned round."
         elif table.equals(
             in_inventory(feature_systems.paper_contrasts(), inventory.phones)
         ):
             origin = "They are the paper's, with the reference pairs that its authors drew from four feature tables."
         else:
             origin = "They were derived from the feature table."
-        tables[origin, table.to_csv()] = table
-        users[origin, table.to_csv()].append(f"{dataset.title} ({inventory.input})")
+        _, inputs = tables.setdefault((origin, table.to_csv()), (table, []))
+        inputs.append(f"{dataset.title} ({inventory.input})")
 
-for (origin, content), table in tables.items():
+for (origin, _), (table, inputs) in tables.items():
     used = by_contrast(table)
     used["reference pairs"] = [
         len(pairs_of(table, name, "reference")) for name in used.contrast
     ]
-    where = page.listing(users[origin, content])
+    where = page.listing(inputs)
     page.table(
         used,
         "contrasts",

@@ -20,14 +20,12 @@ import pandas as pd
 
 from helpers.analysis.significance import ABOVE, BORDERLINE
 from helpers.site import kernel, page, plots_scores
-from helpers.study.claims_dunbar import dunbar_claims
-from helpers.study.claims_kisler import kisler_claims
 
 study = kernel.start("index")
 
 # %% tags=["remove-input"]
 ours = study.results("alignment")
-theirs = study.results("reproduction") if study.authors else ours[:0]
+theirs = study.reproduction()
 scores = pd.concat([ours, theirs.query("representation == 'articulatory'")])
 found = {
     name: page.listing(rows.contrast[rows.verdict == ABOVE], "no feature")
@@ -130,15 +128,7 @@ page.figure(
 # nothing. The rule behind each verdict is in {ref}`discussion`.
 
 # %% tags=["remove-input"]
-verdicts = pd.concat(
-    {
-        "Dunbar": dunbar_claims(ours, theirs),
-        "Kisler": kisler_claims(
-            study.results("classification"), study.results("ranking")
-        ),
-    },
-    names=["paper"],
-).reset_index("paper")
+verdicts = study.claims()
 page.table(
     verdicts.drop(columns="rule"),
     "claims",

@@ -28,11 +28,7 @@ from helpers.analysis.measure_lists import mfcc_matches
 from helpers.site import kernel, page, plots, plots_classes
 
 study = kernel.start("ranking")
-first = study.having("classes")[0]
-group, feature = study.results("ranking", first).iloc[0][["group", "feature"]]
-measures, has_feature = first.task(
-    group, feature
-)  # one row, and one truth value, per token
+feature, measures, has_feature = study.example_task()  # a row of measures per token
 
 # %% [markdown]
 # ## Which phones have which feature?

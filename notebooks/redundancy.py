@@ -29,11 +29,7 @@ import pandas as pd
 from helpers.site import kernel, page, plots, plots_classes
 
 study = kernel.start("redundancy")
-first = study.having("classes")[0]
-group, feature = study.results("ranking", first).iloc[0][["group", "feature"]]
-measures, has_feature = first.task(
-    group, feature
-)  # one row, and one truth value, per token
+feature, measures, has_feature = study.example_task()  # a row of measures per token
 
 # %% [markdown]
 # ## How can a ranking avoid saying the same thing twice?

@@ -7,9 +7,10 @@ from typing import Any
 import pandas as pd
 
 from helpers.analysis import reliability, significance
+from helpers.analysis.minimal_pairs import pair_names
 from helpers.analysis.orientation import Oriented
 from helpers.analysis.significance import ABOVE, ALPHA, BORDERLINE, NOT_ABOVE
-from helpers.analysis.spaces import Space, pair_names
+from helpers.analysis.spaces import Space
 from helpers.errors import some
 
 # Where a result that is not above chance says nothing about the feature, one of these stands in its place.

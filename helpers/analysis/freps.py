@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import pdist, squareform
 
-from helpers.analysis.minimal_pairs import COLUMNS, Pair, pairs_of
+from helpers.analysis.minimal_pairs import COLUMNS, Pair, pair_names, pairs_of
 from helpers.compiling import compiled
 
 Scaling = Literal["zscore", "none", "whiten"]
@@ -43,7 +43,7 @@ def unit_freps(vectors: pd.DataFrame, pairs: Sequence[Pair]) -> pd.DataFrame:
     present = [pair for pair in pairs if set(pair) <= set(vectors.index)]
     freps = vectors.loc[[a for a, _ in present]].to_numpy() - vectors.loc[[b for _, b in present]].to_numpy()
     lengths = np.linalg.norm(freps, axis=1)
-    names = pd.Index([f"{a}–{b}" for a, b in present], name="pair")
+    names = pd.Index(pair_names(present), name="pair")
     return pd.DataFrame(freps[lengths > 0] / lengths[lengths > 0, None], names[lengths > 0])
 
 

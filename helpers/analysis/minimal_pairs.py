@@ -18,6 +18,10 @@ COLUMNS = ["contrast", "role", "first", "second"]
 Pair = tuple[str, str]
 
 
+def pair_names(pairs: Iterable[Pair]) -> list[str]:
+    return [f"{first}–{second}" for first, second in pairs]
+
+
 def pairs_of(contrasts: pd.DataFrame, contrast: str, role: str = "minimal") -> list[Pair]:
     rows = zip(*(contrasts[column].tolist() for column in COLUMNS), strict=True)
     return [(first, second) for name, own_role, first, second in rows if name == contrast and own_role == role]

@@ -19,9 +19,7 @@ Difference = frozenset[tuple[str, str, str]]  # each feature that differs, with 
 class Oriented(NamedTuple):
     contrasts: pd.DataFrame
     turned: Mapping[str, list[Pair]] = {}  # by contrast: the pairs that were listed the other way round
-    unconfirmed: frozenset[str] = (
-        frozenset()
-    )  # the contrasts for which the features do not settle the order of every pair
+    unconfirmed: frozenset[str] = frozenset()  # the contrasts whose order the features do not settle in every pair
     stands_for: Mapping[str, str] = {}  # phones of the data that stand for one with or without a length mark
 
 

@@ -12,10 +12,10 @@ import pandas as pd
 
 from helpers.analysis import caveats, freps, reliability, rotations, significance
 from helpers.analysis.feature_systems import FeatureSystem
-from helpers.analysis.minimal_pairs import COLUMNS, with_references, without_references
+from helpers.analysis.minimal_pairs import COLUMNS, pair_names, with_references, without_references
 from helpers.analysis.orientation import Oriented, for_inventory
 from helpers.analysis.significance import BORDERLINE
-from helpers.analysis.spaces import Space, pair_names
+from helpers.analysis.spaces import Space
 from helpers.errors import InputError, some
 from helpers.phones import normal_form
 

@@ -1,6 +1,6 @@
 """A representation that is scaled and ready to be scored on a set of contrasts."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -8,14 +8,10 @@ import numpy as np
 import pandas as pd
 
 from helpers.analysis import freps, rotations, significance
-from helpers.analysis.minimal_pairs import Pair, in_inventory, pairs_of
+from helpers.analysis.minimal_pairs import Pair, in_inventory, pair_names, pairs_of
 from helpers.errors import some
 
 RANGES = {"auc": (0, 1), "consistency": (-1, 1)}
-
-
-def pair_names(pairs: Iterable[Pair]) -> list[str]:
-    return [f"{first}–{second}" for first, second in pairs]
 
 
 def both_scores(design: freps.Design, squared: np.ndarray) -> dict[str, pd.DataFrame]:

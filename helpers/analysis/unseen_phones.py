@@ -87,15 +87,13 @@ def _test_feature(
     x = tokens.to_numpy()[rows].astype(float)
     recall, predicted = hold_out_each(filled(x, x)[0], phone, assignments)
     scores = (np.mean(recall, axis=1, where=assignments) + np.mean(recall, axis=1, where=~assignments)) / 2
-    result = {
+    result: dict[str, object] = {
         **accuracies(y, predicted, tokens.index.get_level_values("speaker")[rows], resamples, seed),
-        **{
-            "majority": np.nan,
-            "n_tokens": len(y),
-            "note": "",
-            "phone_recall": scores[0],
-            "assignments": len(scores) - 1,
-        },
+        "majority": np.nan,
+        "n_tokens": len(y),
+        "note": "",
+        "phone_recall": scores[0],
+        "assignments": len(scores) - 1,
     }
     if len(scores) > 1:
         result |= {"baseline": scores[1:].mean(), "p_value": significance.p_value(scores[0], scores[1:])}

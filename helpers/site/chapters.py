@@ -21,20 +21,13 @@ from helpers import cache
 from helpers.errors import BuildError
 from helpers.paths import ROOT, cache_folder
 from helpers.site import parameter_cells
-from helpers.study.study import Study
+from helpers.study.study import NEEDS, Study
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 NEEDS_IN_WORDS = {
     "default": "the open data with their own contrasts. With files of yours, run your_index, your_data or a build",
     "custom": "files of yours: set corpus, vectors, transcripts, datasets, contrasts or features",
-    "audio": "a corpus",
-    "phonotactics": "transcripts or a corpus",
-    "contrasts": "a contrast that can be scored",
-    "published": "the authors' tables: run frepbook download dunbar2015",
-    "classes": "a corpus with enough tokens to classify",
-    "layers": "a corpus, a model and a contrast that can be scored",
-    "decoding": "a corpus and a contrast that can be scored",
-}
+} | {name: need.in_words for name, need in NEEDS.items()}
 
 
 def _needs(cell: nbformat.NotebookNode) -> list[str]:

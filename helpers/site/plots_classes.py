@@ -28,10 +28,10 @@ def accuracies(table: pd.DataFrame, by: pd.Series) -> Figure:
     )
     for ax, (_, panel) in zip(axes, table.groupby(by, sort=False), strict=True):
         ax.axvline(50, color=GREY, linewidth=1)
-        for classifier, rows in panel.groupby("classifier", sort=False):
+        by_classifier = panel.groupby("classifier", sort=False)
+        for place, (classifier, rows) in enumerate(by_classifier):
             label, shade, marker = CLASSIFIERS[str(classifier)]
-            present = list(panel.classifier.unique())
-            y = names[rows.index].map(order) + 0.26 * (present.index(classifier) - (len(present) - 1) / 2)
+            y = names[rows.index].map(order) + 0.26 * (place - (len(by_classifier) - 1) / 2)
             ax.hlines(y, 100 * rows.balanced_low, 100 * rows.balanced_high, color=shade)
             ax.plot(100 * rows.balanced_accuracy, y, marker, color=shade, markersize=4, label=label, clip_on=False)
         ax.set_yticks(range(len(order)), [wrap(name, 30) for name in order])

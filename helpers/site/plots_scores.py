@@ -61,7 +61,7 @@ def scores(table: pd.DataFrame, by: str = "representation", shade: str | None = 
 
 
 def both_scores(table: pd.DataFrame) -> Figure:
-    """Consistency against the paper's score. The two rows that lie farthest from their common trend get names."""
+    """Consistency against the paper's score. The row farthest below their trend, and two above, get names."""
     figure, ax = plt.subplots(figsize=(WIDTH, 3.8))
     for name, rows in table.groupby("representation", sort=False):
         ax.plot([], [], "s", color=colour(str(name)), label=name)

@@ -10,6 +10,7 @@ from helpers import parallel
 from helpers.analysis import artificial_language, freps, significance
 from helpers.analysis.spaces import Space
 from helpers.measuring import phonotactics
+from helpers.study.representations import LogRatios, Svd
 
 STRENGTHS = (1, 2, 4, 16)
 ROTATIONS = 999
@@ -22,10 +23,10 @@ def _one_language(
     windows, phones = phonotactics.count_windows(("one speaker", phones) for phones in speech), sorted(features.index)
     neighbours = np.array(phonotactics.neighbour_counts(windows, phones), float)
     embedding, _ = phonotactics.train_embedding(neighbours, embedding_size, seed)
-    log_ratios, _ = phonotactics.Contexts(windows, phones, phonotactics.ADJACENT, edges=True).log_ratios()
+    log_ratios = LogRatios(windows, phones, phones).unweighted()
     models = {
         "phonotactic-nn": freps.scaled(pd.DataFrame(embedding, phones)),
-        "phonotactic-svd": freps.scaled(phonotactics.Contexts(windows, phones).svd(phonotactics.svd_size(len(phones)))),
+        "phonotactic-svd": freps.scaled(Svd(windows, phones, phones, phonotactics.svd_size(len(phones))).unweighted()),
         "phonotactic-pmi": log_ratios,
         "clipped": log_ratios.clip(lower=0),
     }

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.analysis import freps, reliability, significance
-from helpers.analysis.minimal_pairs import Pair, pairs_of
+from helpers.analysis.minimal_pairs import Pair, pair_names, pairs_of
 from helpers.cache import cached
 from helpers.measuring import phonotactics
 from helpers.study.inventory import Inventory
@@ -32,7 +32,7 @@ class Vectors(Protocol):
         """What tells how reliable its freps are."""
 
     def scrambled(self, count: int, seed: int) -> list[pd.DataFrame]:
-        """Vectors from data that keep only each phone's frequency. None where frequency gives no direction."""
+        """Vectors from data that keep only each phone's frequency. Empty where frequency gives no direction."""
 
 
 @dataclass(frozen=True)
@@ -66,8 +66,11 @@ class LogRatios:
     def _adjacent(self) -> phonotactics.Contexts:
         return phonotactics.Contexts(self.windows, self.modelled, phonotactics.ADJACENT, edges=True)
 
+    def unweighted(self) -> pd.DataFrame:
+        return self.reweighted()(np.ones(len(self.windows.index.levels[0])))
+
     def runs(self) -> list[pd.DataFrame]:
-        return [cached(_unweighted, self)]
+        return [cached(LogRatios.unweighted, self)]
 
     def speakers(self) -> int:
         return count_known(self.windows)
@@ -87,10 +90,6 @@ class LogRatios:
 def _scrambles(tables: list[pd.DataFrame], count: int, seed: int) -> list[list[pd.DataFrame]]:
     rng = np.random.default_rng(seed)
     return [[phonotactics.scrambled(table, rng) for table in tables] for _ in range(count)]
-
-
-def _unweighted(vectors: LogRatios) -> pd.DataFrame:
-    return vectors.reweighted()(np.ones(len(vectors.windows.index.levels[0])))
 
 
 @dataclass(frozen=True)
@@ -163,4 +162,4 @@ class Representation:
         """Those that have a frep here."""
         listed = pairs_of(self.contrasts, contrast, role)
         with_frep = freps.unit_freps(self.scaled, listed).index
-        return [pair for pair in listed if "–".join(pair) in with_frep]
+        return [pair for pair, name in zip(listed, pair_names(listed), strict=True) if name in with_frep]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from helpers import open_data
@@ -11,6 +12,8 @@ from helpers.errors import Faults, InputError, some
 from helpers.parameters import Parameters
 from helpers.phones import is_vowel, match
 from helpers.study.analyses import ANALYSES
+from helpers.study.claims_dunbar import dunbar_claims
+from helpers.study.claims_kisler import kisler_claims
 from helpers.study.dataset import Dataset
 from helpers.study.inputs import CORPUS, read_inputs
 from helpers.study.inventory import Inventory
@@ -26,15 +29,28 @@ def _decodable(dataset: Dataset) -> bool:
     return not ("sample" in dataset.committed and any(map(is_vowel, dataset.inventories[CORPUS].design.phones)))
 
 
+class Need(NamedTuple):
+    in_words: str
+    is_met: Callable[[Dataset], bool]
+
+
 # What an analysis, or a cell tagged ``if-NAME``, may need of a dataset.
-NEEDS: dict[str, Callable[[Dataset], bool]] = {
-    "audio": lambda dataset: dataset.has_spectra,
-    "phonotactics": lambda dataset: not dataset.why_no_phonotactics,
-    "contrasts": lambda dataset: "published" not in dataset.uses and dataset.has_contrasts,
-    "published": lambda dataset: "published" in dataset.uses and dataset.has_contrasts,
-    "classes": lambda dataset: dataset.has_classes,
-    "layers": lambda dataset: bool(dataset.inputs.models or dataset.committed_model) and dataset.has_scorable_spectra,
-    "decoding": _decodable,
+NEEDS = {
+    "audio": Need("a corpus", lambda dataset: dataset.has_spectra),
+    "phonotactics": Need("transcripts or a corpus", lambda dataset: not dataset.why_no_phonotactics),
+    "contrasts": Need(
+        "a contrast that can be scored", lambda dataset: "published" not in dataset.uses and dataset.has_contrasts
+    ),
+    "published": Need(
+        "the authors' tables: run frepbook download dunbar2015",
+        lambda dataset: "published" in dataset.uses and dataset.has_contrasts,
+    ),
+    "classes": Need("a corpus with enough tokens to classify", lambda dataset: dataset.has_classes),
+    "layers": Need(
+        "a corpus, a model and a contrast that can be scored",
+        lambda dataset: bool(dataset.inputs.models or dataset.committed_model) and dataset.has_scorable_spectra,
+    ),
+    "decoding": Need("a corpus and a contrast that can be scored", _decodable),
 }
 
 
@@ -72,13 +88,13 @@ class Study:
         return {dataset.name: dataset for dataset in (*self._published, *self.datasets)}[name]
 
     def having(self, need: str) -> list[Dataset]:
-        return [dataset for dataset in (*self._published, *self.datasets) if NEEDS[need](dataset)]
+        return [dataset for dataset in (*self._published, *self.datasets) if NEEDS[need].is_met(dataset)]
 
     def has(self, need: str) -> bool:
         """Whether a dataset meets the need. The study itself is ``default`` or, with a user's files, ``custom``."""
         if need in ("default", "custom"):
             return self.is_default == (need == "default")
-        return any(map(NEEDS[need], (*self.datasets, *self._published)))
+        return any(map(NEEDS[need].is_met, (*self.datasets, *self._published)))
 
     def results(self, analysis: str, dataset: Dataset | None = None) -> pd.DataFrame:
         """One of `ANALYSES`, for a dataset or for all that can feed it, with the dataset's name as ``source``."""
@@ -102,6 +118,24 @@ class Study:
                 if len(representation.pairs(contrast)) > 1 and representation.pairs(contrast, "reference"):
                     return Example(representation, contrast)
         raise InputError("vectors: the phones of every contrast have equal vectors, so there are no freps.")
+
+    def example_task(self) -> tuple[str, pd.DataFrame, np.ndarray]:
+        """The first feature that can be classified, the measures of its tokens, and whether each has the feature."""
+        dataset = self.having("classes")[0]
+        group, feature = self.results("ranking", dataset).iloc[0][["group", "feature"]]
+        return feature, *dataset.task(group, feature)
+
+    def reproduction(self) -> pd.DataFrame:
+        """The rows of ``alignment.csv`` for the authors' tables. There are none if those are absent."""
+        return self.results("reproduction") if self.authors else self.results("alignment")[:0]
+
+    def claims(self) -> pd.DataFrame:
+        """Both papers' claims, with our verdicts on the open data."""
+        by_paper = {
+            "Dunbar": dunbar_claims(self.results("alignment"), self.reproduction()),
+            "Kisler": kisler_claims(self.results("classification"), self.results("ranking")),
+        }
+        return pd.concat(by_paper, names=["paper"]).reset_index("paper")
 
 
 def _users_datasets(p: Parameters, faults: Faults) -> list[Dataset]:
