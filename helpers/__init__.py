@@ -12,6 +12,8 @@ _HOMES = {
     "read_features": "reading.features",
     "filterbank_vectors": "measuring.filterbank",
     "acoustic_features": "measuring.acoustic",
+    "lexicon_vectors": "study.lexicons",
+    "contrasts_for": "analysis.feature_systems",
     "derive_contrasts": "analysis.minimal_pairs",
     "alignment": "analysis.scores",
     "C45Classifier": "analysis.c45",

@@ -11,7 +11,7 @@ from typing import Any
 from helpers.errors import BuildError, Faults, InputError
 from helpers.parameters import REPEATABLE, declared_name, describe, read_parameter_file, resolved, validate
 
-SOURCES = ("dunbar2015", "librispeech", "emodb", "ami")
+SOURCES = ("dunbar2015", "librispeech", "emodb", "ami", "wikipron")
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -4,22 +4,25 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from helpers import published
+from helpers.analysis.feature_systems import Features
 from helpers.download import REGISTRY, fetch
 from helpers.errors import Faults, InputError
 from helpers.fingerprints import checksum
+from helpers.measuring.neighbours import Neighbours
 from helpers.measuring.phonotactics import count_windows
 from helpers.parallel import workers
-from helpers.parameters import Parameters
+from helpers.parameters import KISLER, Parameters
 from helpers.paths import DATA, download_folder
 from helpers.reading.corpus import Corpus, read_corpus
-from helpers.reading.transcripts import pronounce
-from helpers.study import inputs, stored
+from helpers.reading.transcripts import WORD_BOUNDARY, pronounce
+from helpers.study import inputs, languages, stored
 from helpers.study.dataset import Dataset
 from helpers.study.inputs import CORPUS, TRANSCRIPTS, Choices, Inputs
 from helpers.study.stored import load as load
@@ -37,6 +40,7 @@ class OpenCorpus:
     labels: Path | None = None
     pronounce: Callable | None = None  # for a corpus of text: from its files to utterances
     model: str = ""  # the speech model whose layers are committed
+    features: Features = None
 
     def corpus(self, download: bool = True) -> Corpus:
         fetch(self.name, download=download)
@@ -46,6 +50,17 @@ class OpenCorpus:
         assert self.pronounce
         return count_windows(self.pronounce(fetch(self.name, download=download)), boundaries=boundaries)
 
+    def utterances(self, download: bool = True) -> list[list[tuple[str, ...]]]:
+        """Each as a list of words."""
+        assert self.pronounce
+        spoken = (phones for _, phones in self.pronounce(fetch(self.name, download=download)))
+        return [
+            [tuple(word) for is_end, word in groupby(phones, WORD_BOUNDARY.__eq__) if not is_end] for phones in spoken
+        ]
+
+    def lexicon(self, download: bool) -> pd.Series:
+        return Neighbours.of(sorted({word for words in self.utterances(download) for word in words})).as_series()
+
     def checksums(self, p: Parameters) -> dict[str, str]:
         ours = [REGISTRY, *([self.labels] if self.labels else []), *sorted(stored.MEASURED.glob(f"{self.name}-*"))]
         return {f"data/{path.relative_to(DATA).as_posix()}": checksum(path) for path in ours} | inputs.checksums(p)
@@ -53,10 +68,15 @@ class OpenCorpus:
     def dataset(self, p: Parameters, faults: Faults | None = None) -> Dataset:
         faults = Faults() if faults is None else faults
         if self.pronounce:
-            name, data = TRANSCRIPTS, Inputs(windows=partial(self.windows, p.download))
+            name, data = (
+                TRANSCRIPTS,
+                Inputs(windows=partial(self.windows, p.download), lexicon=partial(self.lexicon, p.download)),
+            )
         else:
             name, data = CORPUS, Inputs(corpus=partial(self.corpus, p.download))
         data.choices[name] = inputs.read_choices(p, faults, self.name, name, p.alphabet)
+        if self.features and not p.features:
+            data.choices[name] = data.choices[name]._replace(features=self.features)
         data.models = inputs.open_models(p, faults) if self.model else []
         data.checksums = partial(self.checksums, p)
         committed = {recipe: stored.MEASURED / f"{self.name}-{file}.npz" for recipe, file in self.tables.items()}
@@ -76,10 +96,12 @@ AMI = OpenCorpus(
     "ami",
     "AMI",
     uses=("phonotactics",),
-    tables={name: name for name in ("windows", "windows-boundaries")},
+    tables={name: name for name in ("windows", "windows-boundaries", "lexicon")},
     pronounce=pronounce,
 )
-EMODB = OpenCorpus("emodb", "EmoDB", uses=("classes",), tables={"counts": "counts", "measures": "tokens"})
+EMODB = OpenCorpus(
+    "emodb", "EmoDB", uses=("classes",), tables={"counts": "counts", "measures": "tokens"}, features=KISLER
+)
 CORPORA = (LIBRISPEECH, AMI, EMODB)
 TABLES = {f"{corpus.name}-{file}": (corpus, recipe) for corpus in CORPORA for recipe, file in corpus.tables.items()}
 
@@ -113,6 +135,10 @@ def without_speakers(totals: Totals) -> Totals:
 
 
 def regenerate(name: str, folder: Path, *, download: bool = True) -> None:
+    if name.startswith("wikipron-"):
+        table, settings = languages.measure(name.removeprefix("wikipron-"), Parameters(download=download))
+        stored.save(folder / f"{name}.npz", table, settings)
+        return
     corpus, recipe = TABLES[name]
     settings, measure = replace(corpus.dataset(Parameters(download=download)), committed={}).recipe(recipe)
     stored.save(
@@ -124,6 +150,6 @@ def regenerate(name: str, folder: Path, *, download: bool = True) -> None:
 
 if __name__ == "__main__":
     with workers(None):
-        for name in sys.argv[1:] or TABLES:
+        for name in sys.argv[1:] or [*TABLES, *(f"wikipron-{table}" for table in languages.RECIPES)]:
             regenerate(name, stored.MEASURED)
             print(stored.MEASURED / f"{name}.npz")

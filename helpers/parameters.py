@@ -2,23 +2,29 @@
 
 import difflib
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Final, Literal, TypeVar
 
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from helpers.errors import Faults, InputError
 
-DATA = ("corpus", "vectors", "transcripts")  # each is a body of data, which the DESCRIPTIONS describe
+KISLER: Final = "kisler2013"  # the name of that paper's classes, as a value of `features`
+DATA = ("corpus", "vectors", "transcripts", "lexicon")  # each is a body of data, which the DESCRIPTIONS describe
 DESCRIPTIONS = ("labels", "contrasts", "features", "alphabet", "tier", "speaker", "channel", "columns", "phones")
-PATHS = (*DATA, "labels", "contrasts", "features")
-NAMES_OR_PATHS = {"alphabet": Path.is_file, "model": Path.is_dir}  # a path if it passes this test
+PATHS = (*DATA, "labels", "contrasts")
+NAMES_OR_PATHS: dict[str, Callable[[Path], bool]] = {  # a path if it passes this test
+    "alphabet": Path.is_file,
+    "model": Path.is_dir,
+    "features": lambda path: path.name.casefold() != KISLER or path.is_file(),
+}
 REPEATABLE = ("vectors", "model", "tier")
 
 _ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str | Path | int) else value)
 _NAMES = BeforeValidator(lambda value: re.split(r"\s*,\s*", value.strip()) if isinstance(value, str) else value)
+_OR_KISLER = BeforeValidator(lambda value: KISLER if str(value).casefold() == KISLER else value)
 _WORDS = BeforeValidator(lambda value: value.replace(",", " ").split() if isinstance(value, str) else value)
 
 
@@ -41,8 +47,11 @@ class DatasetParameters(BaseModel):
         (), "one or more files", "Tables of a label column, then numbers."
     )
     transcripts: Path | None = _declare(None, "a file", "One utterance per line, phones between spaces.")
+    lexicon: Path | None = _declare(None, "a file", "Words and their phones, one word per line.")
     contrasts: Path | None = _declare(None, "a file", "The pairs to test. By default they follow from the features.")
-    features: Path | None = _declare(None, "a file", "A feature table. By default ours, or else PanPhon's.")
+    features: Annotated[Literal["kisler2013"] | Path, _OR_KISLER] | None = _declare(
+        None, f"a file, or {KISLER}", "A feature table. By default the features follow from the IPA chart."
+    )
     alphabet: str | None = _declare(
         None, "a name or a file", "ipa, arpabet, timit, buckeye, sampa, emodb, or your table. By default recognised."
     )
@@ -61,8 +70,10 @@ class DatasetParameters(BaseModel):
     phones: Annotated[tuple[str, ...], _WORDS] | None = _declare(
         None, "phones between spaces", "The scaling set. By default all with enough tokens.", min_length=1
     )
-    min_tokens: int | None = _whole(None, 1, 10**9, "Rarer phones are left out. By default 5, or the median if lower.")
-    min_pairs: int = _whole(3, 2, 100, "The fewest pairs in a contrast that is derived from features.")
+    min_tokens: int | None = _whole(None, 1, 10**9, "Rarer phones are left out. By default 5, and in a lexicon 50.")
+    min_pairs: int | None = _whole(
+        None, 2, 100, "The fewest pairs in a derived contrast. By default 2, or 3 from a table."
+    )
     mel_bands: int = _whole(40, 2, 80, "Mel bands of the acoustic representation.")
     frames: int = _whole(11, 1, 41, "Frames of the acoustic representation, 10 ms apart.")
     window: float = _declare(25.0, "a number from 5 to 100", "The length of a frame, in milliseconds.", ge=5, le=100)
@@ -207,7 +218,9 @@ def validate(values: Mapping[str, Any], faults: Faults) -> Parameters:
             if str(name).strip() and any(getattr(dataset, kind) for kind in DATA):
                 datasets[str(name)] = dataset
             elif not own_faults:
-                own_faults.append("a dataset needs a name, and corpus, vectors or transcripts: north: {corpus: north/}")
+                own_faults.append(
+                    "a dataset needs a name, and corpus, vectors, transcripts or lexicon: north: {corpus: north/}"
+                )
     return _valid(Parameters, {**values, "datasets": datasets}, faults)
 
 

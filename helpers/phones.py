@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection
+from functools import cache
 
 VOWELS = "iyɨʉɯuɪʏʊeøɘɵɤoəɛœɜɞʌɔæɐaɶɑɒɚɝᵻᵿ"
 STOPS = "pbtdʈɖcɟkɡqɢ"
@@ -29,6 +30,7 @@ def normal_form(symbol: str) -> str:
     return unicodedata.normalize("NFC", _EJECTIVE.sub(r"\1ʼ", _DROPPED.sub("", spelt)))
 
 
+@cache
 def letters(phone: str) -> str:
     """The phone without its diacritics."""
     parts = (char if char == "ç" else unicodedata.normalize("NFD", char) for char in phone)
@@ -39,6 +41,7 @@ def is_ipa(phone: str) -> bool:
     return _ONE_PHONE.fullmatch(letters(phone)) is not None
 
 
+@cache
 def is_vowel(phone: str) -> bool:
     return letters(phone).startswith(tuple(VOWELS))
 

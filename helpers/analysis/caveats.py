@@ -15,8 +15,8 @@ from helpers.errors import some
 
 # Where a result that is not above chance says nothing about the feature, one of these stands in its place.
 NOT_TESTABLE, ORDER_UNCLEAR, TOO_FEW_TOKENS = "not testable", "order unclear", "too few tokens"
-FREQUENCY = "explained by frequency"  # in place of one that is above chance
-SCRAMBLES = 19  # so that a result which is like them beats them all one time in twenty
+FREQUENCY, TWINS = "explained by frequency", "rests on twins"  # in place of one that is above chance
+SCRAMBLES, NEURAL_SCRAMBLES = 39, 19  # a result that is like them beats them all one time in 40, or in 20
 CLEAR_AXIS = 0.5  # a consistency that would be worth reporting, were it not for the order within the pairs
 
 
@@ -38,8 +38,17 @@ def _doubt(row: pd.Series, space: Space, confirmed: bool, seed: int) -> tuple[st
     return None
 
 
+def _only_twins(space: Space, contrast: str, seed: int) -> str:
+    """Empty unless a finding needs twins. u–y and uː–yː agree if [u] is merely like [uː], with no feature at all."""
+    pairs = space.twinless(contrast)
+    if len(pairs) == len(space.pairs[contrast]):
+        return ""
+    p_value = significance.p_value(space.consistency_of(pairs), space.rotations_of(pairs, 1999, seed).mean(axis=0))
+    return f"with only {some(pair_names(space.named(pairs)), 12)}, p is {p_value:.2f}" if p_value > ALPHA else ""
+
+
 def with_caveats(table: pd.DataFrame, spaces: Mapping[Any, Space], oriented: Oriented, seed: int) -> pd.DataFrame:
-    """Tested rows, with notes on their pairs, and without a negative verdict that says nothing about the feature."""
+    """Tested rows, with notes on their pairs, and without a verdict that says nothing about the feature."""
     table = table.copy()
     for number, row in table.iterrows():
         notes = [row.note]
@@ -52,19 +61,29 @@ def with_caveats(table: pd.DataFrame, spaces: Mapping[Any, Space], oriented: Ori
         if could_mislead and (doubt := _doubt(row, spaces[row.representation], is_confirmed, seed)):
             table.loc[number, "verdict"] = doubt[0] if row.verdict else ""  # without a test there is no verdict
             notes.insert(0, doubt[1])
+        if row.verdict in (ABOVE, BORDERLINE) and (
+            reason := _only_twins(spaces[row.representation], row.contrast, seed)
+        ):
+            table.loc[number, "verdict"] = TWINS
+            notes.insert(0, reason)
         table.loc[number, "note"] = "; ".join(filter(None, notes))
     return table
 
 
-def against_scrambled(rows: pd.DataFrame, scrambled: Space) -> pd.DataFrame:
-    """Withdraw a finding whose direction frequency alone would give, as it does where one side is much the rarer.
+def against_scrambled(rows: pd.DataFrame, space: Space, scrambled: Space) -> pd.DataFrame:
+    """Withdraw a finding that does not beat all the scrambled data, and add ``scrambled_high`` and ``excess``.
 
-    It stands if it beats all the scrambled data, or if they show no direction: a mean within 3 standard errors of 0.
+    Frequency alone gives a direction where one side of a contrast is much the rarer. It is named as the cause if the
+    scrambled data show one: a mean over 3 standard errors above 0.
     """
     chance = scrambled.per_run["consistency"]
     is_faked, highest = rows.contrast.map(chance.mean() > 3 * chance.sem()), rows.contrast.map(chance.max())
-    withdrawn = rows.verdict.isin([ABOVE, BORDERLINE]) & is_faked & (rows.consistency <= highest)
-    reason = highest.map("text with its phones scrambled reaches a consistency of {:.2f}; ".format) + rows.note
+    withdrawn = rows.verdict.isin([ABOVE, BORDERLINE, TWINS]) & (rows.consistency <= highest)
+    reason = highest.map("with the phones scrambled, the consistency reaches {:.2f}; ".format) + rows.note
+    twinless = [space.twinless(name) for name in rows.contrast]
     return rows.assign(
-        verdict=rows.verdict.mask(withdrawn, FREQUENCY), note=rows.note.mask(withdrawn, reason.str.rstrip("; "))
+        verdict=rows.verdict.mask(withdrawn, is_faked.map({True: FREQUENCY, False: NOT_ABOVE})),
+        note=rows.note.mask(withdrawn, reason.str.rstrip("; ")),
+        scrambled_high=highest,
+        excess=[space.consistency_of(pairs) - scrambled.consistency_of(pairs) for pairs in twinless],
     )

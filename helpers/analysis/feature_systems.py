@@ -1,30 +1,33 @@
-"""Which feature table describes an inventory, and the contrasts and classification targets that it gives."""
+"""Which features describe an inventory, and the contrasts and classification targets that they give."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
+from typing import Literal, TypeAlias
 
 import pandas as pd
 
-from helpers.analysis.minimal_pairs import derive_contrasts, in_inventory, refuse_conflicts
+from helpers.analysis import chart, chart_contrasts
+from helpers.analysis.minimal_pairs import (
+    derive_contrasts,
+    in_inventory,
+    pairs_of,
+    refuse_conflicts,
+)
+from helpers.errors import InputError, some
+from helpers.parameters import KISLER
 from helpers.paths import DATA
-from helpers.phones import is_vowel, match, normal_form
+from helpers.phones import is_ipa, is_vowel, match, normal_form
 from helpers.reading.features import read_features
 
+Features: TypeAlias = pd.DataFrame | Literal["kisler2013"] | None  # a user's table, the paper's classes, or the chart
 Targets = dict[tuple[str, str], dict[str, bool]]  # (group, feature) → the phones that take part → whether they have it
 
 
 @cache
 def built_in(name: str) -> pd.DataFrame:
-    """One of the tables in ``data/features``, or ``panphon``."""
-    if name != "panphon":
-        return read_features(DATA / "features" / f"{name}.csv")
-    package = Path(find_spec("panphon").origin).parent  # type: ignore[union-attr, arg-type]
-    table = pd.read_csv(package / "data" / "ipa_all.csv", index_col="ipa", dtype=str, keep_default_na=False)
-    table = table.sort_index(key=lambda symbols: symbols.str.len(), kind="stable").rename(index=normal_form)
-    return table[~table.index.duplicated()].rename_axis("phone")
+    """One of the tables in ``data/features``."""
+    return read_features(DATA / "features" / f"{name}.csv")
 
 
 def paper_contrasts() -> pd.DataFrame:
@@ -51,55 +54,78 @@ def targets_of(table: pd.DataFrame, group: str) -> Targets:
     return targets
 
 
+def is_english(phones: Collection[str]) -> bool:
+    """Whether an inventory has nearly all of the paper's consonants, and further phones that are English too.
+
+    Beside [θ ð ɹ], which few other languages have together, a fifth of the phones may be foreign.
+    """
+    papers, english = (
+        set(paper_contrasts().query("role == 'minimal'")[["first", "second"]].stack()),
+        built_in("english"),
+    )
+    if len(papers - {*phones}) > 2 or {*phones} <= papers:
+        return False
+    if {*"θðɹ"} <= {*phones}:
+        return sum(not match(phone, english.index) for phone in phones) <= len(phones) / 5
+    return {*phones} <= {*english.index}
+
+
+def _chart_or_papers(phones: Sequence[str], language: Collection[str], min_pairs: int) -> pd.DataFrame:
+    """English gets the paper's six and its reference pairs, so that scores compare. So does its Table 1, if derived."""
+    derived, paper = chart_contrasts.contrasts(phones, min_pairs), paper_contrasts()
+    named = in_inventory(paper, phones)
+    present = named[named["first"].isin(phones) & named["second"].isin(phones)]
+    sizes = pd.crosstab(present.contrast, present.role).reindex(columns=["minimal", "reference"], fill_value=0)
+    if is_english(language) and ((sizes.minimal >= 2) & (sizes.reference >= 1)).any():
+        return paper
+    if all({*pairs_of(derived, name)} == {*pairs_of(paper, name)} for name in chart_contrasts.PAPERS):
+        return pd.concat([paper, derived[~derived.contrast.isin(chart_contrasts.PAPERS)]], ignore_index=True)
+    return derived
+
+
+def _kislers_targets(phones: Sequence[str]) -> Targets:
+    targets: Targets = {}
+    for group in ("consonants", "vowels"):
+        paper = built_in(f"german-{group}")
+        if "r" in paper.index:  # its classes are phonemic
+            paper = pd.concat([paper, paper.loc[["r", "r"]].set_axis(["ʁ", "ʀ"])])
+        targets |= targets_of(rows_for(paper, phones), group)
+    return targets
+
+
 @dataclass(frozen=True, eq=False)
 class FeatureSystem:
-    name: str  # english, german, panphon or user
+    name: str  # chart, kisler2013 or user. Kisler's has classes of its own, and the chart's contrasts
     table: pd.DataFrame  # the inventory's rows
     uncovered: list[str]
 
     @classmethod
-    def choose(cls, inventory: Sequence[str], table: pd.DataFrame | None = None) -> "FeatureSystem":
-        """The user's table if there is one, else ours for English or German if it has every phone, else PanPhon's."""
-        for name in ("english", "german", "panphon") if table is None else ("user",):
-            rows = rows_for(built_in(name) if table is None else table, inventory)
-            if len(rows) == len(inventory):
-                break
-        lengths = [phone for phone in rows.index if phone.endswith("ː") and phone[:-1] in rows.index]
-        if lengths and name in ("english", "german"):  # our tables have no row for a long phone
-            rows["long"] = ["+" if phone.endswith("ː") else "-" for phone in rows.index]
+    def choose(cls, inventory: Sequence[str], features: Features = None) -> "FeatureSystem":
+        if isinstance(features, pd.DataFrame):
+            name, rows = "user", rows_for(features, inventory)
+        else:
+            name, rows = features or "chart", chart.feature_table(inventory)
         return cls(name, rows, [phone for phone in inventory if phone not in rows.index])
 
-    def contrasts(self, min_pairs: int = 3) -> pd.DataFrame:
-        """Derived from the table. English gets the paper's six and its reference pairs, so that scores compare."""
-        if self.name == "english" and "long" not in self.table:
-            paper = in_inventory(paper_contrasts(), self.table.index)
-            present = paper[paper["first"].isin(self.table.index) & paper["second"].isin(self.table.index)]
-            sizes = pd.crosstab(present.contrast, present.role).reindex(columns=["minimal", "reference"], fill_value=0)
-            if ((sizes.minimal >= 2) & (sizes.reference >= 1)).any():
-                return paper_contrasts()
-        return derive_contrasts(self.table, min_pairs=min_pairs)
+    def contrasts(self, min_pairs: int | None = None, language: Collection[str] = ()) -> pd.DataFrame:
+        """`language` is the whole inventory, where these phones are a part of it."""
+        if self.name == "user":
+            return derive_contrasts(self.table, min_pairs=min_pairs or 3)
+        phones = list(self.table.index)
+        return _chart_or_papers(phones, language or phones, min_pairs or 2)
 
     def targets(self) -> Targets:
-        """A user's table is taken whole. Ours are split into consonants and vowels, for German as in the paper."""
+        """A user's table is taken whole. The others are split into consonants and vowels."""
         if self.name == "user":
             return targets_of(self.table, "all")
-        targets: Targets = {}
-        for group in ("consonants", "vowels"):
-            if self.name == "german":
-                paper = built_in(f"german-{group}")
-                if "r" in paper.index:  # its classes are phonemic
-                    paper = pd.concat([paper, paper.loc[["r", "r"]].set_axis(["ʁ", "ʀ"])])
-                targets |= targets_of(rows_for(paper, list(self.table.index)), group)
-            else:
-                rows = self.table[[is_vowel(phone) == (group == "vowels") for phone in self.table.index]]
-                targets |= {
-                    key: classes for key, classes in targets_of(rows, group).items() if len({*classes.values()}) > 1
-                }
-        return targets
+        if self.name == KISLER:
+            return _kislers_targets(list(self.table.index))
+        found = chart_contrasts.classes(self.table.index).items()
+        return {("vowels" if any(map(is_vowel, sides)) else "consonants", name): sides for name, sides in found}
 
     def indistinct(self) -> pd.DataFrame:
         """``finding, members``: what this inventory and this table cannot tell apart."""
-        table, rows = self.table, []
+        table, rows = self.table if self.name == "user" else pd.DataFrame(), []
         varies = table.apply(lambda column: column[column != "0"].nunique() > 1)
         if not varies.all():
             rows.append(("features that never differ", list(table.columns[~varies])))
@@ -115,3 +141,24 @@ class FeatureSystem:
         return pd.DataFrame(
             [(finding, ", ".join(members)) for finding, members in rows], columns=["finding", "members"]
         )
+
+
+def contrasts_for(phones: Iterable[str] | str, *, min_pairs: int = 2) -> pd.DataFrame:
+    """The default contrasts of an inventory, as ``contrast, role, first, second``. See "A feature table".
+
+    They come from the IPA chart, and have the same names in every language. English gets the six of Dunbar et al.
+    (2015). ``attrs["missing"]`` says why an expected contrast is absent, as in ``{"aspirated": "one pair (kʰ–k)"}``.
+
+    Args:
+        phones: The inventory in IPA, as a list or between spaces.
+        min_pairs: The fewest pairs that make a contrast. u–y and uː–yː count as one.
+    """
+    written = phones.replace(",", " ").split() if isinstance(phones, str) else list(map(str, phones))
+    if unknown := [phone for phone in written if not is_ipa(normal_form(phone))]:
+        raise InputError(f"phones: {some(unknown)} is not one phone in IPA. Write phones apart, as in 'p b tʃ aː'.")
+    if min_pairs < 2:
+        raise InputError("min_pairs: must be at least 2, since a direction is shared by two pairs or more.")
+    inventory = list(dict.fromkeys(map(normal_form, written)))
+    contrasts = in_inventory(FeatureSystem.choose(inventory).contrasts(min_pairs), inventory)
+    contrasts.attrs["missing"] = chart_contrasts.why_missing(inventory, min_pairs=min_pairs)
+    return contrasts

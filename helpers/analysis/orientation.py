@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from helpers.analysis.feature_systems import FeatureSystem, built_in
+from helpers.analysis import chart
+from helpers.analysis.feature_systems import Features, FeatureSystem, built_in
 from helpers.analysis.minimal_pairs import Pair, in_inventory, pairs_of, substitutes
 from helpers.phones import match
 
@@ -23,10 +24,11 @@ class Oriented(NamedTuple):
     stands_for: Mapping[str, str] = {}  # phones of the data that stand for one with or without a length mark
 
 
-def _tables(features: pd.DataFrame | None) -> Iterator[pd.DataFrame]:
-    if features is not None:
+def _tables(features: Features, pairs: list[Pair]) -> Iterator[pd.DataFrame]:
+    if isinstance(features, pd.DataFrame):
         yield features
-    yield from map(built_in, ("english", "german", "panphon"))
+    yield from map(built_in, ("english", "german"))
+    yield chart.feature_table(phone for pair in pairs for phone in pair)
 
 
 def _difference(table: pd.DataFrame, first: str, second: str) -> Difference:
@@ -54,16 +56,16 @@ def _directions(table: pd.DataFrame, pairs: list[Pair]) -> list[int]:
     return min(candidates, key=lambda directions: directions.count(0))
 
 
-def orient(contrasts: pd.DataFrame, features: pd.DataFrame | None = None) -> Oriented:
+def orient(contrasts: pd.DataFrame, features: Features = None) -> Oriented:
     """Turn the pairs that evidently run against the others of their contrast.
 
-    The evidence is the first table that settles all of its pairs, or else the most: `features`, then our own tables.
+    The evidence is the first table that settles all of its pairs, or else the most: `features`, ours, then the chart.
     """
     contrasts, turned, unconfirmed = contrasts.reset_index(drop=True), {}, set()
     for name in contrasts.contrast[contrasts.role == "minimal"].unique():
         pairs = pairs_of(contrasts, name)
         directions = np.zeros(len(pairs), int)
-        for table in _tables(features):
+        for table in _tables(features, pairs):
             directions = max(directions, np.array(_directions(table, pairs)), key=np.count_nonzero)
             if directions.all():
                 break
@@ -78,10 +80,14 @@ def orient(contrasts: pd.DataFrame, features: pd.DataFrame | None = None) -> Ori
 
 
 def for_inventory(
-    inventory: Sequence[str], given: pd.DataFrame | None, features: pd.DataFrame | None, min_pairs: int = 3
+    inventory: Sequence[str],
+    given: pd.DataFrame | None,
+    features: Features,
+    min_pairs: int | None = None,
+    language: Sequence[str] = (),
 ) -> Oriented:
     """The contrasts to score: those given, or else those that the features give, under the inventory's names."""
-    asked = FeatureSystem.choose(inventory, features).contrasts(min_pairs) if given is None else given
+    asked = FeatureSystem.choose(inventory, features).contrasts(min_pairs, language) if given is None else given
     named = in_inventory(asked, inventory)
     oriented = Oriented(named) if given is None else orient(named, features)
     return oriented._replace(stands_for={name: phone for phone, name in substitutes(asked, inventory).items()})

@@ -5,17 +5,18 @@ The verdict rests on the rotation test of consistency. The paper's score, ``auc`
 
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from helpers.analysis import caveats, freps, reliability, rotations, significance
+from helpers.analysis import caveats, freps, reliability, significance
 from helpers.analysis.feature_systems import FeatureSystem
 from helpers.analysis.minimal_pairs import COLUMNS, pair_names, with_references, without_references
 from helpers.analysis.orientation import Oriented, for_inventory
 from helpers.analysis.significance import BORDERLINE
-from helpers.analysis.spaces import Space
+from helpers.analysis.spaces import Origin, Space, Vectors
 from helpers.errors import InputError, some
 from helpers.phones import normal_form
 
@@ -66,10 +67,17 @@ def score_table(
     permutations: int = 0,
     seed: int = 0,
     scaling: freps.Scaling = "zscore",
+    scrambled: Mapping[Any, Sequence[pd.DataFrame]] | None = None,
+    shuffles: int | None = None,
 ) -> pd.DataFrame:
-    """One row per representation and contrast. They are one family: Holm's correction is over the whole table."""
+    """One row per representation and contrast. They are one family: Holm's correction is over the whole table.
+
+    `scrambled` holds the vectors of scrambled data, for those that must beat them. `shuffles` is by default as many as
+    the `permutations`.
+    """
+    shuffles = permutations if shuffles is None else shuffles
     spaces = {name: Space(runs, oriented.contrasts, scaling) for name, runs in representations.items()}
-    described = {name: space.describe().join(_shuffled(space, permutations, seed)) for name, space in spaces.items()}
+    described = {name: space.describe().join(_shuffled(space, shuffles, seed)) for name, space in spaces.items()}
     for name, rows in described.items():
         rows["reliability"] = (reliabilities or {}).get(name, np.nan)
     table = pd.concat(described, names=["representation", "contrast"]).reset_index()
@@ -78,9 +86,35 @@ def score_table(
         return spaces[table.representation[row]].rotated(table.contrast[row], count, stream)
 
     table = table.join(_tested(table.consistency, chance, permutations, seed))
-    table = caveats.with_caveats(table, spaces, oriented, seed)
+    table = caveats.with_caveats(table, spaces, oriented, seed).assign(scrambled_high=np.nan, excess=np.nan)
+    for name, runs in (scrambled or {}).items():
+        if runs:
+            rows = table[table.representation == name]
+            table.loc[rows.index] = caveats.against_scrambled(
+                rows, spaces[name], Space(runs, oriented.contrasts, scaling)
+            )
     leading = ["representation", "contrast", "consistency", "p_value", "p_holm", "verdict", "auc", "reliability"]
     return table[[*leading, *table.columns.drop([*leading, "note"]), "note"]]
+
+
+def score_vectors(members: Mapping[Any, Vectors], oriented: Oriented, *, seed: int, **options: Any) -> pd.DataFrame:
+    """`score_table`, with all that each member knows of itself."""
+    return score_table(
+        {name: vectors.runs() for name, vectors in members.items()},
+        oriented,
+        {name: vectors.estimate().reliability(oriented.contrasts) for name, vectors in members.items()},
+        scrambled={name: vectors.scrambled(seed) for name, vectors in members.items()},
+        seed=seed,
+        **options,
+    )
+
+
+def _origin(vectors: pd.DataFrame) -> Origin | None:
+    """The model that gave a table, if all that has happened to the table since is a choice of rows."""
+    origin = vectors.attrs.get("origin")
+    if origin is None or not vectors.equals(origin.vectors.runs()[0].reindex(vectors.index)):
+        return None
+    return replace(origin, vectors=replace(origin.vectors, kept=list(vectors.index)))
 
 
 def alignment(
@@ -89,7 +123,7 @@ def alignment(
     permutations: int = 0,
     seed: int = 0,
     *,
-    scaling: freps.Scaling = "zscore",
+    scaling: freps.Scaling | None = None,
     features: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """Score how well each contrast keeps one direction in the vectors. See the chapter "Alignment".
@@ -100,16 +134,20 @@ def alignment(
             `derive_contrasts`. By default they are chosen for the inventory, as in a build.
         permutations: Rotations for the test of consistency, and shuffles for the band of ``auc``. 0 is no test.
         seed: For the rotations and shuffles.
-        scaling: ``"zscore"``, ``"none"`` or ``"whiten"``.
+        scaling: ``"zscore"``, ``"none"`` or ``"whiten"``. By default ``"zscore"``, but log-ratios from
+            `lexicon_vectors` are weighted already.
         features: A table from `read_features`. It gives the default contrasts, and the order within a pair.
 
     Returns:
         One row per contrast, with ``consistency``, ``p_value``, ``p_holm``, ``verdict``, the paper's ``auc``, the
         ``minimal_pairs`` that were used, and the other columns of ``alignment.csv`` except the intervals.
         ``reliability`` is known for the unchanged output of `filterbank_vectors` and `read_vectors`.
+        Rows from `lexicon_vectors` must also beat scrambled lexicons.
         A contrast with fewer than two pairs has no score, and its ``note`` says what it lost. A warning names
         any phones that the default contrasts leave out for want of features.
     """
+    origin = _origin(vectors)
+    scaling = scaling or (origin.scaling if origin else "zscore")
     vectors = vectors.rename(index=lambda phone: normal_form(str(phone)) or str(phone))
     if vectors.index.has_duplicates:
         raise InputError(f"vectors: {some(vectors.index[vectors.index.duplicated()])} has several rows. Average them.")
@@ -125,7 +163,7 @@ def alignment(
         contrasts = with_references(contrasts)
     oriented, phones = for_inventory(list(vectors.index), contrasts, features), list(vectors.index)
     uncovered = FeatureSystem.choose(phones, features).uncovered if contrasts is None else []
-    remedy = f"The feature table lacks {some(uncovered, 30)}: pass features, or contrasts." if uncovered else ""
+    remedy = f"There are no features for {some(uncovered, 30)}: pass features, or contrasts." if uncovered else ""
     if oriented.contrasts.empty:
         if rare := vectors.attrs.get("too few tokens"):
             remedy = f"Too few tokens left out {some(rare, 30)}: lower min_tokens. {remedy}"
@@ -134,9 +172,13 @@ def alignment(
         )
     if uncovered:
         warnings.warn(f"Some phones are in no contrast. {remedy}", stacklevel=2)
-    estimate = reliability.recorded(vectors)
-    known = {"": estimate.reliability(oriented.contrasts)} if estimate else None
-    table = score_table({"": [vectors]}, oriented, known, permutations=permutations, seed=seed, scaling=scaling)
+    options: dict[str, Any] = {"permutations": permutations, "seed": seed, "scaling": scaling}
+    if origin:
+        table = score_vectors({"": origin.vectors}, oriented, **options)
+    else:
+        estimate = reliability.recorded(vectors)
+        known = {"": estimate.reliability(oriented.contrasts)} if estimate else None
+        table = score_table({"": [vectors]}, oriented, known, **options)
     return table.drop(columns="representation")
 
 
@@ -147,8 +189,7 @@ def leave_one_out(
     whole, rows = Space(runs, without_references(contrasts), scaling), []
     for contrast, pairs in whole.pairs.items():
         for left_out, name in enumerate(pair_names(whole.named(pairs))):
-            others = rotations.gram(whole.squared, np.delete(pairs, left_out, axis=0))
-            consistency = rotations.consistency(others).mean()
+            consistency = whole.consistency_of(np.delete(pairs, left_out, axis=0))
             rows.append((contrast, name, consistency, consistency - whole.consistency[contrast]))
     return pd.DataFrame(rows, columns=["contrast", "without", "consistency", "change"])
 

@@ -1,17 +1,48 @@
 """A representation that is scaled and ready to be scored on a set of contrasts."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
 
-from helpers.analysis import freps, rotations, significance
-from helpers.analysis.minimal_pairs import Pair, in_inventory, pair_names, pairs_of
+from helpers.analysis import freps, reliability, rotations, significance
+from helpers.analysis.minimal_pairs import Pair, in_inventory, pair_names, pairs_of, without_twins
 from helpers.errors import some
 
 RANGES = {"auc": (0, 1), "consistency": (-1, 1)}
+
+
+class Vectors(Protocol):
+    """One way to get from data to a vector per phone."""
+
+    def runs(self) -> list[pd.DataFrame]:
+        """One table per seed if the vectors depend on one, and otherwise a single table."""
+
+    def speakers(self) -> int:
+        """How many speakers can be resampled."""
+
+    def reweighted(self) -> Callable[[np.ndarray], pd.DataFrame]:
+        """A function from weights of the speakers to vectors."""
+
+    def estimate(self) -> reliability.Estimate:
+        """What tells how reliable its freps are."""
+
+    def scrambled(self, seed: int) -> list[pd.DataFrame]:
+        """Vectors from data that keep only each phone's frequency. Empty where frequency gives no direction."""
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """The model behind a table, kept in its ``attrs`` so that `helpers.alignment` can ask it for more."""
+
+    vectors: Vectors
+    scaling: freps.Scaling
+
+    def __deepcopy__(self, memo: object) -> "Origin":
+        return self  # pandas copies attrs at every step
 
 
 def both_scores(design: freps.Design, squared: np.ndarray) -> dict[str, pd.DataFrame]:
@@ -54,16 +85,27 @@ class Space:
     def named(self, pairs: np.ndarray) -> list[Pair]:
         return [(self.design.phones[first], self.design.phones[second]) for first, second in pairs]
 
+    def twinless(self, contrast: str) -> np.ndarray:
+        """Its pairs, with one for each two letters. All of them if that would leave only one."""
+        named = self.named(self.pairs[contrast])
+        plainest = without_twins(named)
+        return self.pairs[contrast][[pair in plainest or len(plainest) < 2 for pair in named]]
+
+    def consistency_of(self, pairs: np.ndarray) -> float:
+        return float(rotations.consistency(rotations.gram(self.squared, pairs)).mean())
+
+    def rotations_of(self, pairs: np.ndarray, count: int, seed: Any) -> np.ndarray:
+        """Runs × rotations: the consistency of these pairs. It does not depend on how they were listed."""
+        pairs = np.array(min(sorted(listed.tolist()) for listed in (pairs, pairs[:, ::-1])))
+        return rotations.null(rotations.gram(self.squared, pairs), pairs, count, seed)
+
     def shuffled(self, contrast: str, orders: np.ndarray) -> np.ndarray:
         """The paper's score under each order of the phones."""
         return np.mean([freps.scores(squared, orders, *self.design.pairs[contrast]) for squared in self.squared], 0)
 
     def rotated(self, contrast: str, count: int, seed: Any, over_runs: Callable[..., Any] = np.mean) -> np.ndarray:
-        """The consistency under each rotation. It does not depend on how the pairs were listed."""
-        pairs = np.array(
-            min(sorted(listed.tolist()) for listed in (self.pairs[contrast], self.pairs[contrast][:, ::-1]))
-        )
-        return over_runs(rotations.null(rotations.gram(self.squared, pairs), pairs, count, seed), axis=0)
+        """The consistency under each rotation."""
+        return over_runs(self.rotations_of(self.pairs[contrast], count, seed), axis=0)
 
     def best_order(self, contrast: str, count: int, seed: int) -> tuple[list[Pair], float, np.ndarray]:
         """The pairs whose freps run against the others; the consistency with those reversed; and its chance scores."""

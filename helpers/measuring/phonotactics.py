@@ -110,32 +110,28 @@ class Contexts:
         return reduce(pd.DataFrame(gram, self.phones).loc[seen, seen], size)
 
     def log_ratios(self, weights: np.ndarray | None = None) -> tuple[pd.DataFrame, pd.Series]:
-        tables = [pd.DataFrame(counts.toarray(), self.phones) for counts in self.counts(weights)]
-        return log_ratios(tables)
+        tables = [counts.toarray() for counts in self.counts(weights)]
+        vectors, noise = ratios_of(tables)
+        return pd.DataFrame(vectors, self.phones)[tables[0].sum(axis=1) > 0], pd.Series(noise, self.phones)
 
 
-def log_ratios(tables: Sequence[pd.DataFrame]) -> tuple[pd.DataFrame, pd.Series]:
+def ratios_of(tables: Iterable[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     """How much more or less often than expected each phone (row) has each context. And each vector's sampling noise.
 
     A ratio is 1 where the count is as expected, and shrinks to 1 where there are few data. Its logarithm is weighted by
     the root of the context's share. The noise is the expected squared error, for Poisson counts.
     """
-    phones, heard = tables[0].index, tables[0].sum(axis=1) > 0
-    blocks, noise = [], np.zeros(len(phones))
-    for observed in (table.to_numpy() for table in tables):
+    blocks, noise = [], []
+    for observed in tables:
         share = observed.sum(axis=0) / observed.sum()
         expected = np.outer(observed.sum(axis=1), share)
         blocks.append(np.log((observed + 1 + 0.1 * expected) / (1.1 * expected + 1)) * np.sqrt(share))
         rate = (observed + expected) / 2
-        noise += rate / (rate + 1 + 0.1 * expected) ** 2 @ share
-    return pd.DataFrame(np.hstack(blocks), phones)[heard], pd.Series(noise, phones)
+        noise.append(rate / (rate + 1 + 0.1 * expected) ** 2 @ share)
+    return np.hstack(blocks), np.sum(noise, axis=0)
 
 
-def scrambled(counts: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
-    """Counts of phones × neighbours, as if the consonants were dealt at random over the consonants' places.
-
-    Likewise the vowels. Each phone stays as frequent, so whatever direction is left comes from frequency alone.
-    """
+def _scrambled(counts: pd.DataFrame, count: int, rng: np.random.Generator) -> np.ndarray:
     table, expected = counts.to_numpy(float), np.zeros(counts.shape)
     row_kinds, column_kinds = (np.array([bool(name) + is_vowel(name) for name in names]) for names in counts.axes)
     for row_kind, column_kind in product(set(row_kinds), set(column_kinds)):  # an edge, a consonant or a vowel
@@ -144,7 +140,16 @@ def scrambled(counts: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
         block = np.ix_(rows, columns)
         expected[block] = independent * table[block].sum() / max(independent.sum(), 1)
     chances = expected / expected.sum(axis=1, keepdims=True).clip(min=1e-300)
-    return pd.DataFrame(rng.multinomial(table.sum(axis=1).astype(int), chances), counts.index, counts.columns)
+    return rng.multinomial(table.sum(axis=1).astype(int), chances, (count, len(table)))
+
+
+def scrambles(tables: Sequence[pd.DataFrame], count: int, seed: int) -> np.ndarray:
+    """`count` versions of tables of phones × neighbours, as if the consonants were dealt at random over their places.
+
+    Likewise the vowels. Each phone stays as frequent, so whatever direction is left comes from frequency alone.
+    """
+    rng, neighbours = np.random.default_rng(seed), sorted({name for table in tables for name in table.columns})
+    return np.stack([_scrambled(table.reindex(columns=neighbours, fill_value=0), count, rng) for table in tables], 1)
 
 
 def reduce(gram: pd.DataFrame, size: int) -> pd.DataFrame:
@@ -190,10 +195,10 @@ def neighbour_counts(windows: pd.Series, phones: Sequence[str]) -> list[pd.DataF
     return [neighbour_table(windows, phones, place).reindex(columns=phones, fill_value=0) for place in NEIGHBOURS]
 
 
-def neural_vectors(counts: Sequence[Sequence[pd.DataFrame]], size: int = 10, seed: int = 0) -> list[pd.DataFrame]:
+def neural_vectors(counts: np.ndarray, phones: Sequence[str], size: int = 10, seed: int = 0) -> list[pd.DataFrame]:
     """An embedding for each set of `neighbour_counts`, from its own random start, with its loss in ``attrs``."""
-    tasks, embeddings = ((np.array(tables, float), size, (seed, run)) for run, tables in enumerate(counts)), []
+    tasks, embeddings = ((tables.astype(float), size, (seed, run)) for run, tables in enumerate(counts)), []
     for values, loss in parallel.run(train_embedding, tasks, len(counts), "Training the neural model"):
-        embeddings.append(pd.DataFrame(values, counts[0][0].index))
+        embeddings.append(pd.DataFrame(values, pd.Index(phones, name="phone")))
         embeddings[-1].attrs["loss"] = loss
     return embeddings

@@ -21,7 +21,7 @@ ENGLISH, GERMAN = ("arpabet", "buckeye", "timit"), ("sampa", "emodb")  # each ex
 NAMES = ("ipa", *ENGLISH, *GERMAN)
 PAUSE_WORDS = re.compile(r"|sil|sp|spn|pau|epi|h#|#|iver|(voc)?noise|laugh|unknown|exclude", re.IGNORECASE)
 _BRACKETED = re.compile(r"<.*>|\{.*\}", re.DOTALL)
-_MARK = re.compile("[˥-˩¹²³⁴⁵⁻ˈˌ‿↗↘ꜛꜜ]+")  # tone or stress, written as a token of its own
+_MARK = re.compile("[˥-˩¹²³⁴⁵⁻ˈˌ‿↗↘ꜛꜜ]+|[˥-˩]+ˀ[˥-˩]*")  # tone or stress, written as a token of its own
 # A phone between its neighbours, as HTK, Julius and HTS write it. Kiel's "n-m", /n/ said as [m], has the same form.
 _IN_CONTEXT = re.compile(r"(?:(?P<left>[^-+\s]+)-)?(?P<centre>[^-+\s]+)(?:\+(?P<right>\S*))?")
 PAUSE_ROLES = ("pause", "end")

@@ -22,6 +22,9 @@ _STOP_PARTS = {"closure": 1, "burst": 2, "aspiration": 3}
 class Skipped(Counter[tuple[str, str]]):
     """Counts by reason and item."""
 
+    def only(self, *reasons: str) -> "Skipped":
+        return Skipped({key: count for key, count in self.items() if key[0] in reasons})
+
     def in_words(self) -> str:
         return some((f'"{item}" ({reason}, {count})' for (reason, item), count in self.items()), 30)
 

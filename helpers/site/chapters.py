@@ -26,7 +26,7 @@ from helpers.study.study import NEEDS, Study
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 NEEDS_IN_WORDS = {
     "default": "the open data with their own contrasts. With files of yours, run your_index, your_data or a build",
-    "custom": "files of yours: set corpus, vectors, transcripts, datasets, contrasts or features",
+    "custom": "files of yours: set corpus, vectors, transcripts, lexicon, datasets, contrasts or features",
 } | {name: need.in_words for name, need in NEEDS.items()}
 
 

@@ -5,20 +5,18 @@ from collections.abc import Callable
 import pandas as pd
 from IPython.display import Audio, display
 
+from helpers.analysis.feature_systems import paper_contrasts
+from helpers.analysis.minimal_pairs import in_inventory
 from helpers.analysis.significance import MIN_SPEAKERS
 from helpers.errors import some
 from helpers.reading.alphabets import PAUSE_WORDS
 from helpers.reading.segments import LABEL_REASONS
 from helpers.site import page, plots_speech
 from helpers.study.dataset import Dataset
+from helpers.study.inventory import Inventory
 from helpers.totals import count_known
 
-_FEATURE_TABLES = {
-    "english": "our English table",
-    "german": "our German table",
-    "panphon": "PanPhon's table",
-    "user": "your table",
-}
+_FEATURE_TABLES = {"chart": "the IPA chart", "kisler2013": "Kisler and Reichel's tables", "user": "your table"}
 
 
 def questions(dataset: Dataset) -> dict[str, Callable[[Dataset], None]]:
@@ -27,7 +25,7 @@ def questions(dataset: Dataset) -> dict[str, Callable[[Dataset], None]]:
     return (of_audio if dataset.inputs.corpus and not dataset.committed else {}) | {
         "How many tokens does each phone have?": token_counts,
         "What was left out?": left_out,
-        "Which feature table describes the phones?": feature_tables,
+        "Which contrasts and classes do the phones have?": feature_tables,
     }
 
 
@@ -79,6 +77,8 @@ def token_counts(dataset: Dataset) -> None:
     reports = dataset.inputs.reports.items()
     if alphabets := "; ".join(f"{page.plain(name)} as *{page.plain(report.alphabet)}*" for name, report in reports):
         page.say(f"The labels were read in these alphabets: {alphabets}.")
+    if dataset.lexicon:
+        page.say(f"The lexicon has {dataset.lexicon.words:,} words, each counted once.")
     for name, totals in dataset.vectors.items():
         names = totals.sums.columns
         page.say(
@@ -104,7 +104,9 @@ def left_out(dataset: Dataset) -> None:
         for name, report in reports
         for reason, item, count in report.skipped.itertuples(index=False)
     ]
-    tables = [choices.features for choices in dataset.inputs.choices.values() if choices.features is not None]
+    tables = [
+        choices.features for choices in dataset.inputs.choices.values() if isinstance(choices.features, pd.DataFrame)
+    ]
     rows += [
         ("features", "column that is not a feature", name, 1)
         for table in tables[:1]
@@ -131,25 +133,35 @@ def left_out(dataset: Dataset) -> None:
     )
 
 
+def _origin_of_contrasts(inventory: Inventory) -> str:
+    if inventory.choices.contrasts is not None:
+        return "the ones that you listed"
+    if inventory.system.name == "user":
+        return "derived from **your table**"
+    is_papers = inventory.contrasts.equals(in_inventory(paper_contrasts(), inventory.phones))
+    return "**the six of the first paper**, since it is English" if is_papers else "derived from **the IPA chart**"
+
+
 def feature_tables(dataset: Dataset) -> None:
-    systems = {}
-    for name, inventory in {each.inventory.input: each.inventory for each in dataset.representations.values()}.items():
-        if inventory.choices.contrasts is None:
-            systems[f"contrasts of *{page.plain(name)}*"] = inventory.system
-        else:
-            page.say(f"The contrasts of *{page.plain(name)}* are the ones that you listed.")
+    inventories = {each.inventory.input: each.inventory for each in dataset.representations.values()}
+    for name, inventory in inventories.items():
+        page.say(f"The contrasts of *{page.plain(name)}* are {_origin_of_contrasts(inventory)}.")
         if not inventory.scorable:
             page.say(f"In *{page.plain(name)}* no contrast has two pairs and a reference pair, so it has no scores.")
+        if missing := inventory.missing:
+            page.say("These contrasts are missing from it:")
+            page.say("\n".join(f"- {page.plain(contrast)}: {page.plain(why)}" for contrast, why in missing.items()))
     if dataset.windows is not None and dataset.why_no_phonotactics:
         page.say(f"There are no phonotactic scores: only {dataset.why_no_phonotactics}.")
-    systems |= {"classification targets": dataset.classes} if dataset.targets else {}
-    for purpose, system in systems.items():
-        page.say(
-            f"The {purpose} come from **{_FEATURE_TABLES[system.name]}**, which has {len(system.table)} of the phones."
-        )
-    findings = [system.indistinct() for system in systems.values()]
+    if dataset.lexicon and dataset.why_no_lexicon:
+        page.say(f"There are no scores for a lexicon: {dataset.why_no_lexicon}.")
+    systems = [inventory.system for inventory in inventories.values() if inventory.choices.contrasts is None]
+    if dataset.targets:
+        systems.append(dataset.classes)
+        page.say(f"The classes come from **{_FEATURE_TABLES[dataset.classes.name]}**.")
+    findings = [system.indistinct() for system in systems]
     if any(map(len, findings)):
-        caption = "What the inventory and the table cannot tell apart."
+        caption = "What the inventory and the features cannot tell apart."
         page.table(pd.concat(findings).drop_duplicates(), "indistinct", caption)
     if dataset.targets and not dataset.has_classes:
         page.say(f"No feature has {dataset.parameters.folds} tokens in each of two classes, so nothing is classified.")

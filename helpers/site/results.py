@@ -45,6 +45,9 @@ def result_tables(study: Study) -> dict[str, pd.DataFrame]:
     for name, analysis in ANALYSES.items():
         if study.has(analysis.needs):
             parts[analysis.csv].append(study.results(name))
+    if study.is_default:
+        parts["alignment"].append(study.lexicons)
+        parts["languages"].append(study.pooled_lexicons())
     tables = {name: pd.concat(rows, ignore_index=True) for name, rows in parts.items()}
     if study.has("contrasts"):
         tables["contrasts"] = contrasts(study)

@@ -14,6 +14,9 @@ COLOURS = {  # Okabe and Ito's palette
     "phonotactic-svd": "#CC79A7",
     "phonotactic-svd-boundaries": "#56B4E9",
     "phonotactic-pmi": "#000000",
+    "lexicon-nn": "#117733",  # these three from Tol's muted palette
+    "lexicon-pmi": "#332288",
+    "lexicon-tier": "#999933",
     "model": "#D55E00",
 }
 CLASSIFIERS = {
@@ -22,7 +25,7 @@ CLASSIFIERS = {
     "svm-weighted": ("SVM, weighted", "#332288", "o"),
     "lda": ("discriminant", "#882255", "D"),
 }
-_FOR_USERS = ("#882255", "#117733", "#332288", "#999933", "#44AA99", "#AA4499")  # from Tol's muted palette
+_FOR_USERS = ("#882255", "#44AA99", "#AA4499", "#CC6677", "#88CCEE", "#DDCC77")  # the rest of Tol's
 _DASHES: dict[str, str] = {}  # by dataset
 
 

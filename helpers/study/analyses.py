@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from helpers.analysis import caveats, classification, decoding, scores, significance, unseen_phones
+from helpers.analysis import classification, decoding, scores, significance, unseen_phones
 from helpers.analysis.classification import BEST_15, WEIGHTED, Grid
 from helpers.analysis.orientation import Oriented
 from helpers.analysis.sensitivity import vary_choices
-from helpers.analysis.spaces import Space, speaker_intervals
+from helpers.analysis.spaces import Vectors, speaker_intervals
 from helpers.cache import cached
 from helpers.parameters import Parameters
 from helpers.study.dataset import Dataset
 from helpers.study.inputs import CORPUS
-from helpers.study.representations import Means, Representation, Vectors
+from helpers.study.representations import Means, Representation
 from helpers.totals import Totals, count_known
 
 REDUNDANCY = Grid(("correlation", "pca", "residual"), (1, 2, 3, 5, 8, 15, 30), (WEIGHTED,))
@@ -23,20 +23,14 @@ ALIGNMENT_COLUMNS = [
     *("representation", "contrast", "auc", "null_mean", "p_value", "p_holm", "ci_low", "ci_high", "verdict"),
     *("null_low", "null_high", "p_below", "shuffles", "pairs", "reference_pairs", "runs", "run_min", "run_max"),
     *("family", "note", "consistency", "consistency_low", "consistency_high", "chance_mean", "chance_low"),
-    *("chance_high", "rotations", "reliability", "p_above", "minimal_pairs"),
+    *("chance_high", "rotations", "reliability", "p_above", "minimal_pairs", "scrambled_high", "excess"),
 ]
 
 
 def _score_family(
     members: dict[str, Vectors], oriented: Oriented, permutations: int, resamples: int, **options: Any
 ) -> pd.DataFrame:
-    runs = {name: vectors.runs() for name, vectors in members.items()}
-    reliabilities = {name: vectors.estimate().reliability(oriented.contrasts) for name, vectors in members.items()}
-    table = scores.score_table(runs, oriented, reliabilities, permutations=permutations, **options)
-    for name in table.representation[table.verdict.isin([significance.ABOVE, significance.BORDERLINE])].unique():
-        if scrambled := members[name].scrambled(caveats.SCRAMBLES, options["seed"]):
-            space = Space(scrambled, oriented.contrasts, options["scaling"])
-            table.update(caveats.against_scrambled(table[table.representation == name], space)[["verdict", "note"]])
+    table = scores.score_vectors(members, oriented, permutations=permutations, **options)
     intervals = {
         name: speaker_intervals(
             vectors.reweighted(), vectors.speakers(), oriented.contrasts, resamples=resamples, **options

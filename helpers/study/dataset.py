@@ -13,18 +13,20 @@ import pandas as pd
 from helpers import parallel
 from helpers.analysis.classification import classes_of, why_untestable
 from helpers.analysis.feature_systems import FeatureSystem, Targets
+from helpers.analysis.spaces import Vectors
 from helpers.cache import cached, once
 from helpers.measuring import phonotactics, recipes
 from helpers.measuring.filterbank import Filterbank
+from helpers.measuring.neighbours import Neighbours
 from helpers.measuring.pieces import per_speaker
 from helpers.measuring.speech_model import PooledMel, SpeechModel, split_layers
 from helpers.parameters import Parameters
 from helpers.phones import is_vowel
 from helpers.reading.corpus import Corpus
-from helpers.study import stored
-from helpers.study.inputs import CORPUS, TRANSCRIPTS, Inputs, distinct_name
+from helpers.study import lexicons, stored
+from helpers.study.inputs import CORPUS, LEXICON, TRANSCRIPTS, Inputs, distinct_name
 from helpers.study.inventory import Inventory
-from helpers.study.representations import LogRatios, Means, Neural, Representation, Svd, Vectors
+from helpers.study.representations import LogRatios, Means, Neural, Representation, Svd
 from helpers.totals import Totals, only
 
 EVERY_USE = ("spectra", "phonotactics", "classes")
@@ -77,6 +79,7 @@ class Dataset:
             "measures": Recipe({}, lambda: cached(recipes.token_table, self.corpus, p.max_tokens, p.seed)),
             "windows": Recipe({"boundaries": False}, partial(self._windows, False)),
             "windows-boundaries": Recipe({"boundaries": True}, partial(self._windows, True)),
+            "lexicon": Recipe({}, self.inputs.lexicon or (lambda: None)),
             "pooled-mel": Recipe({}, lambda: cached(per_speaker, self.corpus, PooledMel())),
             "untrained": Recipe({"model": model}, lambda: self._run(replace(SpeechModel.open(model), trained=False))),
             "layers": Recipe({"model": model}, lambda: self._run(SpeechModel.open(model))),
@@ -114,6 +117,18 @@ class Dataset:
         return ""
 
     @cached_property
+    def lexicon(self) -> Neighbours | None:
+        """A file's, or else the words of the transcripts."""
+        return Neighbours.from_series(self.table("lexicon")) if self.inputs.lexicon else None
+
+    @property
+    def why_no_lexicon(self) -> str:
+        """Empty if there is a lexicon that is enough for its models."""
+        return (
+            lexicons.why_too_small(self.lexicon, self.parameters.min_tokens) if self.lexicon else "there are no words"
+        )
+
+    @cached_property
     def vectors(self) -> dict[str, Totals]:
         return self.inputs.vectors()
 
@@ -127,7 +142,13 @@ class Dataset:
         if self.inputs.windows and self.windows is not None:
             counts[TRANSCRIPTS] = phonotactics.phone_counts(self.windows)
         choices = self.inputs.choices
-        return {name: Inventory(name, own, choices[name], p.min_tokens, p.min_pairs) for name, own in counts.items()}
+        found = {name: Inventory(name, own, choices[name], p.min_tokens, p.min_pairs) for name, own in counts.items()}
+        if self.lexicon and not self.why_no_lexicon:
+            needed, chosen = lexicons.tokens_per_phone(self.lexicon, p.min_tokens), choices.get(LEXICON)
+            found[LEXICON] = Inventory(
+                LEXICON, self.lexicon.phone_counts, chosen or choices[TRANSCRIPTS], needed, p.min_pairs
+            )
+        return found
 
     def represent(self, name: str, of: str, make: Callable[[], Vectors], family: str = "") -> Representation:
         """A representation of the input `of`."""
@@ -151,6 +172,13 @@ class Dataset:
         papers = [self.represent(name, of, make) for name, make in makers.items()]
         return [*papers, replace(log_ratios, scaling="none")]  # its columns are weighted already
 
+    def _lexical(self, lexicon: Neighbours) -> list[Representation]:
+        inventory, found = self.inventories[LEXICON], []
+        for name, model in lexicons.models(lexicon, inventory.frequent, inventory.phones, self.parameters).items():
+            representation = self.represent(name, LEXICON, partial(replace, model))
+            found.append(replace(representation, scaling=lexicons.scaling_of(name, representation.scaling)))
+        return found
+
     @cached_property
     def representations(self) -> dict[str, Representation]:
         """All but the layers of speech models, which have a chapter of their own."""
@@ -159,6 +187,7 @@ class Dataset:
             found.append(self.represent("acoustic", CORPUS, lambda: self._means(CORPUS, self.table("filterbank"))))
         found += [self.represent(name, name, partial(self._means, name, table)) for name, table in self.vectors.items()]
         found += [] if self.why_no_phonotactics else self._phonotactic(self.windows)
+        found += self._lexical(self.lexicon) if self.lexicon and not self.why_no_lexicon else []
         return {representation.name: representation for representation in found}
 
     def _run(self, model: SpeechModel) -> Totals:

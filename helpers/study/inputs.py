@@ -11,25 +11,32 @@ from typing import Any, NamedTuple, TypeVar
 
 import pandas as pd
 
+from helpers.analysis.feature_systems import Features
 from helpers.cache import once
 from helpers.errors import Faults
 from helpers.fingerprints import checksum, stamps
 from helpers.measuring import phonotactics
+from helpers.measuring.neighbours import Neighbours
 from helpers.measuring.speech_model import SpeechModel
-from helpers.parameters import Parameters
+from helpers.parameters import KISLER, Parameters
 from helpers.paths import DATA
 from helpers.phones import normal_form
 from helpers.reading import alphabets, label_files, layout, recognition
 from helpers.reading.contrasts import read_contrasts
 from helpers.reading.corpus import Corpus, read_corpus
 from helpers.reading.features import read_features
+from helpers.reading.lexicon import read_lexicon, words_in
 from helpers.reading.transcripts import read_transcripts
 from helpers.reading.vectors import read_totals
+from helpers.study import lexicons
 from helpers.totals import Totals
 
 Result = TypeVar("Result")
-CORPUS, TRANSCRIPTS = "corpus", "transcripts"  # the names of those two inputs; a table of vectors has its file's
-_COMPUTED = "acoustic phonotactic-nn phonotactic-svd phonotactic-svd-boundaries phonotactic-pmi pooled-mel".split()
+CORPUS, TRANSCRIPTS, LEXICON = "corpus", "transcripts", "lexicon"  # inputs' names; a table of vectors has its file's
+_COMPUTED = [
+    *"acoustic phonotactic-nn phonotactic-svd phonotactic-svd-boundaries phonotactic-pmi pooled-mel".split(),
+    *lexicons.MODELS,
+]
 
 
 class Report(NamedTuple):
@@ -43,7 +50,7 @@ class Choices(NamedTuple):
     """What a user chose for the phones of one input. None leaves it to the defaults."""
 
     contrasts: pd.DataFrame | None
-    features: pd.DataFrame | None
+    features: Features
     phones: list[str] | None
 
 
@@ -53,6 +60,7 @@ class Inputs:
 
     corpus: Callable[[], Corpus] | None = None
     windows: Callable[[bool], pd.Series | None] | None = None  # of transcripts, with or without word boundaries
+    lexicon: Callable[[], pd.Series] | None = None  # as `Neighbours.as_series` gives it
     vectors: Callable[[], dict[str, Totals]] = dict
     models: list[SpeechModel] = field(default_factory=list)
     reports: dict[str, Report] = field(default_factory=dict)  # by input
@@ -83,20 +91,32 @@ def _vectors(path: Path, alphabet: str | None, likely: str | None, columns: tupl
     return totals, Report(found.name, skipped.table())
 
 
-def _transcripts(path: Path, alphabet: str | None, likely: str | None) -> tuple[dict[bool, pd.Series | None], Report]:
-    spoken, skipped, found = read_transcripts(path, alphabet, alphabets.load(likely) if likely else None)
-    windows = {boundaries: phonotactics.transcript_windows(spoken, boundaries) for boundaries in (False, True)}
-    return windows, Report(found.name, skipped.table())
+class _Text(NamedTuple):
+    windows: dict[bool, pd.Series | None]  # without and with word boundaries
+    lexicon: pd.Series | None
+
+
+def _transcripts(path: Path, alphabet: str | None, likely: str | None) -> tuple[_Text, Report]:
+    read = read_transcripts(path, alphabet, alphabets.load(likely) if likely else None)
+    windows = {boundaries: phonotactics.transcript_windows(read.utterances, boundaries) for boundaries in (False, True)}
+    lexicon = None if windows[True] is None else Neighbours.of(words_in(read.lines, read.readings)).as_series()
+    return _Text(windows, lexicon), Report(read.alphabet.name, read.skipped.table())
+
+
+def _lexicon(path: Path, alphabet: str | None, likely: str | None) -> tuple[pd.Series, Report]:
+    words, skipped, found = read_lexicon(path, alphabet, alphabets.load(likely) if likely else None)
+    return Neighbours.of(words).as_series(), Report(found.name, skipped.table())
 
 
 def read_choices(p: Parameters, faults: Faults, source: str, name: str, likely: str | None = None) -> Choices:
     """For the input `name` of the dataset `source`. Labels that fit several alphabets are read in `likely`."""
-    contrasts = features = phones = None
+    contrasts = phones = None
+    features: Features = KISLER if p.features == KISLER or (likely == "emodb" and not p.features) else None
     with faults.collect():
         if p.contrasts:
             contrasts = read_contrasts(p.contrasts, alphabet=likely, only={"source": source, "input": name})
     with faults.collect():
-        if p.features:
+        if isinstance(p.features, Path):
             features = _read_once(_features, _files(p.features, likely), p.features, likely)
     with faults.collect():
         if p.phones:
@@ -136,7 +156,7 @@ def read_inputs(source: str, p: Parameters, faults: Faults) -> Inputs:
     # `alphabet` binds the corpus, or without one the other data. Beside a corpus, its alphabet only settles a tie.
     binding, likely = None if p.corpus else p.alphabet, p.alphabet or (corpus.alphabet.name if corpus else None)
     for path in p.vectors:
-        name = distinct_name(path, path.stem, [CORPUS, TRANSCRIPTS, *_COMPUTED, *vectors])
+        name = distinct_name(path, path.stem, [CORPUS, TRANSCRIPTS, LEXICON, *_COMPUTED, *vectors])
         with faults.collect():
             vectors[name], inputs.reports[name] = _read_once(
                 _vectors, _files(path, likely), path, binding, likely, p.columns
@@ -144,8 +164,14 @@ def read_inputs(source: str, p: Parameters, faults: Faults) -> Inputs:
     if p.transcripts:
         with faults.collect():
             files = _files(p.transcripts, likely)
-            windows, inputs.reports[TRANSCRIPTS] = _read_once(_transcripts, files, p.transcripts, binding, likely)
-            inputs.windows = windows.get
+            text, inputs.reports[TRANSCRIPTS] = _read_once(_transcripts, files, p.transcripts, binding, likely)
+            inputs.windows, inputs.lexicon = text.windows.get, None if text.lexicon is None else text.lexicon.copy
+    if p.lexicon:
+        with faults.collect():
+            counts, inputs.reports[LEXICON] = _read_once(
+                _lexicon, _files(p.lexicon, likely), p.lexicon, binding, likely
+            )
+            inputs.lexicon = counts.copy
     for name, report in inputs.reports.items():
         inputs.choices[name] = read_choices(p, faults, source, name, p.alphabet or report.alphabet)
     if not inputs.reports:  # for the faults alone
@@ -156,7 +182,7 @@ def read_inputs(source: str, p: Parameters, faults: Faults) -> Inputs:
 
 def checksums(p: Parameters, corpus: Corpus | None = None) -> dict[str, str]:
     """The SHA-256 of every file of the user's that was read."""
-    named = [*p.vectors, p.transcripts, p.contrasts, p.features, Path(p.alphabet or "")]
+    named = [*p.vectors, p.transcripts, p.lexicon, p.contrasts, Path(p.features or ""), Path(p.alphabet or "")]
     found = {str(path): checksum(path) for path in named if path and path.is_file()}
     if corpus:
         found |= {str(path): checksum(path) for path in corpus.label_files}

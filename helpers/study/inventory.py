@@ -6,6 +6,7 @@ from functools import cached_property
 import pandas as pd
 
 from helpers import totals
+from helpers.analysis import chart_contrasts
 from helpers.analysis.feature_systems import FeatureSystem
 from helpers.analysis.freps import Design
 from helpers.analysis.orientation import Oriented, for_inventory
@@ -19,7 +20,7 @@ class Inventory:
     counts: pd.Series  # tokens per phone
     choices: Choices
     min_tokens: int | None
-    min_pairs: int
+    min_pairs: int | None
 
     def _with_enough_tokens(self, phones: list[str] | None) -> list[str]:
         try:
@@ -42,11 +43,20 @@ class Inventory:
 
     @cached_property
     def oriented(self) -> Oriented:
-        return for_inventory(self.phones, self.choices.contrasts, self.choices.features, self.min_pairs)
+        return for_inventory(self.phones, self.choices.contrasts, self.choices.features, self.min_pairs, self.frequent)
 
     @property
     def contrasts(self) -> pd.DataFrame:
         return self.oriented.contrasts
+
+    @property
+    def missing(self) -> dict[str, str]:
+        """Why the chart gives no such contrast, for each that one would expect of these phones."""
+        if self.choices.contrasts is not None or self.system.name == "user":
+            return {}
+        too_rare = list(self.counts.index.difference(self.frequent))
+        reasons = chart_contrasts.why_missing(self.phones, too_rare, self.min_pairs or 2)
+        return {name: reason for name, reason in reasons.items() if name not in self.scorable}
 
     @cached_property
     def design(self) -> Design:

@@ -3,36 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol
 
 import numpy as np
 import pandas as pd
 
 from helpers.analysis import freps, reliability, significance
+from helpers.analysis.caveats import NEURAL_SCRAMBLES, SCRAMBLES
 from helpers.analysis.minimal_pairs import Pair, pair_names, pairs_of
+from helpers.analysis.spaces import Vectors
 from helpers.cache import cached
 from helpers.measuring import phonotactics
 from helpers.study.inventory import Inventory
 from helpers.totals import Totals, count_known, only
-
-
-class Vectors(Protocol):
-    """One way to get from data to a vector per phone."""
-
-    def runs(self) -> list[pd.DataFrame]:
-        """One table per seed if the vectors depend on one, and otherwise a single table."""
-
-    def speakers(self) -> int:
-        """How many speakers can be resampled."""
-
-    def reweighted(self) -> Callable[[np.ndarray], pd.DataFrame]:
-        """A function from weights of the speakers to vectors."""
-
-    def estimate(self) -> reliability.Estimate:
-        """What tells how reliable its freps are."""
-
-    def scrambled(self, count: int, seed: int) -> list[pd.DataFrame]:
-        """Vectors from data that keep only each phone's frequency. Empty where frequency gives no direction."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +33,7 @@ class Means:
     def estimate(self) -> reliability.Estimate:
         return reliability.z_scored(self.totals.means, self.totals.noise)
 
-    def scrambled(self, count: int, seed: int) -> list[pd.DataFrame]:
+    def scrambled(self, seed: int) -> list[pd.DataFrame]:
         return []
 
 
@@ -82,14 +64,10 @@ class LogRatios:
     def estimate(self) -> reliability.Estimate:
         return reliability.Estimate(*self._adjacent().log_ratios())
 
-    def scrambled(self, count: int, seed: int) -> list[pd.DataFrame]:
+    def scrambled(self, seed: int) -> list[pd.DataFrame]:
         tables = [phonotactics.neighbour_table(self.windows, self.modelled, place) for place in ("left1", "right1")]
-        return [only(phonotactics.log_ratios(each)[0], self.kept) for each in _scrambles(tables, count, seed)]
-
-
-def _scrambles(tables: list[pd.DataFrame], count: int, seed: int) -> list[list[pd.DataFrame]]:
-    rng = np.random.default_rng(seed)
-    return [[phonotactics.scrambled(table, rng) for table in tables] for _ in range(count)]
+        scrambles = phonotactics.scrambles(tables, SCRAMBLES, seed)
+        return [only(pd.DataFrame(phonotactics.ratios_of(each)[0], tables[0].index), self.kept) for each in scrambles]
 
 
 @dataclass(frozen=True)
@@ -100,7 +78,7 @@ class Svd(LogRatios):
         contexts = phonotactics.Contexts(self.windows, self.modelled)
         return lambda weights: only(contexts.svd(self.size, weights), self.kept)
 
-    def scrambled(self, count: int, seed: int) -> list[pd.DataFrame]:
+    def scrambled(self, seed: int) -> list[pd.DataFrame]:
         return []  # relative frequencies do not shrink for a rare phone
 
 
@@ -113,18 +91,24 @@ class Neural(LogRatios):
     def runs(self) -> list[pd.DataFrame]:
         return cached(_trained, self)
 
-    def scrambled(self, count: int, seed: int) -> list[pd.DataFrame]:
-        return self.train(_scrambles(phonotactics.neighbour_counts(self.windows, self.modelled), count, seed))
+    def scrambled(self, seed: int) -> list[pd.DataFrame]:
+        return cached(_trained_on_scrambles, self, seed)
 
-    def train(self, counts: list[list[pd.DataFrame]]) -> list[pd.DataFrame]:
-        return [only(table, self.kept) for table in phonotactics.neural_vectors(counts, self.size, self.seed)]
+    def train(self, counts: np.ndarray) -> list[pd.DataFrame]:
+        trained = phonotactics.neural_vectors(counts, self.modelled, self.size, self.seed)
+        return [only(table, self.kept) for table in trained]
 
     def speakers(self) -> int:
         return 0  # each resample would mean training every seed again
 
 
 def _trained(vectors: Neural) -> list[pd.DataFrame]:
-    return vectors.train([phonotactics.neighbour_counts(vectors.windows, vectors.modelled)] * vectors.seeds)
+    return vectors.train(np.array([phonotactics.neighbour_counts(vectors.windows, vectors.modelled)] * vectors.seeds))
+
+
+def _trained_on_scrambles(vectors: Neural, seed: int) -> list[pd.DataFrame]:
+    tables = phonotactics.neighbour_counts(vectors.windows, vectors.modelled)
+    return vectors.train(phonotactics.scrambles(tables, NEURAL_SCRAMBLES, seed))
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from helpers import open_data
+from helpers.analysis import pooling
 from helpers.errors import Faults, InputError, some
 from helpers.parameters import Parameters
 from helpers.phones import is_vowel, match
+from helpers.study import languages
 from helpers.study.analyses import ANALYSES
 from helpers.study.claims_dunbar import dunbar_claims
 from helpers.study.claims_kisler import kisler_claims
@@ -38,6 +40,7 @@ class Need(NamedTuple):
 NEEDS = {
     "audio": Need("a corpus", lambda dataset: dataset.has_spectra),
     "phonotactics": Need("transcripts or a corpus", lambda dataset: not dataset.why_no_phonotactics),
+    "lexicon": Need("a lexicon, or transcripts with word boundaries", lambda dataset: not dataset.why_no_lexicon),
     "contrasts": Need(
         "a contrast that can be scored", lambda dataset: "published" not in dataset.uses and dataset.has_contrasts
     ),
@@ -129,6 +132,14 @@ class Study:
         """The rows of ``alignment.csv`` for the authors' tables. There are none if those are absent."""
         return self.results("reproduction") if self.authors else self.results("alignment")[:0]
 
+    @cached_property
+    def lexicons(self) -> pd.DataFrame:
+        """The rows of ``alignment.csv`` for WikiPron's languages."""
+        return languages.alignment(self.parameters)
+
+    def pooled_lexicons(self) -> pd.DataFrame:
+        return pooling.pooled(self.lexicons, languages.listed().family)
+
     def claims(self) -> pd.DataFrame:
         """Both papers' claims, with our verdicts on the open data."""
         by_paper = {
@@ -177,6 +188,8 @@ def _check(datasets: list[Dataset]) -> None:
     p = datasets[0].parameters
     if p.phones:
         _check_phones([each.inventory for dataset in datasets for each in dataset.representations.values()])
+    if p.lexicon and datasets[0].why_no_lexicon:
+        raise InputError(f"{p.lexicon}: {datasets[0].why_no_lexicon}. Give more words.")
     if any(dataset.has_contrasts for dataset in datasets):
         return
     if p.transcripts and not datasets[0].representations:

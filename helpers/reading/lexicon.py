@@ -1,0 +1,103 @@
+"""Lexicons: words as sequences of phones. The manual's page "A lexicon" lists the forms that are read."""
+
+import csv
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from pathlib import Path
+
+from helpers.errors import InputError
+from helpers.reading import alphabets, recognition
+from helpers.reading.segments import Skipped
+from helpers.reading.tables import read_text
+from helpers.reading.transcripts import WORD_BOUNDARY, Readings, phone_runs
+
+Word = tuple[str, ...]
+Entry = tuple[str, list[str]]  # a spelling, and the labels of one pronunciation
+UNKNOWN_WORD = "word with an unknown label"
+_COMMENT = re.compile(r"^\s*(;;;|#+\s).*|\s#\s+\S{4,}.*")  # CMUdict has both kinds
+_NUMBER = re.compile(r"\d*[.,]\d+(e-?\d+)?|[01]|\d{2,}")  # a probability or a count. SAMPA's 2, 6 and 9 are phones
+_WORD_HEADING = re.compile(r"words?|spelling|orthography|graphemes?|lemma|headword|form", re.IGNORECASE)
+_PHONES_HEADING = re.compile(r"phone(me)?s?|pron(unciation)?s?|ipa|transcription|segments", re.IGNORECASE)
+
+
+def _rows(path: Path) -> list[list[str]]:
+    """Each line's cells, if most lines have a separator. Otherwise a line is one cell."""
+    text = unicodedata.normalize("NFC", read_text(path))
+    lines = [kept for line in text.split("\n") if (kept := _COMMENT.sub("", line)).strip(" \t,;|")]
+    separator = next((mark for mark in "\t;,|" if sum(mark in line for line in lines) > len(lines) / 2), "\0")
+    is_quoted = re.compile(rf'(^|{re.escape(separator)})"([^"]|"")*"($|{re.escape(separator)})').search
+    rows = (
+        next(csv.reader([line], delimiter=separator)) if is_quoted(line) else line.split(separator) for line in lines
+    )
+    return [[cell.strip() for cell in row] for row in rows]
+
+
+def _by_header(rows: list[list[str]]) -> list[list[str]]:
+    """The rows below a header that names the phones, cut down to the word and its phones. Without one, all rows."""
+    for number, row in enumerate(rows[:20]):
+        names = row if len(row) > 1 else row[0].split()
+        words, phones = (
+            [i for i, name in enumerate(names) if rule.fullmatch(name)] for rule in (_WORD_HEADING, _PHONES_HEADING)
+        )
+        if phones and (words or phones[0] > 0 or len(names) == 1):  # "phone f oʊ n" is a word, and no header
+            body = [other for other in rows[number + 1 :] if other != row]
+            if len(row) == 1:
+                return body
+            columns = [*(words[:1] or [0]), phones[0]]
+            return [[other[i] for i in columns] for other in body if len(other) > max(columns)]
+    return rows
+
+
+def _entries(rows: list[list[str]]) -> list[Entry]:
+    rows = [cells for row in rows if (cells := [cell for cell in row if cell])]
+    fields = [" ".join(row).split() for row in rows]
+    later = {label for line in fields for label in line[1:]}
+    if sum(line[0] in later for line in fields) > len(fields) / 2:  # the lines start with a phone, and not a spelling
+        return [(" ".join(line), line) for line in fields]
+    has_column = sum(" " in cell for row in rows for cell in row[1:]) > len(rows) / 4  # of phones between spaces
+    entries = []
+    for row, line in zip(rows, fields, strict=True):
+        spelling, *rest = row if len(row) > 1 else line
+        while rest and _NUMBER.fullmatch(rest[0]):
+            rest.pop(0)
+        labels = " ".join(rest[:1] if has_column and len(row) > 1 else rest).strip("/[] ").split()
+        entries.append((re.sub(r"\(\d+\)$", "", spelling), labels))
+    return entries
+
+
+def _pronounced(labels: Sequence[str], readings: Readings, skipped: Skipped) -> Word:
+    """Empty for a word with an unknown label, whose other phones would get false neighbours or edges."""
+    runs = phone_runs(labels, readings, skipped)
+    if not all(readings[label] for label in labels):
+        skipped[UNKNOWN_WORD, ""] += 1
+        return ()
+    return tuple(phone for run in runs for phone in run if phone != WORD_BOUNDARY)
+
+
+def read_lexicon(
+    path: Path, alphabet: str | Path | None = None, likely: alphabets.Alphabet | None = None
+) -> tuple[list[Word], Skipped, alphabets.Alphabet]:
+    """Each word once, in its first pronunciation; what was left out; and the alphabet."""
+    entries, first, skipped = _entries(_by_header(_rows(path))), dict[str, list[str]](), Skipped()
+    if sum(len(labels) > 1 for _, labels in entries) <= len(entries) / 2:
+        raise InputError(f"{path}: most lines have no phones between spaces. Write one word per line, as in: cat k æ t")
+    for spelling, labels in entries:
+        if not labels:
+            skipped["line without phones", ""] += 1
+        elif first.setdefault(spelling, labels) is not labels:
+            skipped["further pronunciation of a word", ""] += 1
+    written = Counter(label for labels in first.values() for label in labels)
+    chosen = recognition.choose(written, path, alphabet, likely)
+    readings = {label: chosen.read(label) for label in written}
+    return list(filter(None, (_pronounced(labels, readings, skipped) for labels in first.values()))), skipped, chosen
+
+
+def words_in(lines: Iterable[Sequence[str]], readings: Readings) -> list[Word]:
+    """The distinct words of transcripts. They end at ``#``, at a pause, or with the line."""
+    ends = {label for label, reading in readings.items() if reading and reading[1] in alphabets.PAUSE_ROLES}
+    is_end = (ends | {WORD_BOUNDARY}).__contains__
+    written = dict.fromkeys(tuple(labels) for line in lines for at_end, labels in groupby(line, is_end) if not at_end)
+    return list(filter(None, dict.fromkeys(_pronounced(labels, readings, Skipped()) for labels in written)))

@@ -1,0 +1,150 @@
+"""The three models of a lexicon. Explained in the chapter "Words, or speech?"."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from helpers import totals
+from helpers.analysis import reliability
+from helpers.analysis.caveats import NEURAL_SCRAMBLES, SCRAMBLES
+from helpers.analysis.freps import Scaling
+from helpers.analysis.spaces import Origin
+from helpers.cache import cached
+from helpers.errors import InputError
+from helpers.measuring import phonotactics
+from helpers.measuring.neighbours import NEXT, SECOND, TIER, Neighbours
+from helpers.parameters import Parameters
+from helpers.phones import is_vowel
+from helpers.reading.lexicon import read_lexicon
+
+NEURAL, ADJACENT, ON_TIER = MODELS = ("lexicon-nn", "lexicon-pmi", "lexicon-tier")
+USUAL_MIN_TOKENS = 50
+
+
+@dataclass(frozen=True)
+class Ratios:
+    """Log-ratios of observed to expected neighbours on each side. The edge of a word is a neighbour like any phone."""
+
+    neighbours: Neighbours
+    modelled: list[str]  # the phones that the model is fitted on
+    kept: list[str]  # the scaling set
+    relation: str
+
+    def _fitted(self, sides: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Vectors and their noise. Each tier has expected counts of its own."""
+        tiers = np.array([self.relation == TIER and is_vowel(phone) for phone in self.modelled])
+        vectors, noise = np.zeros((len(tiers), 2 * sides.shape[-1])), np.zeros(len(tiers))
+        for rows in (tiers == tier for tier in set(tiers)):
+            vectors[rows], noise[rows] = phonotactics.ratios_of(sides[:, rows])
+        return vectors, noise
+
+    def estimate(self) -> reliability.Estimate:
+        sides = self.neighbours.sides(self.relation, self.modelled)
+        vectors, noise = self._fitted(np.array(sides))
+        names = [f"{side} {symbol or '#'}" for side in ("after", "before") for symbol in self.neighbours.symbols]
+        return reliability.Estimate(pd.DataFrame(vectors, sides[0].index, names), pd.Series(noise, sides[0].index))
+
+    def runs(self) -> list[pd.DataFrame]:
+        return [totals.only(self.estimate().vectors, self.kept)]
+
+    def scrambled(self, seed: int) -> list[pd.DataFrame]:
+        sides = self.neighbours.sides(self.relation, self.modelled)
+        index = sides[0].index
+        rows = index.isin(self.kept)
+        scrambles = phonotactics.scrambles(sides, SCRAMBLES, seed)
+        return [pd.DataFrame(self._fitted(each)[0][rows], index[rows]) for each in scrambles]
+
+    def speakers(self) -> int:
+        return 0
+
+    def reweighted(self) -> Callable[[np.ndarray], pd.DataFrame]:
+        return lambda weights: self.runs()[0]  # a lexicon has no speakers to weigh
+
+
+@dataclass(frozen=True)
+class Embedding(Ratios):
+    """The paper's neural model. It rests on the same counts as the log-ratios, and so takes their reliability."""
+
+    size: int
+    seed: int
+    seeds: int
+
+    def tables(self) -> list[pd.DataFrame]:
+        (left2, right2), (left1, right1) = (self.neighbours.sides(name, self.modelled) for name in (SECOND, NEXT))
+        return [table[self.modelled] for table in (left2, left1, right1, right2)]
+
+    def train(self, counts: np.ndarray) -> list[pd.DataFrame]:
+        trained = cached(phonotactics.neural_vectors, counts, self.modelled, self.size, self.seed)
+        return [totals.only(table, self.kept) for table in trained]
+
+    def runs(self) -> list[pd.DataFrame]:
+        return self.train(np.array([self.tables()] * self.seeds))
+
+    def scrambled(self, seed: int) -> list[pd.DataFrame]:
+        return self.train(phonotactics.scrambles(self.tables(), NEURAL_SCRAMBLES, seed))
+
+
+def models(neighbours: Neighbours, modelled: list[str], kept: list[str], p: Parameters) -> dict[str, Ratios]:
+    return {
+        NEURAL: Embedding(neighbours, modelled, kept, NEXT, p.embedding_size, p.seed, p.runs),
+        ADJACENT: Ratios(neighbours, modelled, kept, NEXT),
+        ON_TIER: Ratios(neighbours, modelled, kept, TIER),
+    }
+
+
+def scaling_of(model: str, asked: Scaling) -> Scaling:
+    return asked if model == NEURAL else "none"  # the log-ratios are weighted already
+
+
+def tokens_per_phone(neighbours: Neighbours, min_tokens: int | None) -> int:
+    """How many a phone needs. Rarer ones are mostly loans and slips, and a model learns next to nothing about them."""
+    return min_tokens or min(USUAL_MIN_TOKENS, max(totals.USUAL_MIN_TOKENS, neighbours.phone_counts.sum() // 200))
+
+
+def why_too_small(neighbours: Neighbours, min_tokens: int | None) -> str:
+    """Empty if the lexicon is enough for the models."""
+    counts = neighbours.phone_counts
+    needed = phonotactics.tokens_needed((counts >= tokens_per_phone(neighbours, min_tokens)).sum())
+    if counts.sum() >= needed:
+        return ""
+    return f"the {neighbours.words:,} words have {counts.sum():,} phones in all, and their models need {needed:,}"
+
+
+def lexicon_vectors(
+    path: str | Path,
+    model: str = "pmi",
+    *,
+    alphabet: str | Path | None = None,
+    min_tokens: int | None = None,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """One row per phone, from the company that it keeps in a lexicon. See the chapter "Words, or speech?".
+
+    `alignment` scores these rows as a build does: against scrambled lexicons too, and the neural model over 20 seeds.
+    A warning names rare phones and unknown labels, which are left out.
+
+    Args:
+        path: A WikiPron file, CMUdict, an MFA dictionary, or a list with one word's phones on each line.
+        model: ``"pmi"`` for adjacent phones, ``"tier"`` for the nearest vowel or consonant, or ``"nn"``.
+        alphabet: The name of an alphabet, or a table that maps labels to IPA. By default it is recognised.
+        min_tokens: How often a phone must occur. By default 50 times, or less in a small lexicon.
+        seed: For the neural model, whose first run is returned.
+    """
+    if (name := f"lexicon-{str(model).casefold().removeprefix('lexicon-')}") not in MODELS:
+        raise InputError(f'model: "{model}" is unknown. Choose pmi, tier or nn.')
+    words, skipped, _ = read_lexicon(Path(path).expanduser(), alphabet)
+    counts = (neighbours := Neighbours.of(words)).phone_counts
+    if reason := why_too_small(neighbours, min_tokens):
+        raise InputError(f"{path}: {reason}. Give more words.")
+    phones = totals.scaling_set(counts, tokens_per_phone(neighbours, min_tokens))
+    skipped.update({("too few tokens", phone): count for phone, count in counts.drop(phones).items()})
+    if lost := skipped.only("unknown label", "too few tokens"):
+        warnings.warn(f"{path}: left out {lost.in_words()}", stacklevel=2)
+    chosen = models(neighbours, phones, phones, Parameters(seed=seed))[name]
+    vectors = chosen.runs()[0].copy()
+    vectors.attrs = {"origin": Origin(chosen, scaling_of(name, "zscore"))}
+    return vectors
