@@ -26,6 +26,11 @@ parts:
       - file: notebooks/uncertainty
       - file: notebooks/controls
       - file: notebooks/held_out
+  - caption: Features in lexicons
+    numbered: 1
+    chapters:
+      - file: notebooks/words
+      - file: notebooks/languages
   - caption: Extensions
     numbered: 1
     chapters:
@@ -44,6 +49,7 @@ parts:
       - file: book/manual/corpus
       - file: book/manual/vectors
       - file: book/manual/transcripts
+      - file: book/manual/lexicon
       - file: book/manual/contrasts
       - file: book/manual/features
       - file: book/manual/labels

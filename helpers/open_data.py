@@ -4,7 +4,6 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -21,8 +20,8 @@ from helpers.parallel import workers
 from helpers.parameters import KISLER, Parameters
 from helpers.paths import DATA, download_folder
 from helpers.reading.corpus import Corpus, read_corpus
-from helpers.reading.transcripts import WORD_BOUNDARY, pronounce
-from helpers.study import inputs, languages, stored
+from helpers.reading.transcripts import Spoken, pronounce, with_boundaries
+from helpers.study import inputs, languages, stored, word_controls
 from helpers.study.dataset import Dataset
 from helpers.study.inputs import CORPUS, TRANSCRIPTS, Choices, Inputs
 from helpers.study.stored import load as load
@@ -46,20 +45,9 @@ class OpenCorpus:
         fetch(self.name, download=download)
         return read_corpus(download_folder() / self.name, self.labels)
 
-    def windows(self, download: bool, boundaries: bool) -> pd.Series:
+    def utterances(self, download: bool) -> list[list[Spoken]]:
         assert self.pronounce
-        return count_windows(self.pronounce(fetch(self.name, download=download)), boundaries=boundaries)
-
-    def utterances(self, download: bool = True) -> list[list[tuple[str, ...]]]:
-        """Each as a list of words."""
-        assert self.pronounce
-        spoken = (phones for _, phones in self.pronounce(fetch(self.name, download=download)))
-        return [
-            [tuple(word) for is_end, word in groupby(phones, WORD_BOUNDARY.__eq__) if not is_end] for phones in spoken
-        ]
-
-    def lexicon(self, download: bool) -> pd.Series:
-        return Neighbours.of(sorted({word for words in self.utterances(download) for word in words})).as_series()
+        return list(self.pronounce(fetch(self.name, download=download)))
 
     def checksums(self, p: Parameters) -> dict[str, str]:
         ours = [REGISTRY, *([self.labels] if self.labels else []), *sorted(stored.MEASURED.glob(f"{self.name}-*"))]
@@ -68,9 +56,11 @@ class OpenCorpus:
     def dataset(self, p: Parameters, faults: Faults | None = None) -> Dataset:
         faults = Faults() if faults is None else faults
         if self.pronounce:
-            name, data = (
-                TRANSCRIPTS,
-                Inputs(windows=partial(self.windows, p.download), lexicon=partial(self.lexicon, p.download)),
+            name, spoken = TRANSCRIPTS, partial(self.utterances, p.download)
+            data = Inputs(
+                windows=lambda boundaries: count_windows(map(with_boundaries, spoken()), boundaries=boundaries),
+                lexicon=lambda: Neighbours.of(word_controls.types_of(spoken())).as_series(),
+                conditions=lambda: word_controls.count(spoken()),
             )
         else:
             name, data = CORPUS, Inputs(corpus=partial(self.corpus, p.download))
@@ -96,7 +86,7 @@ AMI = OpenCorpus(
     "ami",
     "AMI",
     uses=("phonotactics",),
-    tables={name: name for name in ("windows", "windows-boundaries", "lexicon")},
+    tables={name: name for name in ("windows", "windows-boundaries", "lexicon", "conditions")},
     pronounce=pronounce,
 )
 EMODB = OpenCorpus(
@@ -136,8 +126,9 @@ def without_speakers(totals: Totals) -> Totals:
 
 def regenerate(name: str, folder: Path, *, download: bool = True) -> None:
     if name.startswith("wikipron-"):
-        table, settings = languages.measure(name.removeprefix("wikipron-"), Parameters(download=download))
-        stored.save(folder / f"{name}.npz", table, settings)
+        stored.save(
+            folder / f"{name}.npz", *languages.measure(name.removeprefix("wikipron-"), Parameters(download=download))
+        )
         return
     corpus, recipe = TABLES[name]
     settings, measure = replace(corpus.dataset(Parameters(download=download)), committed={}).recipe(recipe)

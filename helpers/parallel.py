@@ -1,5 +1,6 @@
 """Work over recordings and folds. It goes through joblib, and so runs on one core, several, or a Dask cluster."""
 
+import multiprocessing
 import os
 import sys
 import warnings
@@ -29,7 +30,8 @@ def run(function: Callable[..., Result], tasks: Iterable[tuple[Any, ...]], count
     calls = (joblib.delayed(_on_one_thread)(function, arguments) for arguments in tasks)
     results = joblib.Parallel(return_as="generator")(calls)
     in_chapter = "FREPBOOK_FIGURES" in os.environ  # of a build, which shows its own progress
-    return iter(tqdm(results, doing, count, leave=False, delay=1, file=sys.stderr, disable=in_chapter))
+    is_silent = in_chapter or multiprocessing.parent_process() is not None  # or in a worker, as part of a larger task
+    return iter(tqdm(results, doing, count, leave=False, delay=1, file=sys.stderr, disable=is_silent))
 
 
 def processes(jobs: int | None) -> int:

@@ -125,6 +125,14 @@ class Parameters(DatasetParameters):
         own = self.datasets[name].model_dump(exclude_unset=True)
         return Parameters(**self.model_dump(exclude=not_inherited) | own)
 
+    def only(self, *names: str) -> "Parameters":
+        """These values, and the defaults for all else. A result that is cached under them survives other changes."""
+        return Parameters(**self.model_dump(include=set(names)))
+
+    @property
+    def cache_key(self) -> str:
+        return self.model_dump_json()
+
     def as_json(self, *, only_changed: bool = False) -> dict[str, Any]:
         """Values that give these parameters again. A dataset lists just what it sets, since it inherits the rest."""
         values = self.model_dump(mode="json", exclude_defaults=only_changed)

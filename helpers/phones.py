@@ -30,11 +30,15 @@ def normal_form(symbol: str) -> str:
     return unicodedata.normalize("NFC", _EJECTIVE.sub(r"\1ʼ", _DROPPED.sub("", spelt)))
 
 
+def decomposed(phone: str) -> str:
+    """With each diacritic as a character of its own. [ç] is a letter, and stays whole."""
+    return unicodedata.normalize("NFD", phone).replace("c\u0327", "ç")
+
+
 @cache
 def letters(phone: str) -> str:
     """The phone without its diacritics."""
-    parts = (char if char == "ç" else unicodedata.normalize("NFD", char) for char in phone)
-    return "".join(char for char in "".join(parts) if unicodedata.category(char) not in ("Mn", "Lm", "Sk"))
+    return "".join(char for char in decomposed(phone) if unicodedata.category(char) not in ("Mn", "Lm", "Sk"))
 
 
 def is_ipa(phone: str) -> bool:

@@ -20,6 +20,7 @@
 corpus = None  # Audio, with label files unless labels is given
 vectors = []  # Tables of a label column, then numbers
 transcripts = None  # One utterance per line, phones between spaces
+lexicon = None  # Words and their phones, one word per line
 datasets = {}  # Several datasets, side by side
 contrasts = None  # The pairs to test
 scaling = "zscore"  # Applied before scoring
@@ -98,7 +99,7 @@ print(f"{by_counting:.4f} {by_curve:.4f} {by_helper:.4f}")
 # %% tags=["hide-input"]
 figure, axes = plots.panels(values, height=2.6, sharex=True, sharey=True)
 for ax, name in zip(axes, values, strict=True):
-    plots.roc(ax, study.representations, name)
+    plots.roc(ax, study.illustrated, name)
 figure.supxlabel("share of between similarities above the threshold")
 figure.supylabel("share of within similarities")
 plots.legend(figure)

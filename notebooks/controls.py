@@ -190,8 +190,8 @@ if len(sensitive) and permutations:
 
 # %% [markdown]
 # AMI's pronunciations come from a dictionary, so they lack the assimilation of running speech, and its counts are
-# dominated by a few common words. A contrast that did align would not have to reflect a rule of agreement. It could as
-# well come from where phones stand in words and suffixes.
+# dominated by a few common words, which {ref}`words` takes up. A contrast that did align would not have to reflect a
+# rule of agreement. It could as well come from where phones stand in words and suffixes.
 #
 # ## Summary
 #

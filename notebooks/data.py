@@ -101,6 +101,10 @@ page.table(
 # recordings have usable labels. We follow the CC BY 4.0 licence that its first author gives; audEERING gives it as
 # CC0, and neither statement names the label files.
 #
+# **WikiPron** {cite:p}`lee2020` gives the lexicons of 58 languages, from the pronunciations that volunteers have
+# entered in Wiktionary. We take its licence to be Wiktionary's, CC BY-SA. The book carries counts of neighbouring
+# phones, and no words. The families are those of Glottolog 5.1. The Finnish list is an older copy than the others.
+#
 # **The authors' tables.** {cite:t}`dunbar2015` published the four tables of per-phone vectors behind their results,
 # made from TIMIT {cite:p}`garofolo1993`, Buckeye {cite:p}`pitt2005` and the articulatory measurements of
 # {cite:t}`mielke2012`. No licence is stated for them, so the book downloads them and never passes them on. They are

@@ -50,6 +50,10 @@ carries it over to new pairs with a balanced accuracy of {new_pairs[hardest.inde
 """)
 
 # %% [markdown]
+# Where one looks matters even more for distribution. Running speech shows next to nothing, as the first paper found.
+# The same words, counted once each, do show features, and so do the lexicons of other families. That answers part of
+# the paper's challenge to emergent features, and {ref}`languages` says which part.
+#
 # Both methods earn their keep. Alignment sets any representation against a feature table, with no training. Ranking and
 # classification say which cues carry a feature, and how reliably. Each needs something that its short paper had no room
 # for: alignment needs a valid test and a positive control for each phonotactic model, and classification needs
@@ -67,8 +71,8 @@ carries it over to new pairs with a balanced accuracy of {new_pairs[hardest.inde
 # dictionary pronunciations and ten acted German sentences each differ from the corpus that they replace. Our acoustic
 # measures share their names with openSMILE's, but not their exact values.
 #
-# **Anything about other languages, or about transitions.** We cover two related languages, with one feature table
-# each. The 106 measures describe the middle of a segment, although many cues to place lie at its edges.
+# **Anything about the sound of other languages, or about transitions.** Our audio is of two related languages. The 106
+# measures describe the middle of a segment, although many cues to place lie at its edges.
 #
 # ## How were the verdicts reached?
 #

@@ -19,10 +19,11 @@
 corpus = None  # Audio, with label files unless labels is given
 vectors = []  # Tables of a label column, then numbers
 transcripts = None  # One utterance per line, phones between spaces
+lexicon = None  # Words and their phones, one word per line
 datasets = {}  # Several datasets, side by side
 contrasts = None  # The pairs to test
 features = None  # A feature table
-min_pairs = 3  # The fewest pairs in a contrast that is derived from features
+min_pairs = None  # The fewest pairs in a derived contrast
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -100,9 +101,21 @@ page.table(
 )
 
 # %% [markdown]
-# The authors chose these pairs by hand. Deriving them lets the same method serve any language that has a feature
-# table.
-#
+# The authors chose these pairs by hand. Deriving them lets the same method serve any language. Without a table of
+# yours, the features come from the {ref}`IPA chart <chart>`, and two pairs are enough. Here is Spanish:
+
+# %%
+spanish = helpers.contrasts_for("p t k b d ɡ f θ s x tʃ m n ɲ l ʎ r ɾ i e a o u")
+spanish.attrs["missing"]
+
+# %% tags=["remove-input"]
+page.table(
+    by_contrast(spanish),
+    "spanish",
+    "The contrasts of Spanish. Those named above it have too few pairs.",
+)
+
+# %% [markdown]
 # ## What is a contrast compared with?
 #
 # Freps could all point the same way for a dull reason, for example because one direction dominates the whole space.
@@ -130,7 +143,7 @@ for dataset in study.having("contrasts"):
         ):
             origin = "They are the paper's, with the reference pairs that its authors drew from four feature tables."
         else:
-            origin = "They were derived from the feature table."
+            origin = "They were derived from the features."
         _, inputs = tables.setdefault((origin, table.to_csv()), (table, []))
         inputs.append(f"{dataset.title} ({inventory.input})")
 

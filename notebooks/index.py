@@ -18,6 +18,7 @@ scaling = "zscore"  # Applied before scoring
 # %% tags=["remove-cell"]
 import pandas as pd
 
+from helpers.analysis.chart_contrasts import PAPERS
 from helpers.analysis.significance import ABOVE, BORDERLINE
 from helpers.site import kernel, page, plots_scores
 
@@ -33,7 +34,9 @@ found = {
 }
 by_company = {
     verdict: page.listing(rows.contrast.unique())
-    for verdict, rows in ours.query("source == 'ami'").groupby("verdict")
+    for verdict, rows in ours[
+        ours.representation.str.startswith("phonotactic")
+    ].groupby("verdict")
 }
 in_theirs = theirs[
     theirs.representation.str.startswith("phonotactic") & (theirs.verdict == ABOVE)
@@ -67,6 +70,19 @@ if permutations:
         )
         + ". The {ref}`controls <controls>` show which models could have found one."
     )
+    pooled = (
+        study.pooled_lexicons()
+        .query("representation == 'lexicon-nn'")
+        .set_index("contrast")
+        .loc[list(PAPERS)]
+    )
+    summary.append(
+        f"**Lexicons** tell another story. With {{ref}}`each word counted once <words>`, the same neural model finds "
+        f"{found['lexicon-nn']} in English. Over {{ref}}`58 languages <languages>`, pooled by family, it finds "
+        f"{(pooled.verdict == ABOVE).sum()} of the six. In single languages voice is above chance in "
+        f"{pooled.above_chance['voice']} of {pooled.languages['voice']}, and the other five in at most "
+        f"{pooled.above_chance.drop('voice').max()}."
+    )
     if len(unseen):
         names = "; ".join(
             f"{row.feature}, p = {page.p_text(row.p_holm)}"
@@ -85,13 +101,13 @@ if permutations:
 titles = {
     "acoustic": "sound (LibriSpeech)",
     "articulatory": "articulation (authors)",
-    "phonotactic-nn": "distribution (AMI, neural)",
-    "phonotactic-pmi": "distribution (AMI, log-ratios)",
+    "phonotactic-nn": "running speech (AMI, neural)",
+    "lexicon-nn": "lexicon (AMI, neural)",
 }
 shown = (
     scores.assign(panel=scores.representation.map(titles))
     .dropna(subset="panel")
-    .sort_values("representation", kind="stable")
+    .sort_values("representation", key=pd.Index(titles).get_indexer, kind="stable")
 )
 page.figure(
     plots_scores.scores(shown, by="panel"),

@@ -20,6 +20,7 @@
 corpus = None  # Audio, with label files unless labels is given
 vectors = []  # Tables of a label column, then numbers
 transcripts = None  # One utterance per line, phones between spaces
+lexicon = None  # Words and their phones, one word per line
 datasets = {}  # Several datasets, side by side
 scaling = "zscore"  # Applied before scoring
 min_tokens = None  # Rarer phones are left out
@@ -55,7 +56,7 @@ rotated = PCA().fit_transform(standard)
 bool(np.allclose(pdist(standard), pdist(rotated)))
 
 # %% tags=["hide-input"]
-fits = {each: PCA().fit(each.scaled) for each in study.representations}
+fits = {each: PCA().fit(each.scaled) for each in study.illustrated}
 figure, axes = plots.panels((each.label for each in fits), 2, 3.4)
 for ax, (each, fit) in zip(axes, fits.items(), strict=True):
     points = pd.DataFrame(fit.transform(each.scaled), each.scaled.index)

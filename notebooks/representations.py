@@ -19,6 +19,7 @@
 corpus = None  # Audio, with label files unless labels is given
 vectors = []  # Tables of a label column, then numbers
 transcripts = None  # One utterance per line, phones between spaces
+lexicon = None  # Words and their phones, one word per line
 datasets = {}  # Several datasets, side by side
 mel_bands = 40  # Mel bands of the acoustic representation
 frames = 11  # Frames of the acoustic representation, 10 ms apart
@@ -32,6 +33,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.measuring import spectra
+from helpers.phones import is_vowel
 from helpers.site import kernel, page, plots, plots_speech, style
 
 study = kernel.start("representations")
@@ -175,6 +177,46 @@ page.figure(
     f"The SVD's first block, for the commonest phones in {origin}. Phones with similar rows get similar vectors.",
     alt="A heat map of how often each phone follows each other phone.",
 )
+
+# %% [markdown] tags=["if-lexicon"]
+# ## What if each word counts once?
+#
+# In running speech, a few common words supply most of the neighbours. A *lexicon* counts each word once, and only the
+# neighbours within it. *lexicon-nn* is the paper's neural model on those counts: a short vector for each phone, trained
+# to predict the phones one and two places away. *lexicon-pmi* holds log-ratios of observed to expected counts, for the
+# phone or the edge of the word on either side. *lexicon-tier* does the same for the nearest vowel of a vowel and the
+# nearest consonant of a consonant, which is where harmony acts.
+
+# %% tags=["if-lexicon", "hide-input"]
+for dataset in study.having("lexicon"):
+    on_tiers = dataset.representations["lexicon-tier"]
+    vowels = list(
+        filter(
+            is_vowel,
+            on_tiers.inventory.counts[on_tiers.inventory.phones].nlargest(60).index,
+        )
+    )[:15]
+    if len(vowels) > 1:
+        before = on_tiers.runs[0].loc[vowels, [f"before {vowel}" for vowel in vowels]]
+        figure, [ax] = plots.panels([""], height=3.8)
+        reach = before.abs().max(axis=None)
+        plots.heat_map(
+            ax,
+            before.set_axis(vowels, axis=1),
+            "weighted log-ratio",
+            cmap="RdBu",
+            vmin=-reach,
+            vmax=reach,
+        )
+        ax.tick_params(axis="x", rotation=0)
+        ax.set(xlabel="the next vowel", ylabel="vowel")
+        page.figure(
+            figure,
+            "tiers",
+            f"""Part of *lexicon-tier*, from the {dataset.lexicon.words:,} words of {page.plain(dataset.title)}. Blue
+            vowels follow more often than chance would have it, and red ones less.""",
+            alt="A heat map of which vowel follows which within a word.",
+        )
 
 # %% [markdown] tags=["if-default"]
 # ## How does articulation become a vector?

@@ -147,7 +147,7 @@ sets = (
     if tables
     else {}
 )
-sets["LibriSpeech and AMI"] = study.representations
+sets["LibriSpeech and AMI"] = study.illustrated
 figure, axes = plots.panels(sets, height=3.9, sharey=True)
 for ax, representations in zip(axes, sets.values(), strict=True):
     plots.roc(ax, representations, "voice", labelled=lambda each: each.name)

@@ -19,6 +19,7 @@
 corpus = None  # Audio, with label files unless labels is given
 vectors = []  # Tables of a label column, then numbers
 transcripts = None  # One utterance per line, phones between spaces
+lexicon = None  # Words and their phones, one word per line
 datasets = {}  # Several datasets, side by side
 contrasts = None  # The pairs to test
 permutations = 9999  # Rotations, or shuffles, per test against chance
@@ -177,14 +178,18 @@ for dataset in study.having("contrasts"):
 # %% [markdown]
 # *Not above chance* is no proof that a feature is absent. The consistency that passes depends on the
 # freps. It is high when they are few, or lie near one line, since their rotations then often agree as well.
+#
+# Pairs that differ only in a diacritic, such as u–y and uː–yː, are *twins*. They agree if [u] is merely like [uː], with
+# no feature at all. So a finding must also reach p ≤ 0.05 with one pair of each, or else it *rests on twins*.
 
-# %% [markdown] tags=["if-phonotactics"]
+# %% [markdown] tags=["if-distribution"]
 # Distribution has a trap of its own. A model learns less about a rare phone, so where one side of a contrast is always
-# the rarer, as long consonants are, frequency alone gives its freps a direction. For the neural and the log-ratio model
-# we therefore also *scramble* the text 19 times, dealing the consonants at random over the consonants' places, and the
-# vowels over theirs. If that has a direction too, a finding must beat all 19, or else it is *explained by frequency*.
+# the rarer, as long consonants are, frequency alone gives its freps a direction. We therefore also *scramble* the data,
+# dealing the consonants at random over the consonants' places, and the vowels over theirs. A finding must beat all 39
+# scrambles, or 19 for a neural model. If it does not, and they show a direction, it is *explained by frequency*. The
+# SVD needs no such check.
 
-# %% tags=["if-phonotactics", "remove-input"]
+# %% tags=["if-distribution", "remove-input"]
 neural = study.results("alignment").dropna(subset=["auc", "runs"])
 if len(neural):
     widest = neural.loc[(neural.run_max - neural.run_min).idxmax()]

@@ -19,6 +19,7 @@ corpus = None  # Audio, with label files unless labels is given
 labels = None  # A parallel folder of label files, or a segment table
 vectors = []  # Tables of a label column, then numbers
 transcripts = None  # One utterance per line, phones between spaces
+lexicon = None  # Words and their phones, one word per line
 datasets = {}  # Several datasets, side by side
 alphabet = None  # ipa, arpabet, timit, buckeye, sampa, emodb, or your table
 tier = []  # The tier of phones

@@ -14,6 +14,7 @@
 corpus = None  # Audio, with label files unless labels is given
 vectors = []  # Tables of a label column, then numbers
 transcripts = None  # One utterance per line, phones between spaces
+lexicon = None  # Words and their phones, one word per line
 datasets = {}  # Several datasets, side by side
 contrasts = None  # The pairs to test
 features = None  # A feature table
@@ -24,7 +25,7 @@ from helpers.site import kernel, page, plots_classes, plots_scores
 study = kernel.start("your_index")
 
 # %% tags=["remove-input"]
-given = ("corpus", "vectors", "transcripts", "contrasts", "features")
+given = ("corpus", "vectors", "transcripts", "lexicon", "contrasts", "features")
 given = [name for name in given if getattr(study.parameters, name)]
 if study.parameters.datasets:
     given.append("datasets " + " and ".join(study.parameters.datasets))

@@ -86,3 +86,19 @@ def folder_of(root, files, seconds=1.0, rate=16_000, channels=1):
         else:
             path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return root
+
+
+def words(count, seed=0, harmony=False, long=0.0):
+    """Made-up words of open and closed syllables. With `harmony`, a word's vowels are all front or all back."""
+    rng, made = np.random.default_rng(seed), []
+    for _ in range(count):
+        vowels = ["iyeø", "ɯuao"][rng.integers(2)] if harmony else "iyeøɯuao"
+        shape = "".join(["CV", "CVC"][i] for i in rng.integers(2, size=rng.integers(1, 4)))
+        picks, is_long = rng.integers(120, size=len(shape)), rng.random(len(shape)) < long
+        made.append(
+            [
+                vowels[pick % len(vowels)] if slot == "V" else "pbtdkɡmnsz"[pick % 10] + "ː" * int(lengthened)
+                for slot, pick, lengthened in zip(shape, picks, is_long, strict=True)
+            ]
+        )
+    return made

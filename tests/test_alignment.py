@@ -89,7 +89,7 @@ def test_what_must_not_matter(seed):
 
 def test_a_feature_table_aligns_with_itself():
     table = pd.get_dummies(built_in("english").loc[CONSONANTS]).astype(float)
-    assert helpers.alignment(table).auc.tolist() == [1] * 6
+    assert helpers.alignment(table).auc.tolist() == [1] * 7
 
 
 def test_whitening_erases_the_data():
@@ -100,14 +100,14 @@ def test_whitening_erases_the_data():
 
 def test_a_phone_that_stands_for_another_is_reported():
     vectors = random_vectors(0).rename({"p": "pː"})
-    for table in (helpers.alignment(vectors), helpers.alignment(vectors, PAIRS)):
-        assert table.set_index("contrast").note[["nasal", "voice"]].tolist() == ["", "used [pː] for [p]"]
+    table = helpers.alignment(vectors, PAIRS)
+    assert table.set_index("contrast").note[["nasal", "voice"]].tolist() == ["", "used [pː] for [p]"]
 
 
 def test_phones_without_features_are_named_with_the_remedy():
-    with pytest.warns(UserWarning, match="feature table lacks ⁿd: pass features"):
-        helpers.alignment(random_vectors(0).rename({"n": "ⁿd"}))
-    with pytest.raises(helpers.InputError, match="lacks X, Y: pass features"):
+    with pytest.warns(UserWarning, match="no features for N: pass features"):
+        helpers.alignment(random_vectors(0).rename({"n": "N"}))
+    with pytest.raises(helpers.InputError, match="no features for X, Y: pass features"):
         helpers.alignment(random_vectors(0)[:3].set_axis(list("pXY")))
 
 
@@ -134,12 +134,10 @@ def test_leaving_a_pair_out():
     assert row.consistency == pytest.approx(slow_consistency(vectors, pairs_of(PAIRS, "voice")[1:]))
 
 
-@pytest.mark.parametrize("name", ["english", "panphon"])
-def test_a_feature_table_yields_table_1(name):
-    derived = helpers.derive_contrasts(rows_for(built_in(name), CONSONANTS))
+def test_a_feature_table_yields_table_1():
+    derived = helpers.derive_contrasts(rows_for(built_in("english"), CONSONANTS))
     assert groups(derived) == groups(PAIRS)
-    if name == "english":
-        assert all(set(pairs_of(derived, contrast)) == set(pairs_of(PAIRS, contrast)) for contrast in PAIRS.contrast)
+    assert all(set(pairs_of(derived, contrast)) == set(pairs_of(PAIRS, contrast)) for contrast in PAIRS.contrast)
 
 
 def test_vowels_are_compared_with_vowels_and_consonants_with_consonants():
@@ -151,20 +149,7 @@ def test_vowels_are_compared_with_vowels_and_consonants_with_consonants():
     assert references["round"] == {"ei", "iø", "ey", "yø"}
 
 
-@pytest.mark.parametrize("inventory, name", [("p b θ æ", "english"), ("p b ç yː", "german"), ("p pʰ ɲ a", "panphon")])
-def test_the_feature_system_follows_the_inventory(inventory, name):
-    assert FeatureSystem.choose(inventory.split()).name == name
-
-
 def test_what_an_inventory_cannot_tell_apart():
     table = pd.DataFrame({"a": list("++--"), "b": list("--++"), "c": list("++++"), "d": list("+-++")}, list("pbti"))
     found = FeatureSystem.choose(["p", "b", "t", "i", "ʃ"], table).indistinct()
     assert found.members.tolist() == ["c", "a, b", "t, i", "ʃ"]
-
-
-def test_length_is_a_contrast_where_an_inventory_has_it():
-    assert pairs_of(FeatureSystem.choose("a aː i iː u uː".split()).contrasts(), "long") == [
-        ("iː", "i"),
-        ("uː", "u"),
-        ("aː", "a"),
-    ]

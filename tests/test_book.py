@@ -40,6 +40,10 @@ def test_the_results(book):
     scores = pd.read_csv(book / "results" / "alignment.csv")
     both = scores.query("source == 'dunbar2015'").merge(published.figure4(), on=["representation", "contrast"])
     assert len(both) == 24 and np.abs(both.auc_x - both.auc_y).max() < 1e-6
+    lexicons = scores[scores.source.str.startswith("wikipron/")]
+    scores, pooled = scores.drop(lexicons.index), pd.read_csv(book / "results" / "languages.csv")
+    assert lexicons.groupby("representation").source.nunique().tolist() == [58] * 3 and lexicons.excess.notna().all()
+    assert pooled.query("contrast == 'voice'").verdict.tolist() == ["above chance"] * 3
     assert scores.groupby("source").consistency_low.count().to_dict() == {"ami": 0, "dunbar2015": 0, "librispeech": 6}
     assert sorted(set(scores.groupby(["source", "family"]).size())) == [6, 78]
     assert scores.p_holm.notna().all() and scores.query("source == 'ami'").runs.max() == 20
@@ -49,10 +53,16 @@ def test_the_results(book):
     assert len(list((book / "figures").glob("*.pdf"))) > 25
 
 
-def test_fixed_sentences_hold_for_the_default_data(site):
+def test_fixed_sentences_hold_for_the_default_data(site, book):
     pages = site[1]
     assert "yet a consistency of −0." in pages["uncertainty"] and "our lists hold 30 of the 30" in pages["ranking"]
     assert "Q² is 0.5" in pages["continuous"] and "So [h] accounts for much" in pages["held_out"]
     assert "The recipe fails this control" in pages["controls"]
     assert not [name for name in ("reproduction", "continuous") if "frepbook" in pages[name]]
+    assert "In lexicon-nn, the test finds a direction for voice" in pages["words"]
+    assert all(f"the control holds by rule {rule}" in pages["languages"] for rule in (4, 5))
+    assert "no contrast shows in most lexicons" in pages["languages"]
+    words = pd.read_csv(book / "results" / "words.csv").query("representation == 'lexicon-nn' and contrast == 'voice'")
+    voice = words.set_index("condition").consistency
+    assert voice["tokens without the 100 commonest"] > 0.5 > 0.2 > voice["types without obstruent clusters"]
     assert pages["alignment"].count("0.9684") == 3  # the three routes agree

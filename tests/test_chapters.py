@@ -66,7 +66,17 @@ def test_transcripts_in_another_language(tmp_path):
     words = np.random.default_rng(0).choice([*"p b t d k ɡ pʰ tʰ kʰ ɲ a i u #".split()], (300, 12))
     (tmp_path / "t.txt").write_text("\n".join(map(" ".join, words)), encoding="utf-8")
     assert_only_theirs(pages := pages_of(tmp_path, transcripts="t.txt"))
-    assert "PanPhon's table" in pages["data"] and "phonotactic-svd-boundaries" in pages["alignment"]
+    assert (
+        "aspirated" in pages["alignment"]
+        and "nasal: no pair" in pages["data"]
+        and "phonotactic-svd-boundaries" in pages["alignment"]
+    )
+
+
+def test_a_lexicon(tmp_path):
+    (tmp_path / "l.txt").write_text("\n".join(map(" ".join, synthetic.words(900, harmony=True))), encoding="utf-8")
+    assert_only_theirs(pages := pages_of(tmp_path, lexicon="l.txt"))
+    assert "lexicon-tier, the test finds a direction for back" in pages["index"] and "the IPA chart" in pages["data"]
 
 
 def test_contrasts_alone_are_applied_to_the_open_data(tmp_path):

@@ -179,7 +179,7 @@ def test_decodable_without_being_aligned():
 
 
 def test_the_german_classes_are_the_papers():
-    system = FeatureSystem.choose(list("mnŋlrjhiɪyʏeɛøœæuʊoɔaɑ"))
+    system = FeatureSystem.choose(list("mnŋlrjhiɪyʏeɛøœæuʊoɔaɑ"), "kisler2013")
     have = {key: "".join(sorted(p for p in classes if classes[p])) for key, classes in system.targets().items()}
     expected = ["mnŋlr", "mnŋlrj", "rjh", "mnŋ", "m", "nlrj", "uʊoɔaɑ", "iɪyʏuʊ", "æaɑ", "iyeøuo", "yʏøœuʊoɔ"]
     assert list(have.values()) == ["".join(sorted(phones)) for phones in expected]

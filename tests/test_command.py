@@ -86,7 +86,7 @@ def test_nothing_given_twice_is_lost(tmp_path):
 def test_a_record_of_format_1_is_read():
     p = validate(read_parameter_file(ROOT / "tests" / "data" / "run-format-1.json"), faults := Faults())
     recorded = {"seed": 7, "stop_anchor": "release", "phones": ("ʃ", "p"), "svd_size": 30, "assignments": 49}
-    assert p == Parameters(**recorded, download=False) and not faults
+    assert p == Parameters(**recorded, min_pairs=3, download=False) and not faults
 
 
 @pytest.mark.parametrize(

@@ -91,7 +91,7 @@ def test_a_record_of_format_1_still_gives_its_results(study, tmp_path):
     [
         ({"datasets": {"a": {"vectors": "english.csv", "seed": 1}}}, "a: seed: applies to the whole study"),
         ({"datasets": {"a": {"vector": "english.csv"}}}, "a: vector: no such parameter. Did you mean vectors"),
-        ({"datasets": {"a": "english.csv"}}, "a: a dataset needs a name, and corpus, vectors or transcripts"),
+        ({"datasets": {"a": "english.csv"}}, "a: a dataset needs a name, and corpus, vectors, transcripts or lexicon"),
         ({"datasets": ["english.csv"]}, "datasets: .* is not names"),
         (
             {"datasets": {"a": {"vectors": "nowhere.csv"}, "b": {"corpus": "x"}}},

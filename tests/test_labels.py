@@ -56,7 +56,7 @@ def test_a_users_alphabet(tmp_path):
 
 def test_transcripts_break_at_pauses_and_unknown_labels(tmp_path):
     (path := tmp_path / "t.txt").write_text("DH AH0 # K  AE1 T\r\n\r\nS sil AE1 ?? T", encoding="utf-16")
-    utterances, skipped, _ = read_transcripts(path)
+    _, _, utterances, skipped, _ = read_transcripts(path)
     assert ["".join(phones) for _, phones in utterances] == ["ðə#kæt", "s", "æ", "t"]
     assert skipped == {("pause", "sil"): 1, ("unknown label", "??"): 1}
 
@@ -68,4 +68,4 @@ def test_english_sampa_is_not_taken_for_german():
 
 def test_a_closure_and_its_release_are_one_phone_in_transcripts(tmp_path):
     (path := tmp_path / "t.txt").write_text("dcl d ix tcl ch kcl s t t")
-    assert read_transcripts(path)[0][0][1] == ["d", "ɪ", "tʃ", "k", "s", "t", "t"]
+    assert read_transcripts(path).utterances[0][1] == ["d", "ɪ", "tʃ", "k", "s", "t", "t"]

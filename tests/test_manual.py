@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import warnings
 
 import pandas as pd
 import pytest
@@ -33,7 +34,12 @@ def folder(tmp_path, toy_folder, monkeypatch):
 
 
 def test_the_python_examples(folder):
-    names = {}
+    names, lexicon = {}, examples("lexicon", "text")[0]
+    made_up = "".join(f"{number}th\t{' '.join(word)}\n" for number, word in enumerate(synthetic.words(400)))
+    (folder / "turkish.tsv").write_text(lexicon + made_up, encoding="utf-8")  # alone it is too short
+    for code in examples("lexicon", "python") + examples("features", "python"):
+        with warnings.catch_warnings(action="ignore"):  # of the example's rare phones
+            exec(code, {})
     for code in examples("python", "python") + examples("vectors", "python"):
         exec(code, names)
     built = Study(Parameters(corpus=folder / "my-corpus", resamples=0)).results("alignment")

@@ -78,12 +78,12 @@ def test_ejectives_in_any_apostrophe():
 
 def test_tones_and_inner_silences_part_nothing(tmp_path):
     attached, separate = (
-        read_transcripts(CASES / "tone-tokens" / f"{name}.txt")[0] for name in ("attached", "separate")
+        read_transcripts(CASES / "tone-tokens" / f"{name}.txt").utterances for name in ("attached", "separate")
     )
     assert attached == separate
     for text in ("s epi m ao1 L", "s m ˈ ɔ 55 l"):
         (tmp_path / "t.txt").write_text(text, encoding="utf-8")
-        assert [phones for _, phones in read_transcripts(tmp_path / "t.txt")[0]] == [list("smɔl")]
+        assert [phones for _, phones in read_transcripts(tmp_path / "t.txt").utterances] == [list("smɔl")]
     grid = textgrid([("phones", [(0, 0.3, "ʃ"), (0.3, 0.4, "˥"), (0.4, 0.6, "a"), (0.7, 0.8, "˩"), (0.8, 1, "t")])])
     segments = read_corpus(folder_of(tmp_path, {"a.wav": None, "a.TextGrid": grid})).segments
     assert ["".join(phones) for _, phones in corpus_utterances(segments)] == ["ʃa", "t"]

@@ -12,7 +12,7 @@ from helpers.analysis.reliability import Estimate
 from helpers.analysis.spaces import Space
 from helpers.measuring import phonotactics
 from helpers.parameters import Parameters
-from helpers.reading.transcripts import pronounce
+from helpers.reading.transcripts import pronounce, with_boundaries
 from helpers.study import analyses, controls
 from helpers.study.representations import LogRatios
 from helpers.study.study import Study
@@ -36,7 +36,7 @@ def test_windows_stay_inside_utterances_and_may_keep_boundaries():
 
 def test_words_become_phones(tmp_path):
     (path := tmp_path / "t.txt").write_text("The cat, zzxq sat. Go")
-    assert ["".join(phones) for _, phones in pronounce([path])] == ["#ðə#kæt#", "#sæt#", "#ɡoʊ#"]
+    assert ["".join(phones) for _, phones in map(with_boundaries, pronounce([path]))] == ["#ðə#kæt#", "#sæt#", "#ɡoʊ#"]
 
 
 def test_the_svd_is_that_of_the_obvious_table():
@@ -150,8 +150,9 @@ def test_false_alarms_from_frequency():
         phones = list(phonotactics.phone_counts(windows).index)
         vectors = LogRatios(windows, phones, phones)
         found = pd.DataFrame({"contrast": ["mine"], "verdict": "above chance", "note": ""})
-        found["consistency"] = Space([vectors.estimate().vectors], pairs, "none").consistency["mine"]
-        rows.append(caveats.against_scrambled(found, Space(vectors.scrambled(19, seed), pairs, "none")))
+        space = Space([vectors.estimate().vectors], pairs, "none")
+        found["consistency"] = space.consistency["mine"]
+        rows.append(caveats.against_scrambled(found, space, Space(vectors.scrambled(seed), pairs, "none")))
     print("false alarms", rate := (pd.concat(rows).verdict == "above chance").mean())
     assert rate < 0.1
 

@@ -3,15 +3,14 @@
 Explained in the manual's page "A feature table".
 """
 
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 
 import pandas as pd
 
 from helpers.paths import DATA
-from helpers.phones import is_ipa, is_vowel, letters
+from helpers.phones import decomposed, is_ipa, is_vowel, letters
 
 # The marks that can make a contrast. Where an inventory needs only one of two, the earlier is the idle one.
 MAY_BE_IDLE = (
@@ -30,11 +29,10 @@ class Description:
     details: frozenset[str]  # all finer diacritics, such as dental or unreleased
     tone: str = ""
 
-    def has(self, value: str) -> bool:
-        return value in (self.manner, self.place, self.tone) or value in self.marks
-
-    def without(self, *values: str) -> "Description":
-        return replace(self, marks=self.marks - {*values}, details=frozenset())
+    @cached_property
+    def values(self) -> frozenset[str]:
+        """All but the details."""
+        return self.marks | {self.manner, self.place, self.tone} - {""}
 
 
 @cache
@@ -70,7 +68,7 @@ def _consonant(written: str) -> tuple[str, str, set[str]]:
 def _diacritics(phone: str) -> set[str]:
     """By name. One that the chart lacks stands for itself."""
     names, is_in_front = set(), True
-    for char in unicodedata.normalize("NFD", phone).replace("c\u0327", "ç"):
+    for char in decomposed(phone):
         if letters(char):
             is_in_front = False
         elif is_in_front and char in _IN_FRONT:
@@ -115,7 +113,7 @@ def describe_inventory(phones: Iterable[str]) -> dict[str, Description]:
     for vowels in (False, True):
         own = [phone for phone in known if is_vowel(phone) == vowels]
         for mark in MAY_BE_IDLE:
-            if len({known[phone].without(mark) for phone in own}) == len({known[phone].without() for phone in own}):
+            if len({known[phone].values - {mark} for phone in own}) == len({known[phone].values for phone in own}):
                 known |= {phone: replace(known[phone], marks=known[phone].marks - {mark}) for phone in own}
     return {phone: known[phone] for phone in sorted(known, key=_in_chart_order)}
 

@@ -5,7 +5,6 @@ A contrast is the pairs of phones that differ in one attribute of the chart, wit
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -74,33 +73,33 @@ def _side(contrast: Contrast, phone: Description) -> bool | None:
         phone.manner not in contrast.manners
         or (phone.place == "glottal" and contrast.first not in MAY_BE_IDLE)  # [h] is no fricative of [ʔ]
         or phone.marks & {"syllabic", "non-syllabic"}
-        or (contrast.both and not phone.has(contrast.both))
+        or (contrast.both and contrast.both not in phone.values)
     )
-    held = [phone.has(value) for value in contrast.first.split("/")]
-    is_second = phone.has(contrast.second) if contrast.second else not any(held)
+    held = [value in phone.values for value in contrast.first.split("/")]
+    is_second = contrast.second in phone.values if contrast.second else not any(held)
     return None if is_left_out or not (all(held) or is_second) else all(held)
 
 
-def _all_else(contrast: Contrast, phone: Description) -> Description:
+def _all_else(contrast: Contrast, phone: Description) -> frozenset[str]:
     """What the two phones of a pair must share."""
-    sides = (contrast.first, contrast.second)
-    changed = {name: "" for name in ("manner", "place", "tone") if getattr(phone, name) in sides}
-    return replace(phone.without(*contrast.first.split("/"), *contrast.may_differ), **changed)  # type: ignore[arg-type]
+    changed = {*contrast.first.split("/"), contrast.second, *contrast.may_differ, phone.tone}
+    return phone.values - changed
 
 
 def _pairs(contrast: Contrast, inventory: dict[str, Description]) -> list[Pair]:
-    """Phones pair with those that have the same details. If none have, the closest two still make one pair."""
+    """Phones pair with those that have the same details and tone. If none have, the closest two still make one pair."""
 
     def details(phone: str) -> frozenset[str]:
-        return inventory[phone].details | inventory[phone].marks & {*contrast.may_differ}
+        own = inventory[phone]
+        return own.details | (own.marks & {*contrast.may_differ}) | {own.tone}
 
-    groups: dict[Description, dict[bool | None, list[str]]] = defaultdict(lambda: defaultdict(list))
+    groups: dict[frozenset[str], dict[bool | None, list[str]]] = defaultdict(lambda: defaultdict(list))
     for phone, description in inventory.items():
-        groups[_all_else(contrast, description)][_side(contrast, description)].append(phone)
+        if description.manner in contrast.manners:
+            groups[_all_else(contrast, description)][_side(contrast, description)].append(phone)
     pairs: list[Pair] = []
     for sides in groups.values():
-        between = [phone for phone in sides[None] if not inventory[phone].has("non-syllabic")]
-        if "/" in contrast.first and between:  # with [y] or [ɯ], back and round are contrasts of their own
+        if "/" in contrast.first and sides[None]:  # with [y] or [ɯ], back and round are contrasts of their own
             continue
         candidates = list(product(sides[True], sides[False]))
         alike = [(first, second) for first, second in candidates if details(first) == details(second)]

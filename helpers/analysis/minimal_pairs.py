@@ -4,7 +4,6 @@ A table of contrasts has one row per pair of phones: ``contrast, role, first, se
 ``minimal`` if it shows the contrast, and ``reference`` if it is among those that the contrast is compared with.
 """
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable
 from itertools import combinations
@@ -13,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.errors import Faults
-from helpers.phones import is_vowel, letters, match
+from helpers.phones import decomposed, is_vowel, letters, match
 
 COLUMNS = ["contrast", "role", "first", "second"]
 Pair = tuple[str, str]
@@ -31,7 +30,7 @@ def pairs_of(contrasts: pd.DataFrame, contrast: str, role: str = "minimal") -> l
 def without_twins(pairs: Iterable[Pair]) -> list[Pair]:
     """One pair for each two letters: the one with the fewest diacritics. u–y and uː–yː are *twins*."""
     plainest: dict[Pair, Pair] = {}
-    for first, second in sorted(pairs, key=lambda pair: len(unicodedata.normalize("NFD", "".join(pair)))):
+    for first, second in sorted(pairs, key=lambda pair: len(decomposed("".join(pair)))):
         plainest.setdefault((letters(first) or first, letters(second) or second), (first, second))
     return list(plainest.values())
 

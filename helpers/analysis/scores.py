@@ -29,34 +29,29 @@ def _tested(
     observed: pd.Series, null: Callable[[Any, int, tuple[int, int]], np.ndarray], count: int, seed: int
 ) -> pd.DataFrame:
     """The rotation tests of one family, with Holm's correction. `null` gives the chance scores of each."""
-    table = pd.DataFrame(np.nan, observed.index, TEST_COLUMNS).assign(p_holm=np.nan, verdict="")
-    doubtful = observed.index[observed.notna() & (count > 0)]
+    tests = np.full((len(observed), len(TEST_COLUMNS)), np.nan)
+    p_values, counts, is_doubtful = tests[:, 0], tests[:, -1], observed.notna().to_numpy() & (count > 0)
     for round_, multiple in enumerate(ROUNDS):
-        for key in doubtful:
-            chance = null(key, count * multiple, (seed, round_))
+        for row in np.flatnonzero(is_doubtful):
+            chance = null(observed.index[row], count * multiple, (seed, round_))
             band = np.quantile(chance, [0.025, 0.975])
-            table.loc[key, TEST_COLUMNS] = (
-                significance.p_value(observed[key], chance),
-                chance.mean(),
-                *band,
-                len(chance),
-            )
-        table["p_holm"] = significance.holm(table.p_value.to_numpy())
-        table["verdict"] = significance.verdicts(table.p_value.to_numpy(), table.rotations.to_numpy())
-        doubtful = table.index[table.verdict == BORDERLINE]
-    return table
+            tests[row] = significance.p_value(observed.iloc[row], chance), chance.mean(), *band, len(chance)
+        verdicts = significance.verdicts(p_values, counts)
+        is_doubtful = verdicts == BORDERLINE
+    return pd.DataFrame(tests, observed.index, TEST_COLUMNS).assign(
+        p_holm=significance.holm(p_values), verdict=verdicts
+    )
 
 
 def _shuffled(space: Space, count: int, seed: int) -> pd.DataFrame:
     """What the paper's score comes to when the phones are shuffled."""
-    table = pd.DataFrame(np.nan, space.auc.index, SHUFFLE_COLUMNS)
-    orders = significance.shuffles(space.design.phones, count, (seed, 0))
+    orders, rows = significance.shuffles(space.design.phones, count, (seed, 0)), {}
     for contrast, auc in space.auc.dropna().items():
         null = space.shuffled(contrast, orders)
         if len(null := null[~np.isnan(null)]):
             p_values = significance.p_value(auc, null), significance.p_value(-auc, -null)
-            table.loc[contrast] = null.mean(), *np.quantile(null, [0.025, 0.975]), *p_values, len(null)
-    return table
+            rows[contrast] = null.mean(), *np.quantile(null, [0.025, 0.975]), *p_values, len(null)
+    return pd.DataFrame.from_dict(rows, "index", float, SHUFFLE_COLUMNS).reindex(space.auc.index)
 
 
 def score_table(

@@ -9,6 +9,7 @@ from itertools import groupby
 from pathlib import Path
 
 from helpers.errors import InputError
+from helpers.phones import is_ipa
 from helpers.reading import alphabets, recognition
 from helpers.reading.segments import Skipped
 from helpers.reading.tables import read_text
@@ -17,8 +18,9 @@ from helpers.reading.transcripts import WORD_BOUNDARY, Readings, phone_runs
 Word = tuple[str, ...]
 Entry = tuple[str, list[str]]  # a spelling, and the labels of one pronunciation
 UNKNOWN_WORD = "word with an unknown label"
-_COMMENT = re.compile(r"^\s*(;;;|#+\s).*|\s#\s+\S{4,}.*")  # CMUdict has both kinds
-_NUMBER = re.compile(r"\d*[.,]\d+(e-?\d+)?|[01]|\d{2,}")  # a probability or a count. SAMPA's 2, 6 and 9 are phones
+_COMMENT = re.compile(r"^\s*;;;.*|(^|\s)#.*[a-z]{3}.*")  # CMUdict has both kinds. A # among phones is none
+# A probability or a count. Any other lone digit may be a phone, as 2, 6 and 9 are in SAMPA.
+_NUMBER = re.compile(r"(?![2-9]$)(\d+|\d*[.,]\d+)([eE]-?\d+)?")
 _WORD_HEADING = re.compile(r"words?|spelling|orthography|graphemes?|lemma|headword|form", re.IGNORECASE)
 _PHONES_HEADING = re.compile(r"phone(me)?s?|pron(unciation)?s?|ipa|transcription|segments", re.IGNORECASE)
 
@@ -55,9 +57,9 @@ def _entries(rows: list[list[str]]) -> list[Entry]:
     rows = [cells for row in rows if (cells := [cell for cell in row if cell])]
     fields = [" ".join(row).split() for row in rows]
     later = {label for line in fields for label in line[1:]}
-    if sum(line[0] in later for line in fields) > len(fields) / 2:  # the lines start with a phone, and not a spelling
-        return [(" ".join(line), line) for line in fields]
     has_column = sum(" " in cell for row in rows for cell in row[1:]) > len(rows) / 4  # of phones between spaces
+    if not has_column and sum(line[0] in later or is_ipa(line[0]) for line in fields) > len(fields) / 2:  # no spellings
+        return [(" ".join(line), line) for line in fields]
     entries = []
     for row, line in zip(rows, fields, strict=True):
         spelling, *rest = row if len(row) > 1 else line

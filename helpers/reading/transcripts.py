@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -65,16 +66,24 @@ def corpus_utterances(segments: pd.DataFrame) -> Iterator[Utterance]:
     return zip(segments.speaker.iloc[starts], map(list, runs), strict=True)
 
 
-def pronounce(files: Iterable[Path]) -> Iterator[Utterance]:
+class Spoken(NamedTuple):
+    spelling: str
+    phones: tuple[str, ...]
+
+
+def pronounce(files: Iterable[Path]) -> Iterator[list[Spoken]]:
     """English text as each word's first CMUdict pronunciation, broken at sentence ends and unknown words."""
     arpabet = alphabets.load("arpabet")
     ipa = {symbol: arpabet.phone(symbol) or "" for symbol in cmudict.symbols()}
-    dictionary = cmudict.dict()
+    dictionary = {
+        word: Spoken(word, tuple(map(ipa.__getitem__, first))) for word, (first, *_) in cmudict.dict().items()
+    }
     for path in files:
-        phones: list[str] = []
-        for word in re.findall(r"[.?!]|[^\s.?!,;:]+", read_text(path).lower()) + ["."]:
-            if word in dictionary:
-                phones += [*(ipa[symbol] for symbol in dictionary[word][0]), WORD_BOUNDARY]
-            elif phones:
-                yield UNKNOWN, [WORD_BOUNDARY, *phones]
-                phones = []
+        words = re.findall(r"[.?!]|[^\s.?!,;:]+", read_text(path).lower())
+        for is_known, run in groupby(words, dictionary.__contains__):
+            if is_known:
+                yield [dictionary[word] for word in run]
+
+
+def with_boundaries(words: Iterable[Spoken]) -> Utterance:
+    return UNKNOWN, [WORD_BOUNDARY, *(label for word in words for label in (*word.phones, WORD_BOUNDARY))]

@@ -13,8 +13,9 @@ from helpers.analysis.sensitivity import vary_choices
 from helpers.analysis.spaces import Vectors, speaker_intervals
 from helpers.cache import cached
 from helpers.parameters import Parameters
+from helpers.study import word_controls
 from helpers.study.dataset import Dataset
-from helpers.study.inputs import CORPUS
+from helpers.study.inputs import CORPUS, TRANSCRIPTS
 from helpers.study.representations import Means, Representation
 from helpers.totals import Totals, count_known
 
@@ -82,6 +83,14 @@ def sensitivity(dataset: Dataset) -> pd.DataFrame:
     return pd.concat({first.name: varied}, names=["representation"]).reset_index("representation")
 
 
+def words(dataset: Dataset) -> pd.DataFrame:
+    inventory = dataset.inventories[TRANSCRIPTS]
+    p = dataset.parameters.only("embedding_size", "runs", "seed", "permutations", "scaling")
+    return cached(
+        word_controls.score, dataset.table("conditions"), inventory.frequent, inventory.phones, inventory.oriented, p
+    )
+
+
 def _folding(dataset: Dataset) -> dict[str, Any]:
     return dataset.parameters.model_dump(include={"folds", "resamples", "seed"})
 
@@ -131,6 +140,7 @@ ANALYSES = {
     "layers": Analysis("layers", "alignment", layers),
     "best layers": Analysis("layers", "best-layers", best_layers),
     "sensitivity": Analysis("contrasts", "sensitivity", sensitivity),
+    "words": Analysis("conditions", "words", words),
     "ranking": Analysis("classes", "ranking", ranking),
     "classification": Analysis("classes", "classification", lambda dataset: cross_validate(dataset, Grid())),
     "held out": Analysis("classes", "classification", held_out),

@@ -82,7 +82,9 @@ def _distribution(ami: pd.DataFrame, theirs: pd.DataFrame) -> Iterator[Claim]:
     both = pd.concat([ours, buckeye])
     if both.p_value.notna().any():
         result += f" Corrected over all {len(both)}, the lowest p is {p_text(min(1, both.p_value.min() * len(both)))}."
-    yield Claim("Phonotactics hardly align with features", result, verdict(_absent(both)), _ABSENT_RULE)
+    yield Claim(
+        "The phonotactics of running speech hardly align with features", result, verdict(_absent(both)), _ABSENT_RULE
+    )
 
     without, bounded = (ami[ami.representation == f"phonotactic-svd{ending}"] for ending in ("", "-boundaries"))
     outcomes = {frozenset([ABOVE]): True, frozenset([ABOVE, NOT_ABOVE]): False}

@@ -80,6 +80,7 @@ class Dataset:
             "windows": Recipe({"boundaries": False}, partial(self._windows, False)),
             "windows-boundaries": Recipe({"boundaries": True}, partial(self._windows, True)),
             "lexicon": Recipe({}, self.inputs.lexicon or (lambda: None)),
+            "conditions": Recipe({}, self.inputs.conditions or (lambda: None)),
             "pooled-mel": Recipe({}, lambda: cached(per_speaker, self.corpus, PooledMel())),
             "untrained": Recipe({"model": model}, lambda: self._run(replace(SpeechModel.open(model), trained=False))),
             "layers": Recipe({"model": model}, lambda: self._run(SpeechModel.open(model))),

@@ -61,6 +61,7 @@ class Inputs:
     corpus: Callable[[], Corpus] | None = None
     windows: Callable[[bool], pd.Series | None] | None = None  # of transcripts, with or without word boundaries
     lexicon: Callable[[], pd.Series] | None = None  # as `Neighbours.as_series` gives it
+    conditions: Callable[[], pd.Series] | None = None  # of the chapter "Words, or speech?"
     vectors: Callable[[], dict[str, Totals]] = dict
     models: list[SpeechModel] = field(default_factory=list)
     reports: dict[str, Report] = field(default_factory=dict)  # by input

@@ -13,13 +13,16 @@ import pandas as pd
 
 from helpers import parallel
 from helpers.analysis import scores
+from helpers.analysis.minimal_pairs import COLUMNS
 from helpers.analysis.significance import ABOVE
+from helpers.analysis.spaces import Space
 from helpers.cache import once
 from helpers.download import fetch
 from helpers.fingerprints import stamps
 from helpers.measuring.neighbours import NEXT, Neighbours, scrambled_words
 from helpers.parameters import Parameters
 from helpers.paths import DATA, download_folder
+from helpers.phones import is_vowel
 from helpers.reading.lexicon import Word, read_lexicon
 from helpers.study import lexicons, stored
 from helpers.study.analyses import ALIGNMENT_COLUMNS
@@ -36,7 +39,7 @@ WITH_BACKNESS_HARMONY = ("aze", "bak", "fin", "hun", "izh", "kaz", "tur")
 
 @cache
 def listed() -> pd.DataFrame:
-    """The languages by ``source``, with their ``file``, ``iso`` code, ``language``, ``family`` and ``transcription``."""
+    """By ``source``: each language's ``file``, ``iso`` code, ``language``, ``family`` and ``transcription``."""
     table = pd.read_csv(DATA / "wikipron-languages.csv")
     return table.set_index(("wikipron/" + table.iso).rename("source"))
 
@@ -153,9 +156,25 @@ def neighbours() -> dict[str, Neighbours]:
 
 
 def controls() -> pd.DataFrame:
-    """``source, control, number, representation, contrast``, and the columns of ``alignment.csv`` that pooling needs."""
+    """``source, control, number, representation, contrast``, and what pooling needs of ``alignment.csv``."""
     rows = _committed("controls", Parameters()).reset_index()
     return rows.assign(verdict=np.where(rows.pop("is_above"), ABOVE, ""))
+
+
+def by_frequency(p: Parameters) -> pd.Series:
+    """For each language, the neural model's excess for arbitrary pairs of consonants with the rarer one first."""
+    trained, excess = _committed("neural", p), {}
+    for source, own in neighbours().items():
+        model = _Trained(own, [], [], NEXT, trained.loc[source])
+        runs, rng = model.runs(), np.random.default_rng(p.seed)
+        counts = own.phone_counts[[phone for phone in runs[0].index if not is_vowel(phone)]].sort_values()
+        drawn = {number: np.sort(rng.choice(len(counts), (4, 2), replace=False)) for number in range(20)}
+        rows = [(number, "minimal", *counts.index[pair]) for number, pairs in drawn.items() for pair in pairs]
+        real, chance = (
+            Space(each, pd.DataFrame(rows, columns=COLUMNS), p.scaling) for each in (runs, model.scrambled(0))
+        )
+        excess[source] = (real.consistency - chance.consistency).mean()
+    return pd.Series(excess)
 
 
 def _alignment(p: Parameters) -> pd.DataFrame:
@@ -166,8 +185,6 @@ def _alignment(p: Parameters) -> pd.DataFrame:
 
 def alignment(p: Parameters) -> pd.DataFrame:
     """The rows of ``alignment.csv`` for all languages."""
-    p = Parameters(
-        **p.model_dump(include={"embedding_size", "min_tokens", "min_pairs", "permutations", "scaling", "seed"})
-    )
+    p = p.only("embedding_size", "min_tokens", "min_pairs", "permutations", "scaling", "seed")
     files = [*stored.MEASURED.glob("wikipron-*"), *(DATA / "chart").iterdir(), *(DATA / "features").iterdir()]
-    return once(partial(_alignment, p), _alignment, p.as_json(), stamps(sorted(files)))
+    return once(partial(_alignment, p), _alignment, p, stamps(sorted(files)))

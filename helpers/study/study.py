@@ -17,7 +17,7 @@ from helpers.study.analyses import ANALYSES
 from helpers.study.claims_dunbar import dunbar_claims
 from helpers.study.claims_kisler import kisler_claims
 from helpers.study.dataset import Dataset
-from helpers.study.inputs import CORPUS, read_inputs
+from helpers.study.inputs import CORPUS, LEXICON, TRANSCRIPTS, read_inputs
 from helpers.study.inventory import Inventory
 from helpers.study.representations import Representation
 
@@ -40,7 +40,14 @@ class Need(NamedTuple):
 NEEDS = {
     "audio": Need("a corpus", lambda dataset: dataset.has_spectra),
     "phonotactics": Need("transcripts or a corpus", lambda dataset: not dataset.why_no_phonotactics),
+    "distribution": Need(
+        "transcripts, a corpus or a lexicon",
+        lambda dataset: not (dataset.why_no_phonotactics and dataset.why_no_lexicon),
+    ),
     "lexicon": Need("a lexicon, or transcripts with word boundaries", lambda dataset: not dataset.why_no_lexicon),
+    "conditions": Need(
+        "the open data", lambda dataset: bool(dataset.inputs.conditions and dataset.inventories[TRANSCRIPTS].scorable)
+    ),
     "contrasts": Need(
         "a contrast that can be scored", lambda dataset: "published" not in dataset.uses and dataset.has_contrasts
     ),
@@ -108,6 +115,11 @@ class Study:
     @property
     def representations(self) -> list[Representation]:
         return [representation for dataset in self.datasets for representation in dataset.representations.values()]
+
+    @property
+    def illustrated(self) -> list[Representation]:
+        """Those that the introductory figures show. AMI's lexicon has a chapter of its own."""
+        return [each for each in self.representations if not (self.is_default and each.inventory.input == LEXICON)]
 
     @cached_property
     def authors(self) -> dict[str, pd.DataFrame]:
