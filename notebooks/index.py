@@ -79,7 +79,7 @@ if permutations:
     summary.append(
         f"**Lexicons** tell another story. With {{ref}}`each word counted once <words>`, the same neural model finds "
         f"{found['lexicon-nn']} in English. Over {{ref}}`58 languages <languages>`, pooled by family, it finds "
-        f"{(pooled.verdict == ABOVE).sum()} of the six. In single languages voice is above chance in "
+        f"{(pooled.verdict == ABOVE).sum()} of these 6 contrasts. In single languages voice is above chance in "
         f"{pooled.above_chance['voice']} of {pooled.languages['voice']}, and the other five in at most "
         f"{pooled.above_chance.drop('voice').max()}."
     )

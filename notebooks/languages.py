@@ -43,10 +43,10 @@ common = [each.name for each in chart_contrasts.CONTRASTS if each.name in widesp
 # A contrast has the same name in every language. Here are those of the Finnish vowels:
 
 # %%
-finnish = helpers.contrasts_for("i y u e ø o æ ɑ iː yː uː eː øː oː æː ɑː").query(
-    "role == 'minimal'"
-)
-(finnish["first"] + "–" + finnish["second"]).groupby(finnish.contrast).agg(" ".join)
+finnish = helpers.contrasts_for("i y u e ø o æ ɑ iː yː uː eː øː oː æː ɑː")
+minimal = finnish[finnish.role == "minimal"]
+pairs = minimal["first"] + "–" + minimal["second"]
+pairs.groupby(minimal.contrast).agg(" ".join).to_frame("pairs")
 
 # %% [markdown]
 # u–y and uː–yː are *twins*. They would agree if [u] merely behaved like [uː], with no feature at all. A contrast's
@@ -96,12 +96,14 @@ page.table(
             "languages": rows.languages,
             "passing": rows.passing_alone,
             "above chance": rows.above_chance,
-            "share": rows.share,
-            "interval": list(map(page.span, rows.share_low, rows.share_high)),
+            "share, with its interval": [
+                f"{row.share:.2f} ({page.span(row.share_low, row.share_high)})"
+                for row in rows.itertuples()
+            ],
             "families above 0": rows.positive_families.astype(str)
             + " of "
             + rows.families.astype(str),
-            "pooled p, Holm": rows.p_holm.map(page.p_text),
+            "Holm": rows.p_holm.map(page.p_text),
         }
     ).reset_index(),
     "pooled",
@@ -111,15 +113,17 @@ page.table(
 )
 of_six = pooled[pooled.contrast.isin(SIX)]
 in_all_models = (of_six.verdict == ABOVE).groupby(of_six.contrast, sort=False).all()
+voiced = neural.query("contrast == 'voice' and verdict == @ABOVE").source.map(families)
 in_most = pooled[pooled.share_low > 0.5]
 page.say(f"""
-Across lexicons, {(rows.verdict[SIX] == ABOVE).sum()} of the paper's six contrasts are above chance in its own model. In
+Across lexicons, {(rows.verdict[SIX] == ABOVE).sum()} of the paper's 6 contrasts are above chance in its own model. In
 all three models, that holds for {page.listing(in_all_models.index[in_all_models])}.
 """)
 if permutations:
     page.say(f"""
     In single lexicons the evidence is far thinner. Voice passes in {rows.passing_alone["voice"]} of
-    {rows.languages["voice"]}, and is above chance in {rows.above_chance["voice"]}. By rule 3,
+    {rows.languages["voice"]}, and is above chance in {rows.above_chance["voice"]}, of which
+    {voiced.eq("Indo-European").sum()} are Indo-European. By rule 3,
     {page.listing(in_most.contrast.unique(), "no contrast")} shows in most lexicons. With two or three pairs a single
     test has little power, so a cell without a mark does not show that a feature is absent.
     """)
@@ -132,7 +136,7 @@ if permutations:
 
 # %% tags=["hide-input"]
 back = scores.query("representation == 'lexicon-tier' and contrast == 'back'").join(
-    listed, on="source"
+    listed[["iso", "language"]], on="source"
 )
 back = back.assign(
     harmony=back.iso.isin(languages.WITH_BACKNESS_HARMONY),
@@ -198,8 +202,8 @@ side of such a contrast is much the rarer. Pooled by rule 2, the copies give {(a
 {len(again)} verdicts above chance.
 
 Scrambling cannot show whether rare phones keep special company in a real lexicon, as they might in loanwords. So we
-also pair consonants at random, with the rarer one first. In the neural model those pairs have an excess of
-{arbitrary["mean"]:.2f} ({page.span(arbitrary.low, arbitrary.high)}).
+also pair consonants at random, with the rarer one first. In the neural model those pairs have an excess
+of {arbitrary["mean"]:.2f} ({page.span(arbitrary.low, arbitrary.high)}).
 """)
 
 # %% [markdown]
@@ -264,8 +268,8 @@ voice = samples.query("contrast == 'voice'")
 found = pooling.passes_alone(voice).groupby(voice.number).agg(["sum", "size"])
 page.say(f"""
 Voice passes in {found["sum"].iloc[0]} of {found["size"].iloc[0]} of these lexicons at 1,000 words, and in
-{found["sum"].iloc[-1]} of {found["size"].iloc[-1]} at 16,000. {(listed.words < 3000).sum()} of the 58 lists have fewer
-than 3,000 words, so size is one reason for a cell without a mark.
+{found["sum"].iloc[-1]} of {found["size"].iloc[-1]} at 16,000. So a thousand words often suffice, and more
+words help only so far. They make each frep less noisy, and add hardly any pairs.
 """)
 
 # %% [markdown]
@@ -273,7 +277,8 @@ than 3,000 words, so size is one reason for a cell without a mark.
 #
 # {cite:t}`dunbar2015` took the lack of features in English phonotactics as a challenge to theories in which features
 # emerge from a language's patterns. Counted over words, that challenge is much weaker: a learner who attends to the
-# lexicon has a signal to use. It is a partial one. It differs between languages, and it needs thousands of words.
+# lexicon has a signal to use. It is a partial one. It is strong for some features and weak for others, and it differs
+# between languages.
 #
 # It does not show that features *are* learnt so. We gave the test its pairs, from the IPA chart, where a learner would
 # have to find them. Nor does it show that features are free of phonetic substance, since ease of speaking and hearing

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import helpers
-from helpers import InputError
-from helpers.analysis import chart, chart_contrasts
+from helpers import InputError, chart
+from helpers.analysis import chart_contrasts
 from helpers.analysis.feature_systems import FeatureSystem, paper_contrasts
 from helpers.analysis.minimal_pairs import pair_names, pairs_of
 from helpers.parameters import Parameters, resolved

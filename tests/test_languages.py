@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from helpers.analysis import chart, pooling
+from helpers import chart
+from helpers.analysis import pooling
 from helpers.parameters import Parameters
 from helpers.paths import DATA, download_folder
 from helpers.reading import alphabets

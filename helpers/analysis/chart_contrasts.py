@@ -10,12 +10,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from helpers.analysis.chart import MAY_BE_IDLE, Description, describe, describe_inventory
 from helpers.analysis.minimal_pairs import COLUMNS, Pair, pair_names, with_references, without_twins
+from helpers.chart import CONSONANTS, MAY_BE_IDLE, OBSTRUENTS, SONORANTS, Description, describe, describe_inventory
 
-OBSTRUENTS = ("stop", "affricate", "fricative")
-SONORANTS = ("nasal", "lateral", "approximant", "trill", "tap")
-CONSONANTS = (*OBSTRUENTS, *SONORANTS, "click")
 VOWELS = ("vowel",)
 _WITH_PLACE = (*OBSTRUENTS, "nasal")
 

@@ -7,7 +7,8 @@ from typing import Literal, TypeAlias
 
 import pandas as pd
 
-from helpers.analysis import chart, chart_contrasts
+from helpers import chart
+from helpers.analysis import chart_contrasts
 from helpers.analysis.minimal_pairs import (
     derive_contrasts,
     in_inventory,

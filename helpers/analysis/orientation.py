@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from helpers.analysis import chart
+from helpers import chart
 from helpers.analysis.feature_systems import Features, FeatureSystem, built_in
 from helpers.analysis.minimal_pairs import Pair, in_inventory, pairs_of, substitutes
 from helpers.phones import match

@@ -38,6 +38,14 @@ def over_families(values: pd.Series, groups: list[pd.Series], families: pd.Serie
     )
 
 
+def _wilson(share: pd.Series, count: pd.Series) -> tuple[pd.Series, pd.Series]:
+    """Wilson's 95% interval. It takes each family as all or nothing, and so errs on the wide side."""
+    added = 1.96**2
+    middle = (share * count + added / 2) / (count + added)
+    reach = np.sqrt(added * (count * share * (1 - share) + added / 4)) / (count + added)
+    return (middle - reach).clip(lower=0), (middle + reach).clip(upper=1)
+
+
 def pooled(rows: pd.DataFrame, families: pd.Series) -> pd.DataFrame:
     """The rows of ``languages.csv``, from those of ``alignment.csv``. `families` gives the family of each source."""
     groups, family = [rows[key] for key in KEYS], rows.source.map(families)
@@ -45,6 +53,7 @@ def pooled(rows: pd.DataFrame, families: pd.Series) -> pd.DataFrame:
     excess = over_families(rows.excess, groups, family)
     share = over_families((rows.verdict == ABOVE).astype(float).where(is_tested), groups, family).reindex(excess.index)
     counted = pd.DataFrame({"languages": 1, "above_chance": rows.verdict == ABOVE, "passing_alone": passes_alone(rows)})
+    lowest, highest = _wilson(share["mean"], share.families.where(share.families >= MIN_FAMILIES))
     p_holm = excess.p_value.groupby("representation").transform(lambda p: holm(p.to_numpy()))
     table = counted.groupby(groups, sort=False).sum().reindex(excess.index)
     table = table.assign(
@@ -58,7 +67,7 @@ def pooled(rows: pd.DataFrame, families: pd.Series) -> pd.DataFrame:
         p_holm=p_holm,
         verdict=np.select([p_holm.isna(), p_holm <= ALPHA], [TOO_FEW_FAMILIES, ABOVE], NOT_ABOVE),
         share=share["mean"],
-        share_low=share.low.clip(lower=0),
-        share_high=share.high.clip(upper=1),
+        share_low=lowest,
+        share_high=highest,
     )
     return table.reset_index()

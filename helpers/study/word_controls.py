@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from helpers.analysis import scores
-from helpers.analysis.chart import describe
-from helpers.analysis.chart_contrasts import OBSTRUENTS
 from helpers.analysis.orientation import Oriented
+from helpers.chart import OBSTRUENTS, describe
 from helpers.measuring.neighbours import Neighbours, scrambled_words
 from helpers.parameters import Parameters
 from helpers.reading.lexicon import Word
