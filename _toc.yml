@@ -34,6 +34,8 @@ parts:
   - caption: Extensions
     numbered: 1
     chapters:
+      - file: notebooks/over_time
+      - file: notebooks/groups
       - file: notebooks/layers
       - file: notebooks/continuous
       - file: notebooks/redundancy
@@ -53,6 +55,8 @@ parts:
       - file: book/manual/contrasts
       - file: book/manual/features
       - file: book/manual/labels
+      - file: book/manual/tokens
+      - file: book/manual/study
       - file: book/manual/results
       - file: book/manual/python
       - file: book/manual/performance

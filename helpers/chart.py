@@ -15,6 +15,8 @@ from helpers.phones import decomposed, is_ipa, is_vowel, letters
 OBSTRUENTS = ("stop", "affricate", "fricative")  # these are manners
 SONORANTS = ("nasal", "lateral", "approximant", "trill", "tap")
 CONSONANTS = (*OBSTRUENTS, *SONORANTS, "click")
+DIPHTHONGS = ("front diphthong", "back diphthong", "other diphthong")  # by how they end
+CORONALS = ("dental", "coronal", "postalveolar", "retroflex")  # places; alone, coronal means alveolar
 # The marks that can make a contrast. Where an inventory needs only one of two, the earlier is the idle one.
 MAY_BE_IDLE = (
     *("aspirated", "long", "tense", "ejective", "implosive", "palatalised", "labialised", "pharyngealised"),

@@ -40,6 +40,7 @@ class OpenCorpus:
     pronounce: Callable | None = None  # for a corpus of text: from its files to utterances
     model: str = ""  # the speech model whose layers are committed
     features: Features = None
+    by: str | None = None  # the groups that are compared, unless the parameter says otherwise
 
     def corpus(self, download: bool = True) -> Corpus:
         fetch(self.name, download=download)
@@ -70,14 +71,15 @@ class OpenCorpus:
         data.models = inputs.open_models(p, faults) if self.model else []
         data.checksums = partial(self.checksums, p)
         committed = {recipe: stored.MEASURED / f"{self.name}-{file}.npz" for recipe, file in self.tables.items()}
+        p = p.model_copy(update={"by": self.by and (p.by or self.by)})
         return Dataset(self.name, self.title, p, data, self.uses, committed, self.model)
 
 
 LIBRISPEECH = OpenCorpus(
     "librispeech",
     "LibriSpeech",
-    uses=("spectra",),
-    tables={name: name for name in ("counts", "filterbank", "stops", "layers", "untrained", "pooled-mel")}
+    uses=("spectra", "time"),
+    tables={name: name for name in ("counts", "filterbank", "stops", "layers", "untrained", "pooled-mel", "time")}
     | {"sample": "tokens"},
     labels=DATA / "librispeech-segments.csv",
     model=MODEL,
@@ -90,7 +92,12 @@ AMI = OpenCorpus(
     pronounce=pronounce,
 )
 EMODB = OpenCorpus(
-    "emodb", "EmoDB", uses=("classes",), tables={"counts": "counts", "measures": "tokens"}, features=KISLER
+    "emodb",
+    "EmoDB",
+    uses=("classes",),
+    tables={name: name for name in ("counts", "cues", "filterbank")} | {"measures": "tokens"},
+    features=KISLER,
+    by="emotion",
 )
 CORPORA = (LIBRISPEECH, AMI, EMODB)
 TABLES = {f"{corpus.name}-{file}": (corpus, recipe) for corpus in CORPORA for recipe, file in corpus.tables.items()}
@@ -132,10 +139,10 @@ def regenerate(name: str, folder: Path, *, download: bool = True) -> None:
         return
     corpus, recipe = TABLES[name]
     settings, measure = replace(corpus.dataset(Parameters(download=download)), committed={}).recipe(recipe)
+    is_pooled = recipe in ("layers", "untrained", "pooled-mel")
+    coarse = recipe in ("layers", "untrained", "time")  # the largest, where they can bear it
     stored.save(
-        folder / f"{name}.npz",
-        without_speakers(measure()) if recipe in ("layers", "untrained", "pooled-mel") else measure(),
-        settings,
+        folder / f"{name}.npz", without_speakers(measure()) if is_pooled else measure(), settings, coarse=coarse
     )
 
 

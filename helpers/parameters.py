@@ -13,19 +13,51 @@ from helpers.errors import Faults, InputError
 
 KISLER: Final = "kisler2013"  # the name of that paper's classes, as a value of `features`
 DATA = ("corpus", "vectors", "transcripts", "lexicon")  # each is a body of data, which the DESCRIPTIONS describe
-DESCRIPTIONS = ("labels", "contrasts", "features", "alphabet", "tier", "speaker", "channel", "columns", "phones")
-PATHS = (*DATA, "labels", "contrasts")
+DESCRIPTIONS = (
+    "labels",
+    "contrasts",
+    "features",
+    "alphabet",
+    "tier",
+    "speaker",
+    "channel",
+    "columns",
+    "phones",
+    "metadata",
+    "where",
+    "by",
+)
+PATHS = (*DATA, "labels", "contrasts", "metadata")
 NAMES_OR_PATHS: dict[str, Callable[[Path], bool]] = {  # a path if it passes this test
     "alphabet": Path.is_file,
     "model": Path.is_dir,
     "features": lambda path: path.name.casefold() != KISLER or path.is_file(),
 }
-REPEATABLE = ("vectors", "model", "tier")
+REPEATABLE = ("vectors", "model", "tier", "where")
 
 _ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str | Path | int) else value)
 _NAMES = BeforeValidator(lambda value: re.split(r"\s*,\s*", value.strip()) if isinstance(value, str) else value)
 _OR_KISLER = BeforeValidator(lambda value: KISLER if str(value).casefold() == KISLER else value)
 _WORDS = BeforeValidator(lambda value: value.replace(",", " ").split() if isinstance(value, str) else value)
+
+
+def _conditions(value: Any) -> Any:
+    """``position=initial stress=1,2``, several such texts, or a mapping: as lists of values by column."""
+    if isinstance(value, Mapping):
+        return {
+            str(name): [str(each) for each in (own if isinstance(own, list | tuple) else [own])]
+            for name, own in value.items()
+        }
+    if not isinstance(value, str | list | tuple):
+        return value
+    text = value if isinstance(value, str) else " ".join(map(str, value))
+    before, *parts = re.split(r"""(?:^|[\s,;]+)([^\s,;="']+)\s*=\s*""", text.strip())
+    if before or any(not own or own.startswith("=") for own in parts[1::2]):
+        raise ValueError
+    conditions: dict[str, list[str]] = {}
+    for name, own in zip(parts[::2], parts[1::2], strict=True):
+        conditions.setdefault(name, []).extend(each.strip(' "[]') for each in own.split(","))
+    return conditions
 
 
 def _declare(default: Any, kind: str, text: str, **limits: Any) -> Any:
@@ -70,6 +102,11 @@ class DatasetParameters(BaseModel):
     phones: Annotated[tuple[str, ...], _WORDS] | None = _declare(
         None, "phones between spaces", "The scaling set. By default all with enough tokens.", min_length=1
     )
+    metadata: Path | None = _declare(None, "a file", "Further columns for the tokens, by speaker or by recording.")
+    where: Annotated[dict[str, tuple[str, ...]], BeforeValidator(_conditions)] = _declare(
+        {}, "conditions such as position=initial next=vowel stress=1,2", "Which tokens to study. By default all."
+    )
+    by: str | None = _declare(None, "a column", "Groups of tokens to compare, such as emotion or sex.")
     min_tokens: int | None = _whole(None, 1, 10**9, "Rarer phones are left out. By default 5, and in a lexicon 50.")
     min_pairs: int | None = _whole(
         None, 2, 100, "The fewest pairs in a derived contrast. By default 2, or 3 from a table."

@@ -1,4 +1,4 @@
-"""Numbers as they stand in a sentence or a table. A missing one is a dash."""
+"""Numbers and measures as they stand in a sentence or a table. A missing number is a dash."""
 
 from math import isnan
 
@@ -11,7 +11,48 @@ def percent(share: float) -> str:
     return "–" if isnan(share) else f"{100 * share:.1f}"
 
 
+def figures(value: float) -> str:
+    """Three significant figures, or a whole number."""
+    return (
+        "–"
+        if isnan(value)
+        else (
+            f"{value:,.0f}" if abs(value) >= 100 else f"{value:#.3g}" if abs(value) >= 1 else f"{value:#.2g}"
+        ).replace("-", "−")
+    )
+
+
 def span(low: float, high: float, form: str = ".2f") -> str:
     if isnan(low):
         return "–"
     return f"{low:{form}}{' to ' if low < 0 else '–'}{high:{form}}".replace("-", "−")
+
+
+_MEASURES = {
+    "RMSenergy": "RMS energy",
+    "LOGenergy": "log energy",
+    "ZCR": "zero-crossing rate",
+    "MCR": "mean-crossing rate",
+    "HNR": "harmonics-to-noise ratio",
+    "voiceProb": "periodicity",
+    "spectral_sd": "spectral spread",
+    **{name: name.replace("_", " ") for name in ("voiced_share", "centre_of_gravity", "spectral_skewness")},
+    **{name: name.replace("_", " ") for name in ("spectral_kurtosis", "closure_duration", "release_duration")},
+    **{
+        f"FFLpc{i}": name
+        for i, name in enumerate(["F1", "F2", "F3", "F4", "F1 bandwidth", "F2 bandwidth", "F3 bandwidth"])
+    },
+    **{f"lpcCoeff{i}": f"LPC coefficient {i}" for i in range(8)},
+    **{f"lspFreq{i}": f"line spectral frequency {i}" for i in range(8)},
+}
+for _delta in ("", "Δ", "ΔΔ"):
+    _MEASURES |= {f"mfcc{_delta}{i}": f"{_delta} MFCC {i}".strip() for i in range(13)}
+    _MEASURES |= {
+        f"chroma{_delta}{i}": f"{_delta} chroma {note}".strip()
+        for i, note in enumerate("C C♯ D D♯ E F F♯ G G♯ A A♯ B".split())
+    }
+
+
+def measure_name(column: str) -> str:
+    """What a phonetician would call one of our measures. A user's keeps its name."""
+    return _MEASURES.get(column, column)

@@ -21,6 +21,8 @@
 # %% tags=["parameters"]
 # Parameters
 corpus = None  # Audio, with label files unless labels is given
+vectors = []  # Tables of a label column, then numbers
+where = {}  # Which tokens to study
 datasets = {}  # Several datasets, side by side
 features = None  # A feature table
 folds = 10  # Folds of cross-validation
@@ -48,7 +50,7 @@ from helpers.study.claims_kisler import kisler_claims
 study = kernel.start("classification")
 first = study.having("classes")[0]
 results = study.results("classification", first).query("selector == 'correlation'")
-small_trees = results.query("n_features == 3 and classifier == 'c45'")
+small_trees = results.query("n_features <= 3 and classifier == 'c45'")
 group, feature = small_trees.loc[
     small_trees.balanced_accuracy.idxmax(), ["group", "feature"]
 ]
@@ -68,11 +70,11 @@ tree = helpers.C45Classifier(min_cases=max(2, len(y) // 10)).fit(measures[best],
 tree.n_leaves_
 
 # %% tags=["hide-input"]
-where = page.plain(first.title)
+place = page.plain(first.title)
 page.figure(
     plots_classes.tree(tree, best, ["without", "with"]),
     "tree",
-    f"""A small tree for *{page.plain(feature)}* in {where}. A leaf gives its answer, and for how many of its
+    f"""A small tree for *{page.plain(feature)}* in {place}. A leaf gives its answer, and for how many of its
     training tokens that answer is right.""",
     alt="A decision tree with thresholds on acoustic measures at its branches and classes at its leaves.",
 )
@@ -99,7 +101,7 @@ def absolute_r(x: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 
 svm = helpers.LinearSVM(class_weight="balanced")
-pipeline = make_pipeline(SelectKBest(absolute_r, k=15), svm)
+pipeline = make_pipeline(SelectKBest(absolute_r, k=min(15, measures.shape[1])), svm)
 splits = StratifiedKFold(folds, shuffle=True, random_state=seed)
 right = cross_val_predict(pipeline, measures, y, cv=splits) == y
 
@@ -150,19 +152,19 @@ def report(rows: pd.DataFrame, name: str, caption: str) -> None:
     )
 
 
-for dataset in study.having("classes"):
-    rows = study.results("classification", dataset).query("selector == 'correlation'")
-    tested, where = rows.dropna(subset="accuracy"), page.plain(dataset.title)
+for token_set in study.having("classes"):
+    rows = study.results("classification", token_set).query("selector == 'correlation'")
+    tested, place = rows.dropna(subset="accuracy"), page.plain(token_set.title)
     page.figure(
         plots_classes.accuracies(
             tested, "best " + tested.n_features.astype(str) + " measures"
         ),
         "classification",
-        f"Balanced accuracy in {where}. {page.interval_note(tested)}",
-        alt="Three panels of balanced accuracies for each feature, by number of measures and classifier.",
+        f"Balanced accuracy in {place}. {page.interval_note(tested)}",
+        alt="Panels of balanced accuracies for each feature, by number of measures and classifier.",
     )
     if not study.is_default:
-        report(tested, "classification", f"Classification of {where}.")
+        report(tested, "classification", f"Classification of {place}.")
     untested = rows[rows.accuracy.isna()].drop_duplicates(["group", "feature"])
     if len(untested):
         page.table(
@@ -170,11 +172,11 @@ for dataset in study.having("classes"):
             "untestable",
             "Features that could not be tested.",
         )
-    best15 = tested.query("n_features == 15")
+    best15 = tested[tested.n_features == token_set.usual]
     weighted, usual = (best15[best15.classifier == name] for name in (WEIGHTED, "svm"))
     page.say(f"""
-    With 15 measures, the weighted SVM's balanced accuracy runs from {weighted.balanced_accuracy.min():.0%} to
-    {weighted.balanced_accuracy.max():.0%}.
+    With {token_set.usual} measures, the weighted SVM's balanced accuracy runs from
+    {weighted.balanced_accuracy.min():.0%} to {weighted.balanced_accuracy.max():.0%}.
     """)
     if (is_idle := (usual.balanced_accuracy.to_numpy() - 0.5).round(1) == 0).any():
         page.say(f"""

@@ -152,11 +152,11 @@ for (origin, _), (table, inputs) in tables.items():
     used["reference pairs"] = [
         len(pairs_of(table, name, "reference")) for name in used.contrast
     ]
-    where = page.listing(inputs)
+    place = page.listing(inputs)
     page.table(
         used,
         "contrasts",
-        f"The contrasts of {where}. {origin} The CSV lists every pair.",
+        f"The contrasts of {place}. {origin} The CSV lists every pair.",
         table,
     )
 

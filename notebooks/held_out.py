@@ -13,11 +13,13 @@
 # In stratified folds, the test tokens come from the same speakers, sentences and phones as the training tokens. A
 # classifier for *nasal* can then succeed by memorising [m], [n] and [ŋ] one by one, with no grasp of what they share.
 # To find out what it has learnt, we take each of these familiar things away. Every test here uses the 15 best
-# measures by correlation.
+# measures by correlation, or all if there are fewer.
 
 # %% tags=["parameters"]
 # Parameters
 corpus = None  # Audio, with label files unless labels is given
+vectors = []  # Tables of a label column, then numbers
+where = {}  # Which tokens to study
 datasets = {}  # Several datasets, side by side
 features = None  # A feature table
 folds = 10  # Folds of cross-validation
@@ -52,15 +54,17 @@ if speakers.nunique() > 1:
         print(f"{len(heard)} heard, {len(new)} tested, {len(heard & new)} in both")
 
 # %% tags=["hide-input"]
-for dataset in study.having("classes"):
-    where = page.plain(dataset.title)
-    usual = study.results("classification", dataset).query(
-        "selector == 'correlation' and n_features == 15"
+for token_set in study.having("classes"):
+    place = page.plain(token_set.title)
+    usual = study.results("classification", token_set).query(
+        "selector == 'correlation'"
     )
     results = pd.concat(
-        [usual, study.results("held out", dataset)], ignore_index=True
+        [usual, study.results("held out", token_set)], ignore_index=True
     ).dropna(subset="accuracy")
     results = results.query("classifier == 'svm-weighted'")
+    fewer = results[(results.split == "speaker") & (results.n_features <= 3)]
+    results = results[results.n_features == token_set.usual]
     page.figure(
         plots_classes.accuracies(
             results,
@@ -69,7 +73,7 @@ for dataset in study.having("classes"):
             ),
         ),
         "held-out",
-        f"The weighted SVM on {where}, in each kind of fold. {page.interval_note(results)}",
+        f"The weighted SVM on {place}, in each kind of fold. {page.interval_note(results)}",
         alt="Balanced accuracy for each feature, with one panel for each way of making folds.",
     )
 
@@ -86,6 +90,18 @@ for dataset in study.having("classes"):
         "The weighted SVM's accuracy in %, with balanced accuracy in brackets.",
         results,
     )
+    if len(fewer):
+        cells = fewer.chosen + " (" + fewer.balanced_accuracy.map(page.percent) + ")"
+        names = [
+            plots_classes.feature_names(fewer).rename("feature"),
+            "best " + fewer.n_features.astype(str),
+        ]
+        page.table(
+            cells.groupby(names, sort=False).first().unstack(sort=False).reset_index(),
+            "held-out-measures",
+            "The measures that most folds chose, with the balanced accuracy that they give for new speakers, in %.",
+            fewer,
+        )
     balanced = svm.pivot(index="feature", columns="split", values="balanced_accuracy")
     for split in ("speaker", "text"):
         if split in balanced:
@@ -96,7 +112,7 @@ for dataset in study.having("classes"):
             )
         else:
             page.say(
-                f"No {split} could be held out, because the corpus does not identify enough of them."
+                f"No {split} could be held out, because the labels do not identify enough of them."
             )
 
 # %% [markdown]
@@ -119,10 +135,10 @@ by_feature = by_class.groupby(["group", "feature"]).mean()
 by_feature.to_frame("mean recall").head(4)
 
 # %% tags=["hide-input"]
-for dataset in study.having("classes"):
-    where = page.plain(dataset.title)
-    summary = study.results("held out", dataset).query("split == 'phone'")
-    recalls = study.results("recalls", dataset)
+for token_set in study.having("classes"):
+    place = page.plain(token_set.title)
+    summary = study.results("held out", token_set).query("split == 'phone'")
+    recalls = study.results("recalls", token_set)
     if len(recalls):
         names = plots_classes.feature_names(recalls)
         figure, axes = plots.panels(names.unique(), 2, 1.6, sharey=True)
@@ -144,7 +160,7 @@ for dataset in study.having("classes"):
         page.figure(
             figure,
             "recalls",
-            f"How often each phone of {where} is put in its right class, by a discriminant that never heard it.",
+            f"How often each phone of {place} is put in its right class, by a discriminant that never heard it.",
             alt="For each feature, a bar for the recall of each held-out phone.",
         )
 
@@ -158,7 +174,7 @@ for dataset in study.having("classes"):
         "note": summary.note,
     }
     caption = (
-        f"Held-out phones of {where}, in %, with Holm's correction over the features."
+        f"Held-out phones of {place}, in %, with Holm's correction over the features."
     )
     page.table(pd.DataFrame(shown), "unseen-phones", caption, summary)
     if tests := summary.p_value.count():
@@ -198,9 +214,7 @@ share_of_h = 1 / (1 + ratio["voiced"])  # [h] is the only phone that is not voic
 filled = share_of_h * (1 + ratio[["cons", "voiced", "nas"]])  # [h] is minus for these
 filled["cont"] = share_of_h * (1 + 1 / ratio["cont"])
 labial = paper.query("feature == 'LAB'").accuracy
-consonants = first.inventories["corpus"].counts[
-    list(first.targets["consonants", "voiced"])
-]
+consonants = first.inventory.counts[list(first.targets["consonants", "voiced"])]
 page.say(f"""
 Always answering "not labial" would score {always_no:.1%} on their consonants. They report {labial.max():.2%} and
 {labial.min():.2%}, so that result gives no evidence that LAB was recognised.

@@ -6,7 +6,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] tags=["if-classes"]
+# %% [markdown] tags=["if-measures"]
 # (measures)=
 # # Acoustic measures
 #
@@ -30,7 +30,7 @@ from helpers.measuring import acoustic
 from helpers.site import kernel, page, plots, plots_speech, style
 
 study = kernel.start("measures")
-first = study.having("classes")[0]
+first = study[study.having("measures")[0].name]
 speech = plots_speech.opening(
     plots_speech.speech_of(first)
 )  # a corpus of three seconds
@@ -135,8 +135,8 @@ page.figure(
 
 # %% tags=["hide-input"]
 families = "RMSenergy mfcc0 mfccΔ0 mfccΔΔ0 chroma0 chromaΔ0 chromaΔΔ0 lpcCoeff0 FFLpc0 lspFreq0".split()
-for dataset in study.having("classes"):
-    tokens, available = dataset.tokens, dataset.speaker_counts.sum()
+for token_set in study.having("measures"):
+    tokens, available = token_set.tokens, token_set.inventory.counts.sum()
     correlations = tokens.corr().abs().fillna(0)
     figure, [ax] = plots.panels([""], height=5.6)
     figure.colorbar(
@@ -148,7 +148,7 @@ for dataset in study.having("classes"):
     page.figure(
         figure,
         "measure-correlations",
-        f"""Correlations among the measures, over {len(tokens):,} tokens of {page.plain(dataset.title)}.
+        f"""Correlations among the measures, over {len(tokens):,} tokens of {page.plain(token_set.title)}.
         A label marks the start of each family.""",
         alt="A square heat map of 106 by 106 correlations.",
     )
@@ -162,6 +162,26 @@ for dataset in study.having("classes"):
         **The classifiers use a seeded sample** of {len(tokens):,} of the corpus's {available:,} tokens.
         Raise `max_tokens` to use more.
         """)
+
+# %% [markdown]
+# ## What would a phonetician measure?
+#
+# Beside the 106, the book takes eight cues over the whole segment. They are ranked on their own, and take part in
+# comparisons of groups. A cue that is undefined is missing, and never 0.
+#
+# | Name | Definition here |
+# |:--|:--|
+# | `duration` | In seconds |
+# | `voiced_share` | The share of frames, 5 ms apart, that are not near silence and have $r$ of at least 0.45 |
+# | `centre_of_gravity`, `spectral_sd` | The mean and the spread of the power spectrum, in Hz |
+# | `spectral_skewness`, `spectral_kurtosis` | Its next two moments, as Praat defines them |
+# | `closure_duration`, `release_duration` | In seconds, where the labels mark a stop's release |
+#
+# The spectrum runs to 8 kHz, under one Hamming window and without pre-emphasis. Near silence is under 3% of the peak
+# within a second. TIMIT's and EmoDB's labels mark releases, and a release includes its aspiration.
+
+# %%
+helpers.phonetic_cues(speech).set_axis(speech.segments.phone).iloc[:5, :5]
 
 # %% [markdown]
 # ## Summary

@@ -16,6 +16,8 @@
 # %% tags=["parameters"]
 # Parameters
 corpus = None  # Audio, with label files unless labels is given
+vectors = []  # Tables of a label column, then numbers
+where = {}  # Which tokens to study
 datasets = {}  # Several datasets, side by side
 features = None  # A feature table
 
@@ -26,6 +28,7 @@ from helpers import published
 from helpers.analysis.classification import best_measures, selector_gap
 from helpers.analysis.measure_lists import mfcc_matches
 from helpers.site import kernel, page, plots, plots_classes
+from helpers.wording import measure_name
 
 study = kernel.start("ranking")
 feature, measures, has_feature = study.example_task()  # a row of measures per token
@@ -42,7 +45,7 @@ feature, measures, has_feature = study.example_task()  # a row of measures per t
 # that EmoDB has.
 
 # %% tags=["remove-input"]
-for dataset in study.having("classes"):
+for token_set in study.having("classes"):
     classes = [
         (
             *target,
@@ -51,12 +54,12 @@ for dataset in study.having("classes"):
                 for side in (True, False)
             ),
         )
-        for target, has in dataset.targets.items()
+        for target, has in token_set.targets.items()
     ]
     page.table(
         pd.DataFrame(classes, columns=["group", "feature", "with", "without"]),
         "classes",
-        f"The classes in {page.plain(dataset.title)}.",
+        f"The classes in {page.plain(token_set.title)}.",
     )
 
 # %% [markdown]
@@ -70,50 +73,68 @@ varying = measures.loc[:, measures.std() > 0]
 r = varying.corrwith(pd.Series(has_feature, dtype=float))
 r.abs().nlargest(5).to_frame(feature)
 
+
 # %% tags=["hide-input"]
-for dataset in study.having("classes"):
-    ranking, where = study.results("ranking", dataset), page.plain(dataset.title)
-    by_r = ranking.assign(name=plots_classes.feature_names(ranking)).query(
+def leaders_table(ranking: pd.DataFrame, name: str, caption: str) -> None:
+    top = ranking[(ranking.selector == "correlation") & (ranking["rank"] <= 3)]
+    shown = {
+        "feature": plots_classes.feature_names(top).where(top["rank"] == 1, " "),
+        "measure": top.name,
+        "r": top.sign * top.score,
+        "mean with": top.mean_with.map(page.figures),
+        "mean without": top.mean_without.map(page.figures),
+    }
+    page.table(pd.DataFrame(shown), name, f"{caption} The CSV ranks all.", ranking)
+
+
+for token_set in study.having("classes"):
+    ranking, place = study.results("ranking", token_set), page.plain(token_set.title)
+    by_r = ranking.assign(title=plots_classes.feature_names(ranking)).query(
         "selector == 'correlation'"
     )
     leaders = by_r.groupby("measure")["rank"].min().nsmallest(30).index
-    grid = by_r.pivot_table("score", "name", "measure", sort=False)
-    figure, [ax] = plots.panels([""], height=1.5 + 0.25 * len(grid))
+    signed = by_r.assign(r=by_r.sign * by_r.score)
+    grid = signed.pivot_table("r", "title", "measure", sort=False)
+    figure, [ax] = plots.panels([""], height=2.2 + 0.25 * len(grid))
     plots.heat_map(
         ax,
-        grid[[name for name in dataset.tokens if name in leaders]],
-        "absolute correlation",
-        vmin=0,
+        grid[[name for name in token_set.tokens if name in leaders]].rename(
+            columns=measure_name
+        ),
+        "correlation",
+        cmap="RdBu",
+        vmin=-1,
+        vmax=1,
     )
     page.figure(
         figure,
         "ranking",
-        f"Features against the {len(leaders)} measures that rank highest for any of them, in {where}.",
+        f"The {len(leaders)} measures that rank highest for any feature in {place}. Blue is higher with the feature.",
         alt="A heat map with a row per feature and a column per measure.",
     )
 
-    top = by_r[by_r["rank"] <= 3]
-    best = (
-        (top.measure + top.score.map(" ({:.2f})".format))
-        .groupby(top.name, sort=False)
-        .agg(", ".join)
-    )
-    page.table(
-        best.rename("top three measures (|r|)").rename_axis("feature").reset_index(),
-        "ranking",
-        f"The best measures in {where}. The CSV ranks all.",
-        ranking,
-    )
+    leaders_table(ranking, "ranking", f"The best measures in {place}.")
     firsts = by_r[by_r["rank"] == 1].sort_values("score")
     strongest, weakest = firsts.iloc[-1], firsts.iloc[0]
     page.say(f"""
-    The clearest single cue is {strongest.measure} for {page.plain(strongest["name"])} (|r| = {strongest.score:.2f}).
-    For {page.plain(weakest["name"])}, no measure passes {weakest.score:.2f}.
+    The clearest single cue is {page.plain(strongest["name"])} for {page.plain(strongest.title)} (|r| =
+    {strongest.score:.2f}). For {page.plain(weakest.title)}, no measure passes {weakest.score:.2f}.
     """)
 
 # %% [markdown]
 # Compare such values with care: a correlation with a rare class is small even when the measure separates that class
 # well.
+
+# %% [markdown] tags=["if-measures"]
+# ## Which of a phonetician's cues go with a feature?
+#
+# The eight cues of {ref}`measures` are ranked in the same way. A cue is correlated over the tokens that have it, and is
+# not ranked where one class lacks it.
+
+# %% tags=["if-measures", "remove-input"]
+for token_set in study.having("measures"):
+    caption = f"The best cues in {page.plain(token_set.title)}. Durations are in seconds, and frequencies in Hz."
+    leaders_table(study.results("cues", token_set), "cues", caption)
 
 # %% [markdown] tags=["if-default"]
 # ## Are they the paper's measures?
@@ -161,11 +182,18 @@ filters, and ours are not openSMILE's.
 # cross-validation.
 
 # %% tags=["remove-input"]
-for dataset in study.having("classes"):
+for token_set in study.having("classes"):
     ranking, classified = (
-        study.results("ranking", dataset),
-        study.results("classification", dataset),
+        study.results("ranking", token_set),
+        study.results("classification", token_set),
     )
+    if token_set.tokens.shape[1] <= 15:
+        firsts = [best_measures(ranking, 1, name) for name in ("correlation", "oner")]
+        page.say(f"""
+        In {page.plain(token_set.title)}, the two rankings put the same measure first for
+        {(firsts[0] == firsts[1]).sum()} of {len(firsts[0])} features.
+        """)
+        continue
     by_correlation, by_oner = (
         best_measures(ranking, 15, selector) for selector in ("correlation", "oner")
     )
@@ -187,8 +215,8 @@ for dataset in study.having("classes"):
     page.table(
         agreement.loc[shared.index].reset_index(),
         "selectors",
-        f"""Accuracy in {page.plain(dataset.title)} from the 15 best of each ranking, in % and averaged over the paper's
-        two classifiers, with balanced accuracy in brackets.""",
+        f"""Accuracy in {page.plain(token_set.title)} from the 15 best of each ranking, in % and averaged over the
+        paper's two classifiers, with balanced accuracy in brackets.""",
     )
     page.say(f"""
     The two top-15 lists share {shared.mean():.1f} measures on average. Over the best 3 and 15 measures and both

@@ -6,7 +6,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] tags=["if-classes"]
+# %% [markdown] tags=["if-measures"]
 # (redundancy)=
 # # Redundant measures
 #
@@ -29,7 +29,9 @@ import pandas as pd
 from helpers.site import kernel, page, plots, plots_classes
 
 study = kernel.start("redundancy")
-feature, measures, has_feature = study.example_task()  # a row of measures per token
+feature, measures, has_feature = study.example_task(
+    "measures"
+)  # a row of measures per token
 
 # %% [markdown]
 # ## How can a ranking avoid saying the same thing twice?
@@ -61,11 +63,11 @@ pd.DataFrame({"correlation": plain, "residual": chosen}, range(1, 6))
 # the folds are those of {ref}`classification`.
 
 # %% tags=["hide-input"]
-for dataset in study.having("classes"):
-    where = page.plain(dataset.title)
-    results = study.results("redundancy", dataset).dropna(subset="accuracy")
+for token_set in study.having("measures"):
+    place = page.plain(token_set.title)
+    results = study.results("redundancy", token_set).dropna(subset="accuracy")
     results = results.assign(name=plots_classes.feature_names(results))
-    everything = study.results("classification", dataset).query(
+    everything = study.results("classification", token_set).query(
         "selector == 'correlation' and classifier == 'svm-weighted' and n_features == 106"
     )
     everything = everything.set_index(["group", "feature"])
@@ -108,7 +110,7 @@ for dataset in study.having("classes"):
     page.figure(
         figure,
         "redundancy",
-        f"Three rankings on {where}. Bands are 95% intervals over speakers, where there are enough.",
+        f"Three rankings on {place}. Bands are 95% intervals over speakers, where there are enough.",
         alt="For each feature, three curves of balanced accuracy against the number of measures.",
     )
 
@@ -121,7 +123,7 @@ for dataset in study.having("classes"):
         "redundancy",
         f"""Accuracy in %, with balanced accuracy in brackets, as means over the features. The majority class scores
         {results.majority.mean():.1%} on average.""",
-        study.results("redundancy", dataset),
+        study.results("redundancy", token_set),
     )
     balanced = means.balanced_accuracy.unstack()
     target = balanced.correlation[15]

@@ -263,23 +263,23 @@ else:
 # two training sets have in common. Those sets overlap heavily, which makes this a generous check.
 
 # %% tags=["if-classes", "remove-input"]
-for dataset in study.having("classes"):
-    svm = study.results("classification", dataset).dropna(subset="accuracy")
+for token_set in study.having("classes"):
+    svm = study.results("classification", token_set).dropna(subset="accuracy")
     svm = svm.query(
-        f"selector == 'correlation' and n_features == 15 and classifier == '{WEIGHTED}'"
+        f"selector == 'correlation' and n_features == {token_set.usual} and classifier == '{WEIGHTED}'"
     )
     limits = zip(100 * svm.balanced_low, 100 * svm.balanced_high, strict=True)
     shown = {
         "feature": plots_classes.feature_names(svm),
         "balanced accuracy": svm.balanced_accuracy.map(page.percent),
         "interval": [page.span(low, high, ".1f") for low, high in limits],
-        "shared of 15": (15 * svm.stability).map("{:.1f}".format),
+        f"shared of {token_set.usual}": (token_set.usual * svm.stability).map(
+            "{:.1f}".format
+        ),
     }
     if svm.balanced_low.isna().all():
         del shown["interval"]
-    caption = (
-        f"The weighted SVM on {page.plain(dataset.title)}, with 15 measures, in %."
-    )
+    caption = f"The weighted SVM on {page.plain(token_set.title)}, with {token_set.usual} measures, in %."
     page.table(pd.DataFrame(shown), "accuracy-intervals", caption, svm)
 
 # %% [markdown]

@@ -25,6 +25,8 @@ alphabet = None  # ipa, arpabet, timit, buckeye, sampa, emodb, or your table
 tier = []  # The tier of phones
 speaker = None  # Where a path names its speaker: folder, folder:N, prefix, prefix:N, none, or a regular expression
 columns = []  # The dimensions of the vectors
+metadata = None  # Further columns for the tokens, by speaker or by recording
+where = {}  # Which tokens to study
 excerpt = False  # Whether the site holds three seconds of your own audio
 min_tokens = None  # Rarer phones are left out
 

@@ -43,27 +43,27 @@ chapters that these inputs can feed.
 # %% tags=["if-contrasts", "remove-input"]
 page.say("## Does each contrast keep one direction?")
 for dataset in study.having("contrasts"):
-    scores, where = study.results("alignment", dataset), page.plain(dataset.title)
+    scores, place = study.results("alignment", dataset), page.plain(dataset.title)
     if len(study.datasets) > 1:
-        page.say(f"### {where}")
+        page.say(f"### {place}")
     page.say(page.findings(scores))
     page.figure(
         plots_scores.scores(scores),
         "summary",
-        f"Consistency in {where}, where 1 is perfect. {page.interval_note(scores)}",
+        f"Consistency in {place}, where 1 is perfect. {page.interval_note(scores)}",
         alt="The consistency of each contrast in each representation, beside bands that show chance.",
     )
 
 # %% tags=["if-classes", "remove-input"]
 page.say("## Can each feature be recognised in single tokens?")
-for dataset in study.having("classes"):
-    best = study.results("classification", dataset).dropna(subset="accuracy")
+for token_set in study.having("classes"):
+    best = study.results("classification", token_set).dropna(subset="accuracy")
     best = best.query(
-        "selector == 'correlation' and n_features == 15 and classifier == 'svm-weighted'"
+        "selector == 'correlation' and n_features == @token_set.usual and classifier == 'svm-weighted'"
     )
     page.figure(
         plots_classes.accuracies(best, best.split + " folds"),
         "summary-classes",
-        f"A class-weighted SVM on the 15 best measures of {page.plain(dataset.title)}. Chance is 50%.",
+        f"A class-weighted SVM on the {token_set.usual} best measures of {page.plain(token_set.title)}. Chance is 50%.",
         alt="Balanced accuracy of the classifier for each feature.",
     )

@@ -117,7 +117,7 @@ def test_kislers_classes_come_by_name_and_survive_a_loan(toy_folder, tmp_path):
     assert len(targets) == 11 and [phone for phone, has in targets["consonants", "voiced"].items() if not has] == ["h"]
     assert ("consonants", "voiced") not in FeatureSystem.choose(GERMAN.split()).targets()
     by_name = Study(Parameters(**resolved({"corpus": toy_folder, "features": "Kisler2013"}, tmp_path)))
-    assert ("consonants", "nas") in by_name["user"].targets and by_name["user"].has_contrasts
+    assert ("consonants", "nas") in by_name["user"].token_sets[0].targets and by_name["user"].has_contrasts
 
 
 def twinned(rng, feature):

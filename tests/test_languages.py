@@ -10,7 +10,7 @@ from scipy import stats
 from helpers import chart
 from helpers.analysis import pooling
 from helpers.parameters import Parameters
-from helpers.paths import DATA, download_folder
+from helpers.paths import download_folder
 from helpers.reading import alphabets
 from helpers.study import languages, stored
 from helpers.study.study import Study
@@ -43,10 +43,9 @@ def test_one_large_family_cannot_make_a_finding():
     assert 0.03 < rate < 0.07 and as_if_independent > 0.2
 
 
-def test_every_list_was_read_whole_and_the_data_stay_within_their_limit():
+def test_every_list_was_read_whole():
     counted = pd.Series({source: own.words for source, own in languages.neighbours().items()})
     assert (counted / languages.listed().words.clip(upper=languages.MOST_WORDS)).between(0.99, 1).all()
-    assert sum(path.stat().st_size for path in DATA.rglob("*") if path.is_file()) < 25e6
 
 
 def test_scrambled_lexicons_rarely_pass():

@@ -13,7 +13,7 @@ from helpers import InputError, read_corpus
 from helpers.paths import DATA
 from helpers.reading import alphabets
 from helpers.reading.transcripts import corpus_utterances, read_transcripts
-from helpers.reading.vectors import read_totals
+from helpers.reading.vectors import read_table
 from tests.synthetic import folder_of, label_file, textgrid
 from tests.test_corpus import GRID, PLAIN, pairs, skipped, spans
 from tests.test_labels import read
@@ -178,7 +178,7 @@ def test_only_channels_of_the_same_sound_are_averaged(tmp_path):
 
 
 def dimensions(path, **options):
-    totals, left_out, _ = read_totals(path, **options)
+    totals, left_out = (table := read_table(path, **options)).totals(), table.skipped
     return list(totals.sums), totals, left_out
 
 
@@ -199,7 +199,7 @@ def test_times_identifiers_and_facts_of_speakers_are_no_dimensions(tmp_path):
     for doubtful in (rng.integers(1, 4, len(table)), rng.random(len(table)).cumsum()):
         table.assign(wdh=doubtful).to_csv(path, index=False)
         with pytest.raises(InputError, match='wdh could be an identifier or a time.*-p columns "F1,F2,F3"'):
-            read_totals(path)
+            read_table(path).totals()
     assert dimensions(path, columns=["f2 height"])[0] == ["F2", "height"]
     with pytest.raises(InputError, match="has no column F4"):
         helpers.read_vectors(path, columns="F1, F4")
@@ -219,7 +219,7 @@ def test_missing_values_are_left_out_and_counted(tmp_path):
         assert np.allclose(totals.means, expected) and left_out["missing value", "F3"] == 3
     table.assign(F3=table.F3.mask(table.vowel == "IY")).to_csv(tmp_path / "t.csv", index=False)
     with pytest.raises(InputError, match='"F3": has no value for any token of i. .* -p columns'):
-        read_totals(tmp_path / "t.csv")
+        read_table(tmp_path / "t.csv").totals()
 
 
 @pytest.mark.parametrize("written", ['"2,300.5","1,800"', '"2.300,5","1.800"', "2 300.5,1 800", "2'300.5,1'800"])
@@ -259,7 +259,7 @@ def test_further_arrays_in_an_archive(tmp_path):
     assert dimensions(path)[1].means.T.to_dict("list") == {"b": [1, 2], "ʃ": [3, 4]}
     np.savez(path, labels=arrays["labels"], early=np.eye(2), late=np.eye(2))
     with pytest.raises(InputError, match="any of early, late could hold the vectors"):
-        read_totals(path)
+        read_table(path).totals()
 
 
 def test_rare_phones_are_named_and_so_is_the_remedy(tmp_path):

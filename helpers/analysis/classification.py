@@ -5,7 +5,7 @@ training folds only. Explained in the chapter "Classification".
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations, islice, product
 from typing import Any
@@ -20,6 +20,7 @@ from helpers.analysis.c45 import C45Classifier
 from helpers.analysis.feature_systems import Targets
 from helpers.analysis.svm import LinearSVM
 from helpers.totals import count_known
+from helpers.wording import measure_name
 
 PAPERS = ("c45", "svm")  # WEKA's defaults, under which a rare class may never be answered
 WEIGHTED = "svm-weighted"  # both classes weigh the same
@@ -30,20 +31,28 @@ CLASSIFIERS: dict[str, Any] = {
 }
 RESULTS = ["accuracy", "balanced_accuracy", "majority", "ci_low", "ci_high", "balanced_low", "balanced_high"]
 DIAGNOSTICS = ["train_accuracy", "leaves", "stability"]
+RANKING_COLUMNS = "group feature selector rank measure score name sign mean_with mean_without n_tokens".split()
+ALL = 10**9  # measures, however many there are
+USUAL = 15
+FEWEST_RANKED = 5  # tokens in each class
 Fold = tuple[np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True)
 class Grid:
     selectors: tuple[str, ...] = ("correlation", "oner")
-    sizes: tuple[int, ...] = (3, 15, 106)
+    sizes: tuple[int, ...] = (3, USUAL, ALL)
     classifiers: tuple[str, ...] = (*PAPERS, WEIGHTED)
+
+    def within(self, n_measures: int) -> "Grid":
+        return replace(self, sizes=tuple(dict.fromkeys(min(size, n_measures) for size in self.sizes)))
 
     def cells(self) -> Iterator[tuple[str, int, str]]:
         return product(self.selectors, self.sizes, self.classifiers)
 
 
-BEST_15 = Grid(("correlation",), (15,))
+BEST_15 = Grid(("correlation",), (USUAL,))
+FROM_ONE = Grid(("correlation",), (1, 3, USUAL, ALL))
 
 
 @dataclass(frozen=True)
@@ -141,6 +150,11 @@ def overlap(choices: Sequence[Sequence[Any]]) -> float:
     return float(np.mean([len({*a} & {*b}) / len(a) for a, b in combinations(choices, 2)]))
 
 
+def _in_most(fits: Sequence[Fit]) -> np.ndarray:
+    """The columns that over half of the folds chose."""
+    return np.flatnonzero(np.bincount(np.concatenate([fit.columns for fit in fits])) > len(fits) / 2)
+
+
 def cross_validate(
     tokens: pd.DataFrame,
     targets: Targets,
@@ -152,7 +166,7 @@ def cross_validate(
     seed: int = 0,
 ) -> pd.DataFrame:
     """One row per feature and cell of the grid. A feature that cannot be tested has a ``note`` and no values."""
-    x, plans = np.ascontiguousarray(tokens.to_numpy()), []
+    x, plans, grid = np.ascontiguousarray(tokens.to_numpy()), [], grid.within(tokens.shape[1])
     for classes in targets.values():
         rows, y = classes_of(tokens, classes)
         note = why_untestable(y, folds)
@@ -168,27 +182,67 @@ def cross_validate(
     for (group, feature), (rows, y, splits, note) in zip(targets, plans, strict=True):
         by_fold, speakers = list(islice(finished, len(splits))), tokens.index.get_level_values("speaker")[rows]
         for i, (selector, size, classifier) in enumerate(grid.cells()):
-            values = dict.fromkeys(RESULTS + DIAGNOSTICS, np.nan)
+            values, chosen = dict.fromkeys(RESULTS + DIAGNOSTICS, np.nan), ""
             if fits := [fold[i] for fold in by_fold]:
                 values |= accuracies(y, held_out_predictions(splits, fits), speakers, resamples, seed)
                 values["train_accuracy"], values["leaves"] = np.mean([(f.train_accuracy, f.leaves) for f in fits], 0)
                 values["stability"] = np.nan if selector == "pca" else overlap([fit.columns for fit in fits])
-            cell = {"selector": selector, "n_features": min(size, x.shape[1]), "classifier": classifier, "split": split}
-            results.append({"group": group, "feature": feature, **cell, **values, "n_tokens": len(y), "note": note})
+                chosen = "" if selector == "pca" or size > USUAL else ", ".join(tokens.columns[_in_most(fits)])
+            cell = {"selector": selector, "n_features": size, "classifier": classifier, "split": split}
+            results.append(
+                {
+                    "group": group,
+                    "feature": feature,
+                    **cell,
+                    **values,
+                    "n_tokens": len(y),
+                    "note": note,
+                    "chosen": chosen,
+                }
+            )
     list(finished)  # lets the progress bar close
     return pd.DataFrame(results)
 
 
+def _described(x: np.ndarray, y: np.ndarray) -> pd.DataFrame:
+    """Each measure's correlation with the class and its class means, over the tokens that have a value."""
+    known, r = np.isfinite(x), ranking.signed_correlation(np.nan_to_num(x), y)
+    for column in np.flatnonzero(~known.all(axis=0)):
+        has = known[:, column]
+        r[column] = (
+            np.nan
+            if why_untestable(y[has], FEWEST_RANKED)
+            else ranking.signed_correlation(x[has, column, None], y[has])[0]
+        )
+    means = pd.DataFrame(x).groupby(y).mean()
+    return pd.DataFrame(
+        {"r": r, "mean_with": means.loc[True], "mean_without": means.loc[False], "n_tokens": known.sum(axis=0)}
+    )
+
+
 def rank_measures(tokens: pd.DataFrame, targets: Targets, folds: int = 10) -> pd.DataFrame:
-    """``group, feature, selector, rank, measure, score`` on all tokens. This describes; no classifier uses it."""
-    rankings = []
+    """The rows of ``ranking.csv``, from all tokens. This describes; no classifier uses it.
+
+    A measure that a class lacks is not ranked for that feature.
+    """
+    rankings = [pd.DataFrame(columns=RANKING_COLUMNS)]
     for (group, feature), classes in targets.items():
         rows, y = classes_of(tokens, classes)
-        for selector in () if why_untestable(y, folds) else Grid.selectors:
-            x = tokens.to_numpy()[rows].astype(float)
-            scores, order = ranking.SELECTORS[selector](filled(x, x)[0], y)
-            rankings += [(group, feature, selector, i, tokens.columns[j], scores[j]) for i, j in enumerate(order, 1)]
-    return pd.DataFrame(rankings, columns=["group", "feature", "selector", "rank", "measure", "score"])
+        if why_untestable(y, folds):
+            continue
+        x = tokens.to_numpy()[rows].astype(float)
+        described, whole = _described(x, y).assign(measure=tokens.columns), filled(x, x)[0]
+        by_selector = {
+            "correlation": ranking.ranked(described.r.abs().to_numpy(), whole),
+            "oner": ranking.oner(whole, y),
+        }
+        for selector, (scores, order) in by_selector.items():
+            table = described.assign(score=scores).iloc[order].dropna(subset="r")
+            table = table.assign(
+                rank=np.arange(len(table)) + 1, sign=np.sign(table.r).astype(int), name=table.measure.map(measure_name)
+            )
+            rankings.append(table.assign(group=group, feature=feature, selector=selector)[RANKING_COLUMNS])
+    return pd.concat(rankings[1:] or rankings, ignore_index=True)
 
 
 def best_measures(ranking: pd.DataFrame, count: int, selector: str = "correlation") -> pd.Series:

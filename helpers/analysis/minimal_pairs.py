@@ -11,8 +11,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from helpers.errors import Faults
-from helpers.phones import decomposed, is_vowel, letters, match
+from helpers.errors import Faults, InputError
+from helpers.phones import decomposed, is_vowel, letters, match, normal_form
 
 COLUMNS = ["contrast", "role", "first", "second"]
 Pair = tuple[str, str]
@@ -65,6 +65,17 @@ def with_references(contrasts: pd.DataFrame) -> pd.DataFrame:
                     seen.add(frozenset(pair))
                     rows.append((name, role, *pair))
     return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def checked_contrasts(contrasts: pd.DataFrame | None) -> pd.DataFrame | None:
+    """Those that a caller passed, with phones in their normal form and with reference pairs."""
+    if contrasts is None:
+        return None
+    if not isinstance(contrasts, pd.DataFrame) or not {"contrast", "first", "second"} <= set(contrasts):
+        raise InputError("contrasts: expected a DataFrame of contrast, first, second, as from read_contrasts.")
+    contrasts = contrasts.reindex(columns=COLUMNS, fill_value="minimal")
+    contrasts[["first", "second"]] = contrasts[["first", "second"]].map(lambda phone: normal_form(phone) or phone)
+    return with_references(contrasts)
 
 
 def without_references(contrasts: pd.DataFrame) -> pd.DataFrame:

@@ -20,13 +20,17 @@ def standardise(x: np.ndarray) -> np.ndarray:
     return centred / np.where(np.ptp(x, axis=0) > 0, np.sqrt(np.einsum("ij,ij->j", centred, centred)), np.inf)
 
 
-def _ranked(scores: np.ndarray, x: np.ndarray) -> Ranking:
+def ranked(scores: np.ndarray, x: np.ndarray) -> Ranking:
     return scores, np.lexsort((-scores, np.ptp(x, axis=0) == 0))
+
+
+def signed_correlation(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    return standardise(y[:, None].astype(float))[:, 0] @ standardise(x)
 
 
 def correlation(x: np.ndarray, y: np.ndarray) -> Ranking:
     """By absolute Pearson correlation with the class."""
-    return _ranked(np.abs(standardise(y[:, None].astype(float))[:, 0] @ standardise(x)), x)
+    return ranked(np.abs(signed_correlation(x, y)), x)
 
 
 @compiled()
@@ -79,7 +83,7 @@ def oner(x: np.ndarray, y: np.ndarray) -> Ranking:
         if (values[1:] == values[:-1]).any():  # tied cases go in their given order, on every processor
             order = order[np.argsort(np.r_[0, np.cumsum(values[1:] != values[:-1])] * len(y) + order)]
         scores.append(_rule_accuracy(values, labels[order], folds[order]))
-    return _ranked(np.array(scores), x)
+    return ranked(np.array(scores), x)
 
 
 def residual(x: np.ndarray, y: np.ndarray) -> Ranking:

@@ -13,7 +13,7 @@ import pandas as pd
 
 from helpers.analysis import caveats, freps, reliability, significance
 from helpers.analysis.feature_systems import FeatureSystem
-from helpers.analysis.minimal_pairs import COLUMNS, pair_names, with_references, without_references
+from helpers.analysis.minimal_pairs import checked_contrasts, pair_names, without_references
 from helpers.analysis.orientation import Oriented, for_inventory
 from helpers.analysis.significance import BORDERLINE
 from helpers.analysis.spaces import Origin, Space, Vectors
@@ -150,13 +150,7 @@ def alignment(
         raise InputError("vectors: expected one row per phone, with the phone as the index and a number in every cell.")
     if scaling not in ("zscore", "none", "whiten") or permutations < 0:
         raise InputError("scaling must be zscore, none or whiten, and permutations must not be negative.")
-    if contrasts is not None:
-        if not isinstance(contrasts, pd.DataFrame) or not {"contrast", "first", "second"} <= set(contrasts):
-            raise InputError("contrasts: expected a DataFrame of contrast, first, second, as from read_contrasts.")
-        contrasts = contrasts.reindex(columns=COLUMNS, fill_value="minimal")
-        contrasts[["first", "second"]] = contrasts[["first", "second"]].map(lambda phone: normal_form(phone) or phone)
-        contrasts = with_references(contrasts)
-    oriented, phones = for_inventory(list(vectors.index), contrasts, features), list(vectors.index)
+    oriented, phones = for_inventory(list(vectors.index), checked_contrasts(contrasts), features), list(vectors.index)
     uncovered = FeatureSystem.choose(phones, features).uncovered if contrasts is None else []
     remedy = f"There are no features for {some(uncovered, 30)}: pass features, or contrasts." if uncovered else ""
     if oriented.contrasts.empty:

@@ -47,8 +47,8 @@ def discriminants(means: np.ndarray, products: np.ndarray, assignments: np.ndarr
     variance = (both @ products.diagonal(axis1=1, axis2=2) - centre**2).clip(min=RIDGE)
     best = np.argsort(-(gap**2) / variance, axis=1, kind="stable")[:, :BEST]  # the order of absolute correlation
 
-    each = np.arange(len(assignments))[:, None]
-    moments = np.tensordot(both, products, 1)[each[:, :, None], best[:, :, None], best[:, None, :]]
+    each, by_measures = np.arange(len(assignments))[:, None], products.transpose(1, 2, 0)
+    moments = np.einsum("ap,aijp->aij", both, by_measures[best[:, :, None], best[:, None, :]])
     covariance = moments - centre[each, best][:, :, None] * centre[each, best][:, None, :]
     weights = np.zeros_like(gap)
     weights[each, best] = np.linalg.solve(covariance + RIDGE * np.eye(best.shape[1]), gap[each, best, None])[:, :, 0]
@@ -64,9 +64,10 @@ def hold_out_each(x: np.ndarray, phone: np.ndarray, assignments: np.ndarray) -> 
     recall, predicted = np.empty(assignments.shape), np.empty(len(x), bool)
     for number, own in enumerate(tokens):
         others = np.arange(len(tokens)) != number
+        heard = np.ascontiguousarray(products[others].transpose(1, 2, 0)).transpose(2, 0, 1)  # quick to gather from
         for start in range(0, len(assignments), _AT_ONCE):
             batch = assignments[start : start + _AT_ONCE]
-            weights, thresholds = discriminants(means[others], products[others], batch[:, others])
+            weights, thresholds = discriminants(means[others], heard, batch[:, others])
             answers = own @ weights.T > thresholds
             recall[start : start + _AT_ONCE, number] = (answers == batch[:, number]).mean(axis=0)
             if start == 0:

@@ -5,12 +5,14 @@ The chapter "Acoustic measures" gives every definition and unit. Spectral measur
 
 from dataclasses import dataclass
 from functools import cache
+from numbers import Real
 
 import numpy as np
 import pandas as pd
 import scipy.fft
 
 from helpers.compiling import compiled
+from helpers.errors import InputError
 from helpers.measuring import linear_prediction, spectra
 from helpers.measuring.pieces import Segments, per_token
 from helpers.measuring.pitch import LENGTH, periodicity
@@ -91,17 +93,27 @@ def measure(samples: np.ndarray, times: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Acoustic:
+    at: float = 0.5  # a share of the segment
+    shift: float = 0.0  # seconds from there
+
     @property
     def columns(self) -> list[str]:
         return NAMES
 
     def __call__(self, samples: np.ndarray, segments: Segments) -> np.ndarray:
-        return measure(samples, (segments.start + segments.end) / 2)
+        return measure(samples, segments.start * (1 - self.at) + segments.end * self.at + self.shift)
 
 
-def acoustic_features(corpus: Corpus) -> pd.DataFrame:
-    """The 106 measures at each segment's midpoint: one row per row of ``corpus.segments``.
+def acoustic_features(corpus: Corpus, at: float = 0.5, *, shift: float = 0.0) -> pd.DataFrame:
+    """The 106 measures at one point of each segment: one row per row of ``corpus.segments``.
 
     The chapter "Acoustic measures" gives the definitions and units.
+
+    Args:
+        corpus: From `read_corpus`.
+        at: Where to measure, as a share of the segment: 0 is its start, 0.5 its midpoint and 1 its end.
+        shift: Seconds from there. ``at=1, shift=0.02`` is 20 ms into whatever follows.
     """
-    return per_token(corpus, Acoustic())
+    if not (isinstance(at, Real) and isinstance(shift, Real) and -1 <= float(at) <= 2 and abs(float(shift)) <= 1):
+        raise InputError("at is a share of the segment, such as 0.8, from -1 to 2. shift is in seconds, from -1 to 1.")
+    return per_token(corpus, Acoustic(float(at), float(shift)))

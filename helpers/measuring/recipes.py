@@ -1,12 +1,13 @@
 """The tables that the chapters need from a corpus. The same recipes make the committed tables and a user's."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from helpers.measuring.acoustic import Acoustic
+from helpers.measuring.cues import cues_of
 from helpers.measuring.filterbank import Filterbank
 from helpers.measuring.phonotactics import count_windows
 from helpers.measuring.pieces import per_speaker, per_token
@@ -58,3 +59,26 @@ def token_table(corpus: Corpus, most: int = 10**9, seed: int = 0) -> pd.DataFram
     segments = capped(corpus.segments, most, seed)
     index = pd.MultiIndex.from_frame(segments[["phone", "label", "speaker", "text"]])
     return per_token(corpus, Acoustic(), segments).set_axis(index)
+
+
+def cue_table(corpus: Corpus, most: int = 10**9, seed: int = 0) -> pd.DataFrame:
+    """The cues of the same tokens, indexed by ``phone``, and by ``emotion`` and ``sex`` if the corpus has them."""
+    segments = capped(corpus.segments, most, seed)
+    index = pd.MultiIndex.from_frame(segments[[name for name in ("phone", "emotion", "sex") if name in segments]])
+    return cues_of(corpus, segments).astype(np.float32).set_axis(index)
+
+
+def in_motion(segments: pd.DataFrame, phones: Collection[str]) -> pd.DataFrame:
+    """Among these phones: up to 10,000 stops before a vowel, and a fixed sample of each vowel's tokens."""
+    own = segments[segments.phone.isin(list(phones))]
+    is_vocalic = own.phone.map(is_vowel).astype(bool)
+    vowels = own[is_vocalic].sample(frac=1, random_state=0).groupby("phone").head(PER_PHONE)
+    return pd.concat([capped(own[~is_vocalic & own.next.map(is_vowel).astype(bool)], 10_000, 0), vowels]).sort_index()
+
+
+def over_time(corpus: Corpus, phones: Collection[str], points: Mapping[str, tuple[float, float]]) -> pd.DataFrame:
+    """Their duration, and their 106 measures at each point as ``POINT:MEASURE``. Indexed by ``phone, speaker``."""
+    segments = in_motion(corpus.segments, phones)
+    tables = [per_token(corpus, Acoustic(*point), segments).add_prefix(f"{name}:") for name, point in points.items()]
+    index = pd.MultiIndex.from_frame(segments[["phone", "speaker"]])
+    return pd.concat([segments.duration.astype(np.float32), *tables], axis=1).set_axis(index)

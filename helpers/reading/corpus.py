@@ -1,26 +1,29 @@
 """A folder of audio and labels, read into one table of phone tokens. The manual's corpus page gives the rules."""
 
-import math
-import sys
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from helpers.errors import Faults, InputError, some
+from helpers.errors import Faults, InputError
 from helpers.fingerprints import checksum, fingerprint
-from helpers.reading import alphabets, channels, label_files, layout, recognition, timing
+from helpers.reading import alphabets, context, label_files, layout, recognition, selection, timing
 from helpers.reading.audio import RATE, Audio
-from helpers.reading.segments import Skipped, Token, tokens
-from helpers.reading.textgrid import Interval, TierNames
+from helpers.reading.context import Stress
+from helpers.reading.metadata import with_metadata
+from helpers.reading.segments import NOT_CHOSEN, Skipped, Token, tokens
+from helpers.reading.textgrid import TierNames
+from helpers.reading.tracks import SILENT, Track, read_tracks
+from helpers.totals import UNKNOWN
 
-_SILENT = "recording of only zeros"
+CONTEXT = ("previous", "next", "stress", "word", "position")
+REPLACEABLE = ("stress", "word", "position", "emotion", "sex")  # by a user's column of that name
+Readings = dict[str, alphabets.Reading | None]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,8 +32,9 @@ class Corpus:
 
     ``segments`` has one row per phone token, with ``recording``, ``speaker``, ``start`` and ``end`` (seconds),
     ``label`` (as written), ``phone`` (IPA), ``release`` (when a stop's closure ends, if labelled), ``follows``
-    (whether no pause parts it from the token before), ``text`` (which sentence was read, if known) and ``channel``
-    (0 is the mean of all).
+    (whether no pause parts it from the token before), ``text`` (which sentence was read, if known), ``channel``
+    (0 is the mean of all), ``duration`` (seconds), ``previous``, ``next``, ``stress``, ``word`` and ``position``, and
+    any further columns of the labels and the metadata.
 
     ``skipped`` lists everything that was left out, as ``reason``, ``item`` and ``count``.
     """
@@ -54,131 +58,97 @@ class Corpus:
         """The recordings sampled below the analysis rate, whose highest bands are empty."""
         return [name for name, audio in self.audio.items() if audio.rate < RATE]
 
+    @property
+    def has_whole_runs(self) -> bool:
+        """Whether every token still has its neighbours beside it, as it may not after `select`."""
+        pairs = [(~self.segments[side].isin([context.PAUSE, UNKNOWN])).sum() for side in ("previous", "next")]
+        return pairs == [self.segments.follows.sum()] * 2
+
+    def select(self, where: Mapping[str, Any] | None = None, /, **conditions: Any) -> "Corpus":
+        """The tokens that meet all the conditions, as in ``select(phone="stop", position="initial", stress=[0, 1])``.
+
+        A condition is a column of ``segments`` with a value, or with several of which any will do. For ``phone``,
+        ``previous`` and ``next``, a value may be a class such as ``vowel``, or ``pause``. The tokens keep their index.
+
+        Raises:
+            InputError: If a value matches nothing. It lists those that exist.
+        """
+        is_kept = selection.chosen(self.segments, {**(where or {}), **conditions}, self.alphabet.phone)
+        segments = self.segments.assign(follows=self.segments.follows & is_kept.shift(fill_value=False))[is_kept]
+        skipped = Skipped({(reason, item): count for reason, item, count in self.skipped.itertuples(index=False)})
+        skipped[NOT_CHOSEN, ""] += (~is_kept).sum()
+        audio = {name: self.audio[name] for name in segments.recording.unique()}
+        return replace(self, segments=segments, skipped=skipped.table(), audio=audio)
+
     def __repr__(self) -> str:
         return f"<Corpus of {len(self.segments):,} segments in {len(self.audio):,} recordings>"
 
 
-class _Track(NamedTuple):
-    """One speaker's intervals in one recording, as arrays, because a large corpus has tens of millions."""
-
-    recording: str
-    speaker: str
-    texts: dict[float, str]  # which sentence is read from each time on
-    channel: int
-    source: Path
-    times: np.ndarray
-    labels: list[str]
-
-
-def _pair(
-    labelled: dict[str, Path], audio_names: list[str], skipped: Skipped, faults: Faults
-) -> Iterator[tuple[str, str]]:
-    """Each set of labels that has audio, with its recording. `labelled` gives the file that holds each set."""
-    recordings = layout.Recordings(audio_names)
-    placed = {name: recordings.at_path(name) for name in labelled}
-    by_path, taken = set(placed.values()), dict[str, str]()
-    for name, source in labelled.items():
-        with faults.collect():
-            recording = placed[name] or recordings.named(name, source)
-            if recording is None or (not placed[name] and recording in by_path):
-                skipped["labels without audio", name] += 1
-            elif taken.setdefault(recording, name) != name:
-                raise InputError(f'{source}: "{name}" and "{taken[recording]}" both label {recording}. Remove one.')
-            else:
-                yield name, recording
-
-
-def _changes(texts: dict[float, str]) -> dict[float, str]:
-    """The times at which the text changes. The first text holds from the start."""
-    ordered = [(-math.inf, texts[min(texts)]), *sorted(texts.items())]
-    return dict([ordered[0], *(entry for before, entry in pairwise(ordered) if entry[1] != before[1])])
-
-
-def _tracks(
-    folder: Path, labels: Path, tier: TierNames, channel: str | None, skipped: Skipped, faults: Faults
-) -> tuple[list[_Track], dict[str, Audio]]:
-    audio_files = layout.find_files(folder, layout.AUDIO_SUFFIXES)
-    if not audio_files:
-        raise InputError(f"{folder}: holds no audio ({', '.join(layout.AUDIO_SUFFIXES)}). Unzip any archives in it.")
-    files = layout.find_files(labels, label_files.SUFFIXES) if labels.is_dir() else {}
-    rows = {}
-    if not labels.is_dir():
-        table = label_files.read_segment_table(labels, tier)
-        names = {written: layout.recording_name(written) for written in table.recording.unique()}
-        rows = table.groupby(table.recording.map(names)).indices
-        cells = table.reindex(columns=["speaker", "text", "start", "end", "label"], fill_value="")
-        columns = [cells[name].to_numpy() for name in cells]
-    elif not files:
-        raise InputError(
-            f"{labels}: holds no label files ({', '.join(label_files.SUFFIXES)}). "
-            "Name their folder, or a segment table, with -p labels."
-        )
-    for paths in (*audio_files.values(), *files.values()):
-        skipped.update(("second file for a recording", path.name) for path in paths[1:])
-    sources = {name: paths[0] for name, paths in files.items()} | dict.fromkeys(rows, labels)
-    tracks, audio = [], {}
-    for name, recording in _pair(sources, list(audio_files), skipped, faults):
-        with faults.collect():
-            audio[recording] = sound = Audio.open(audio_files[recording][0])
-            texts: dict[str, dict[float, str]] = {}
-            if name in rows:
-                spoken: dict[str, list[Interval]] = {}
-                for who, text, start, end, label in zip(*(c[rows[name]].tolist() for c in columns), strict=True):
-                    spoken.setdefault(who, []).append((start, end, label))
-                    texts.setdefault(who, {}).update({start: text} if text else {})
-            else:
-                spoken = label_files.read_label_file(sources[name], sound.rate, tier, skipped)
-            anyones_texts = next(filter(None, texts.values()), {0.0: layout.sentence_text(recording)})
-            starts = (start for own in spoken.values() for start, _, label in own if not alphabets.without_phone(label))
-            numbers = channels.assign(list(spoken), sound, channel, next(starts, 0))
-            for (who, intervals), number in zip(spoken.items(), numbers, strict=True):
-                if sound.is_silent(number):
-                    skipped[_SILENT, recording] += 1
-                    continue
-                times, written = np.array([i[:2] for i in intervals], float), [sys.intern(i[2]) for i in intervals]
-                own_texts = _changes(texts.get(who) or anyones_texts)
-                tracks.append(_Track(recording, who, own_texts, number, sources[name], times, written))
-    skipped.update(("audio without labels", name) for name in audio_files if name not in audio)
-    if not tracks and not faults and any(reason == _SILENT for reason, _ in skipped):
-        raise InputError(f"{folder}: every labelled recording holds only zeros. Check the audio, and -p channel.")
-    if not tracks and not faults:
-        raise InputError(
-            f"{labels}: found no timed labels ({some(sources, 3)}) named like the audio ({some(audio_files, 3)}). "
-            "Give each recording's labels the name of its audio file, or name their folder with -p labels."
-        )
-    return sorted(tracks, key=lambda track: track.recording), audio
+def _context(track: Track, found: list[Token], readings: Readings, stress: Stress) -> tuple[np.ndarray, ...]:
+    """The `CONTEXT` of each token."""
+    unknown = track.times[[not readings[label] for label in track.labels] & (track.times[:, 1] > track.times[:, 0])]
+    marks = {
+        start: stress.marks[label]
+        for start, label in zip(track.times[:, 0].tolist(), track.labels, strict=True)
+        if label in stress.marks
+    }
+    stresses = context.stresses(found, marks, stress.unmarked)
+    return *context.neighbours(found, unknown), stresses, *context.in_words(found, track.words, unknown)
 
 
 def _segments(
-    tracks: list[_Track],
-    readings: dict[str, alphabets.Reading | None],
+    tracks: list[Track],
+    readings: Readings,
+    stress: Stress,
     speakers: dict[str, str],
     audio: dict[str, Audio],
     skipped: Skipped,
     faults: Faults,
 ) -> pd.DataFrame:
+    """Its last column, ``row``, is the token's row in a segment table that has further columns."""
     size, filled = sum(len(track.labels) for track in tracks), 0
-    kinds = {"start": float, "end": float, "release": float, "follows": bool, "channel": np.int16}
-    columns = {
-        name: np.empty(size, kinds.get(name, object))
-        for name in ("recording", "speaker", *Token._fields, "text", "channel")
+    kinds = dict.fromkeys(("start", "end", "release", "stress"), float) | {
+        "follows": bool,
+        "channel": np.int16,
+        "row": np.int32,
     }
+    names = ("recording", "speaker", *Token._fields, "text", "channel", *CONTEXT, "row")
+    columns = {name: np.empty(size, kinds.get(name, object)) for name in names}
     for track in tracks:
         intervals = (
             (start, end, label) for (start, end), label in zip(track.times.tolist(), track.labels, strict=True)
         )
         if found := tokens(intervals, readings, skipped):
             with faults.collect():
-                found = timing.within_audio(found, track.recording, audio[track.recording], track.source, skipped)
-                timing.check_overlaps(found, track.recording, track.source, skipped)
+                found = timing.within_audio(found, track.recording, audio[track.recording], track.sources[0], skipped)
+                timing.check_overlaps(found, track.recording, track.sources[0], skipped)
         if found:
             who, sentences = speakers.get(track.recording, track.speaker), np.array([*track.texts.values()], object)
             texts = sentences[np.searchsorted(list(track.texts), [token.start for token in found], "right") - 1]
+            rows = [track.lines[token.start] for token in found] if track.lines else -1
             values = track.recording, who, *zip(*found, strict=True), texts, track.channel
-            for column, value in zip(columns.values(), values, strict=True):
+            for column, value in zip(
+                columns.values(), (*values, *_context(track, found, readings, stress), rows), strict=True
+            ):
                 column[filled : filled + len(found)] = value
             filled += len(found)
-    return pd.DataFrame({name: column[:filled] for name, column in columns.items()}, copy=False)
+    segments = pd.DataFrame({name: column[:filled] for name, column in columns.items()}, copy=False)
+    segments.insert(segments.columns.get_loc("previous"), "duration", (segments.end - segments.start).round(9))
+    return segments
+
+
+def _with_further_columns(segments: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
+    """What a known corpus's file names tell, and a segment table's own columns, which may replace the `REPLACEABLE`."""
+    rows, recordings = segments.pop("row"), segments.recording.unique()
+    if all(facts := list(map(layout.facts, recordings))):
+        segments = segments.join(pd.DataFrame(facts, recordings), on="recording")
+    for name, column in table.items():
+        folded = str(name).casefold()
+        own_name = name if folded not in segments else folded if folded in REPLACEABLE else f"{folded}_table"
+        segments[own_name] = column.array[rows.to_numpy()]
+    if "word" in map(str.casefold, table) and segments.position.isna().all():
+        segments["position"] = context.positions_by_word(segments)
+    return segments
 
 
 def read_corpus(
@@ -189,6 +159,7 @@ def read_corpus(
     speaker: str | int | None = None,
     *,
     channel: str | int | None = None,
+    metadata: str | Path | None = None,
 ) -> Corpus:
     """Read a folder of audio with TextGrid, TIMIT, Buckeye, xlabel, HTK or EmoDB labels, or a segment table.
 
@@ -201,6 +172,7 @@ def read_corpus(
         tier: The name or number of the tier that holds the phones; or several, if it differs from file to file.
         speaker: A rule for finding the speaker in a recording's path.
         channel: Which channel each speaker is on.
+        metadata: A table of further columns, by speaker or by recording.
 
     Raises:
         InputError: With every fault that was found.
@@ -211,7 +183,7 @@ def read_corpus(
     skipped, faults = Skipped(), Faults()
     label_path = Path(labels).expanduser().absolute() if labels else folder
     rule = None if channel is None else str(channel)
-    tracks, audio = _tracks(folder, label_path, tier, rule, skipped, faults)
+    tracks, audio, further = read_tracks(folder, label_path, tier, rule, skipped, faults)
     speakers: dict[str, str] = {}
     with faults.collect():
         if speaker is not None:
@@ -222,21 +194,31 @@ def read_corpus(
     readings = None
     if tracks:
         with faults.collect():
-            usual = label_files.ALPHABETS.get(tracks[0].source.suffix.casefold())
+            usual = label_files.ALPHABETS.get(tracks[0].sources[0].suffix.casefold())
             chosen = recognition.choose(written, label_path, alphabet, alphabets.load(usual) if usual else None)
             readings = {label: chosen.read(label) for label in written}
-    segments = _segments(tracks, readings, speakers, audio, skipped, faults) if readings else pd.DataFrame()
+    segments = pd.DataFrame()
+    if readings:
+        segments = _segments(tracks, readings, Stress.of(written, chosen.name), speakers, audio, skipped, faults)
     faults.raise_any()
     timing.check_tails(skipped, len(audio), label_path)
     if segments.empty:
         raise InputError(f"{label_path}: no segment is left to measure. Check the times of the labels.")
+    segments = _with_further_columns(segments, further)
+    if metadata:
+        fixed = [
+            name
+            for name in segments
+            if name in (*Token._fields, "recording", "channel", "duration", "previous", "next")
+        ]
+        segments = with_metadata(segments, Path(metadata).expanduser(), skipped, fixed)
     used = set(segments.recording.unique())
-    silent = {name for reason, name in skipped if reason == _SILENT}
+    silent = {name for reason, name in skipped if reason == SILENT}
     skipped.update(("no phones in the labels", name) for name in audio if name not in used and name not in silent)
     return Corpus(
         segments,
         skipped.table(),
         {name: audio[name] for name in sorted(used)},
-        sorted({track.source for track in tracks}),
+        sorted({path for track in tracks for path in track.sources}),
         chosen,
     )

@@ -97,5 +97,13 @@ def with_every_phone(values: pd.DataFrame, phones: pd.Series, path: Path, skippe
     return values[~is_stray]
 
 
+def varying(values: pd.DataFrame, path: Path, skipped: Skipped) -> pd.DataFrame:
+    constant = values.columns[~(values.max() > values.min())]
+    skipped.update(("constant column", name) for name in constant)
+    if len(constant) == values.shape[1]:
+        raise InputError(f"{path}: no column of numbers differs between phones. Expected a label, then numbers.")
+    return values.drop(columns=constant)
+
+
 def counts_up(values: np.ndarray) -> bool:
     return len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())

@@ -3,20 +3,30 @@
 import math
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
 from helpers.errors import Faults, InputError
 from helpers.reading.segments import Skipped
-from helpers.reading.tables import numbers, one_spelling, read_columns, read_text
-from helpers.reading.textgrid import Interval, Tier, TierNames, has_phone_tier, phone_tiers, read_textgrid
+from helpers.reading.tables import numbers, one_spelling, read_columns, read_text, typed
+from helpers.reading.textgrid import Interval, Tier, TierNames, has_phone_tier, phone_tiers, read_textgrid, word_tiers
 
 SUFFIXES = (".textgrid", ".phn", ".phones", ".lablaut", ".lab")  # where a recording has several, the first is read
+WORD_SUFFIXES = (".wrd", ".words")  # TIMIT's and Buckeye's, beside the phones
 ALPHABETS = {".phn": "timit", ".phones": "buckeye", ".lablaut": "emodb"}
 _HTK_UNITS = 10_000_000
 _STATE = re.compile(r"(?:s|(.+)(?:_s|\[))(\d+)\]?")
 _TIER_COLUMNS = ["tier", "type", "level"]
+IS_WORD = "is word"  # a column that marks the words among a segment table's rows
 Line = tuple[int, list[str]]
+
+
+class Labels(NamedTuple):
+    """One speaker's intervals in seconds."""
+
+    phones: list[Interval]
+    words: list[Interval]
 
 
 def _time(word: str, line: int, path: Path) -> float:
@@ -81,31 +91,57 @@ def _starting_at(marks: list[tuple[float, str]], path: Path) -> list[Interval]:
     return [(start, end, label) for (start, label), (end, _) in zip(marks, marks[1:], strict=False)]
 
 
-def read_label_file(path: Path, rate: int, tier: TierNames, skipped: Skipped) -> dict[str, list[Interval]]:
-    """Intervals in seconds, by speaker (empty unless the file names one). `rate` is the audio's, for TIMIT."""
+def _read_lines(path: Path, rate: int, skipped: Skipped) -> list[Interval] | None:
+    """None for a transcript without times, as aligners read them."""
     suffix = path.suffix.casefold()
-    if suffix == ".textgrid":
-        tiers = phone_tiers(read_textgrid(path), tier, path) if path.stat().st_size else {}
-        return {speaker: found.intervals for speaker, found in tiers.items()}
     lines = [(n, words) for n, text in enumerate(read_text(path).split("\n"), 1) if (words := text.split())]
     body = next((lines[i + 1 :] for i, (_, words) in enumerate(lines) if words == ["#"]), None)
     if suffix == ".lab" and lines and not any(re.match(r"-?[\d.,]+ -?[\d.,]+", " ".join(words)) for _, words in lines):
-        skipped["transcript without times", path.name] += 1  # as aligners read them
-        return {}
-    if suffix == ".phn" or (suffix == ".lab" and body is None):
-        return {"": _start_and_end(lines, rate if suffix == ".phn" else _HTK_UNITS, path)}
+        skipped["transcript without times", path.name] += 1
+        return None
+    if suffix in (".phn", ".wrd") or (suffix == ".lab" and body is None):
+        return _start_and_end(lines, _HTK_UNITS if suffix == ".lab" else rate, path)
     marks = _marks(lines if body is None else body, path)
-    return {"": _starting_at(marks, path) if suffix == ".lablaut" else _ending_at(marks)}
+    return _starting_at(marks, path) if suffix == ".lablaut" else _ending_at(marks)
 
 
-def _phone_rows(table: pd.DataFrame, tier: TierNames, path: Path) -> pd.DataFrame:
-    """Where a column says which tier each row is from, as in an aligner's CSV, the rows of the phone tier."""
+def _read_words(path: Path | None, rate: int, skipped: Skipped) -> list[Interval]:
+    try:
+        words = _read_lines(path, rate, skipped) if path else None
+    except InputError:  # the phones are of use without them
+        skipped["word file that cannot be read", path.name if path else ""] += 1
+        return []
+    return [(start, end, word.rstrip(";")) for start, end, word in words or []]
+
+
+def read_label_file(
+    path: Path, word_file: Path | None, rate: int, tier: TierNames, skipped: Skipped
+) -> dict[str, Labels]:
+    """By speaker, who is empty unless the file names one. `rate` is the audio's, for TIMIT."""
+    if path.suffix.casefold() != ".textgrid":
+        phones = _read_lines(path, rate, skipped)
+        return {} if phones is None else {"": Labels(phones, _read_words(word_file, rate, skipped))}
+    if not path.stat().st_size:
+        return {}
+    tiers = read_textgrid(path)
+    words = {speaker: found.intervals for speaker, found in word_tiers(tiers).items()}
+    return {who: Labels(found.intervals, words.get(who, [])) for who, found in phone_tiers(tiers, tier, path).items()}
+
+
+def _tier_rows(table: pd.DataFrame, tier: TierNames, path: Path) -> pd.DataFrame:
+    """Where a column says which tier each row is from, as in an aligner's CSV, the rows of phones and of words."""
     for column in (name for name in _TIER_COLUMNS if name in table):
         tiers = [Tier(number, name, []) for number, name in enumerate(table[column].unique(), 1)]
         if tier or has_phone_tier(tiers):
-            speakers = {found.name: speaker for speaker, found in phone_tiers(tiers, tier, path).items()}
-            rows = table[table[column].isin(list(speakers))]
-            return rows.assign(speaker=rows[column].map(speakers)) if all(speakers.values()) else rows
+            phones, words = (
+                {own.name: who for who, own in found.items()}
+                for found in (phone_tiers(tiers, tier, path), word_tiers(tiers))
+            )
+            rows = table[table[column].isin([*phones, *words])]
+            rows = rows.assign(**{IS_WORD: ~rows[column].isin(list(phones))})
+            return (rows.assign(speaker=rows[column].map(words | phones)) if all(phones.values()) else rows).drop(
+                columns=column
+            )
     if tier:
         raise InputError(
             f"{path}: has no column {' or '.join(_TIER_COLUMNS)} in which to find the tier. Leave tier out."
@@ -113,11 +149,18 @@ def _phone_rows(table: pd.DataFrame, tier: TierNames, path: Path) -> pd.DataFram
     return table
 
 
+def further_columns(table: pd.DataFrame) -> list[str]:
+    return [name for name in table if name not in ("recording", "start", "end", "label", "speaker", "text", IS_WORD)]
+
+
 def read_segment_table(path: Path, tier: TierNames = None) -> pd.DataFrame:
-    """``recording, start, end, label``, and ``speaker`` and ``text`` if the table has them."""
+    """``recording, start, end, label``, then ``speaker``, ``text``, `IS_WORD` and any others that the table has."""
     required = {"recording": ("file", "filename"), "start": ("onset", "begin"), "end": ("offset",), "label": ("phone",)}
-    table = read_columns(path, required, ["speaker", "text", *_TIER_COLUMNS], ["label", "text", *_TIER_COLUMNS])
-    table = _phone_rows(table, tier, path).drop(columns=_TIER_COLUMNS, errors="ignore")
+    may_be_empty = ["label", "text", *_TIER_COLUMNS]
+    table = _tier_rows(
+        read_columns(path, required, ["speaker", *may_be_empty[1:]], may_be_empty, keep_others=True), tier, path
+    )
+    table = table.assign(**{name: typed(table[name]) for name in further_columns(table)})
     table = table.assign(**{name: one_spelling(table[name]) for name in ("speaker", "text") if name in table})
     table = table.assign(**numbers(table[["start", "end"]], path))
     Faults(

@@ -15,12 +15,16 @@ AUDIO_SUFFIXES = (".wav", ".flac", ".sph", ".aif", ".aiff", ".ogg", ".mp3")
 _LAYOUTS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        r"(?:.*/)?(?P<speaker>[mf][a-z]{3}\d)/(?P<text>s[aix]\d+)",  # TIMIT
+        r"(?:.*/)?(?P<speaker>(?P<sex>[mf])[a-z]{3}\d)/(?P<text>s[aix]\d+)",  # TIMIT
         r"(?:.*/)?(?P<speaker>s\d\d)0\d[ab]",  # Buckeye
-        r"(?:.*/)?(?P<speaker>\d\d)(?P<text>[ab]\d\d)[WLEAFTN][a-z]",  # EmoDB
+        r"(?:.*/)?(?P<speaker>\d\d)(?P<text>[ab]\d\d)(?P<emotion>[WLEAFTN])[a-z]",  # EmoDB
         r"(?:.*/)?(?P<speaker>\d+)/(?P<chapter>\d+)/(?P=speaker)-(?P=chapter)-\d{4}",  # LibriSpeech
     )
 ]
+_EMOTIONS = dict(zip("WLEAFTN", "anger boredom disgust fear happiness sadness neutral".split(), strict=True))
+_EMODB_SEX = dict.fromkeys(("08", "09", "13", "14", "16"), "female") | dict.fromkeys(
+    ("03", "10", "11", "12", "15"), "male"
+)
 _NOT_SPEAKERS = re.compile(r"(train|dev|test|valid|eval)(ing|ation)?([-_].*)?", re.IGNORECASE)
 _RULES = "folder, folder:N, prefix, prefix:N, none, or a regular expression with one group"
 
@@ -84,6 +88,14 @@ def _known(name: str) -> dict[str, str]:
 
 def sentence_text(name: str) -> str:
     return _known(name).get("text", UNKNOWN)
+
+
+def facts(name: str) -> dict[str, str | None]:
+    """The ``emotion`` and the ``sex``, as far as a known corpus's name for a recording tells them."""
+    parts = _known(name)
+    if "emotion" in parts:
+        return {"emotion": _EMOTIONS[parts["emotion"].upper()], "sex": _EMODB_SEX.get(parts["speaker"])}
+    return {"sex": "female" if parts["sex"] in "fF" else "male"} if "sex" in parts else {}
 
 
 def speakers_by_rule(names: Sequence[str], rule: str) -> dict[str, str]:

@@ -15,6 +15,7 @@ from helpers.reading.textgrid import Interval
 TOUCHING = 0.002  # seconds: segments this close are neighbours, whatever rounding their times went through
 ROUNDING = 0.05  # seconds by which labels may overrun the audio
 INNER_REASON = "tone, stress, deleted phone or silence inside a word"
+NOT_CHOSEN = "token that where does not choose"
 LABEL_REASONS = ("pause", INNER_REASON, "no duration", "unknown label", "before the audio starts", "repeated segment")
 _STOP_PARTS = {"closure": 1, "burst": 2, "aspiration": 3}
 
@@ -29,7 +30,7 @@ class Skipped(Counter[tuple[str, str]]):
         return some((f'"{item}" ({reason}, {count})' for (reason, item), count in self.items()), 30)
 
     def table(self) -> pd.DataFrame:
-        rows = [(reason, item, count) for (reason, item), count in self.items()]
+        rows = [(reason, item, count) for (reason, item), count in self.items() if count]
         table = pd.DataFrame(rows, columns=["reason", "item", "count"]).astype({"count": int})
         return table.sort_values(["reason", "count", "item"], ascending=[True, False, True], ignore_index=True)
 

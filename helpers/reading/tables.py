@@ -121,7 +121,12 @@ def label_column(names: Sequence[str]) -> int:
 
 
 def read_columns(
-    path: Path, required: Mapping[str, Sequence[str]], optional: Sequence[str] = (), may_be_empty: Sequence[str] = ()
+    path: Path,
+    required: Mapping[str, Sequence[str]],
+    optional: Sequence[str] = (),
+    may_be_empty: Sequence[str] = (),
+    *,
+    keep_others: bool = False,
 ) -> pd.DataFrame:
     """Named columns of a table. `required` gives other accepted names for each; case and order are free."""
     cells = read_cells(path)
@@ -132,14 +137,16 @@ def read_columns(
         names = [name if own_name.get(name) in written else own_name.get(name, name) for name in written]
         missing = min(missing, [name for name in required if name not in names], key=len)
         if not missing:
-            cells.loc[line] = names
+            cells.loc[line] = [
+                name if name in (*required, *optional) else cell for name, cell in zip(names, row, strict=True)
+            ]
             break
     else:
         raise InputError(f"{path}: no column is named {some(missing)}. The header needs: {', '.join(required)}.")
     table = with_header(cells.loc[line:], path)
-    table = table[[name for name in (*required, *optional) if name in table]]
-    faults = Faults()
-    for name in table.columns.difference(may_be_empty):
+    named, faults = [name for name in (*required, *optional) if name in table], Faults()
+    table = table[named + [name for name in table if keep_others and name and name not in named]]
+    for name in sorted({*named} - {*may_be_empty}):
         faults += [f"{path}, line {n}: the {name} cell is empty. Fill it in." for n in table.index[table[name] == ""]]
     faults.raise_any()
     return table
@@ -214,3 +221,13 @@ def numbers(cells: pd.DataFrame, path: Path, *, may_be_missing: bool = False) ->
                 "Save the table with decimal points and no thousands separator."
             )
     return values
+
+
+def typed(column: pd.Series) -> pd.Series:
+    """A column that describes tokens: as numbers if all its cells are, and else as text. An empty cell is missing."""
+    distinct = pd.Series(column.unique(), dtype=object)
+    distinct = distinct[~distinct.isin(MISSING)]
+    values = parse_numbers(distinct.to_frame()).iloc[:, 0]
+    if len(values) and values.notna().all() and not distinct.str.match(r"0\d").any():  # 007 is a name
+        return column.map(dict(zip(distinct, values, strict=True)))
+    return column.map(unquote).astype(str).where(column != "")

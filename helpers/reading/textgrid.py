@@ -13,6 +13,7 @@ Interval = tuple[float, float, str]
 TierNames = str | int | Sequence[str | int] | None
 _TOKEN = re.compile(r'"((?:[^"]|"")*)"|![^\n]*|\[[^\]\n]*\]|(?<![\w.])([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)')
 _PHONE_TIER = re.compile(r"(?:(.+?)\s+-\s+)?(?:phones?|segments?|mau|phonetic)", re.IGNORECASE)
+_WORD_TIER = re.compile(r"(?:(.+?)\s+-\s+)?(?:words?|ort|ort-mau)", re.IGNORECASE)
 
 
 class Tier(NamedTuple):
@@ -94,3 +95,8 @@ def phone_tiers(tiers: list[Tier], wanted: TierNames, path: Path) -> dict[str, T
     raise InputError(
         f"{path}: found no {missing}. Its interval tiers are: {listed}. Give -p tier for each name in use."
     )
+
+
+def word_tiers(tiers: list[Tier]) -> dict[str, Tier]:
+    """Each speaker's first tier that is named like words."""
+    return {hit[1] or "": tier for tier in reversed(tiers) if (hit := _WORD_TIER.fullmatch(tier.name.strip()))}

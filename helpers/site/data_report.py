@@ -156,12 +156,14 @@ def feature_tables(dataset: Dataset) -> None:
     if dataset.lexicon and dataset.why_no_lexicon:
         page.say(f"There are no scores for a lexicon: {dataset.why_no_lexicon}.")
     systems = [inventory.system for inventory in inventories.values() if inventory.choices.contrasts is None]
-    if dataset.targets:
-        systems.append(dataset.classes)
-        page.say(f"The classes come from **{_FEATURE_TABLES[dataset.classes.name]}**.")
+    for each in (each for each in dataset.token_sets if each.targets):
+        systems.append(each.classes)
+        page.say(
+            f"The classes of *{page.plain(each.inventory.input)}* come from **{_FEATURE_TABLES[each.classes.name]}**."
+        )
+        if not each.has_classes:
+            page.say(f"No feature has {each.parameters.folds} tokens in each of two classes, so nothing is classified.")
     findings = [system.indistinct() for system in systems]
     if any(map(len, findings)):
         caption = "What the inventory and the features cannot tell apart."
         page.table(pd.concat(findings).drop_duplicates(), "indistinct", caption)
-    if dataset.targets and not dataset.has_classes:
-        page.say(f"No feature has {dataset.parameters.folds} tokens in each of two classes, so nothing is classified.")

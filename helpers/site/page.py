@@ -23,6 +23,7 @@ from matplotlib.figure import Figure
 
 from helpers.analysis.significance import ABOVE, NOT_ABOVE
 from helpers.site.results import to_csv
+from helpers.wording import figures as figures
 from helpers.wording import p_text as p_text
 from helpers.wording import percent as percent
 from helpers.wording import span as span

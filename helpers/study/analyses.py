@@ -1,13 +1,15 @@
 """The analyses: each is a function from a dataset to a table, and a row of `ANALYSES`. The cache runs each once."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from helpers.analysis import classification, decoding, scores, significance, unseen_phones
-from helpers.analysis.classification import BEST_15, WEIGHTED, Grid
+from helpers.analysis import classification, comparison, decoding, scores, significance, time_course, unseen_phones
+from helpers.analysis.classification import BEST_15, FROM_ONE, USUAL, WEIGHTED, Grid
 from helpers.analysis.orientation import Oriented
 from helpers.analysis.sensitivity import vary_choices
 from helpers.analysis.spaces import Vectors, speaker_intervals
@@ -15,9 +17,11 @@ from helpers.cache import cached
 from helpers.parameters import Parameters
 from helpers.study import word_controls
 from helpers.study.dataset import Dataset
-from helpers.study.inputs import CORPUS, TRANSCRIPTS
+from helpers.study.inputs import CORPUS, TRANSCRIPTS, Choices
+from helpers.study.inventory import Inventory
 from helpers.study.representations import Means, Representation
-from helpers.totals import Totals, count_known
+from helpers.study.token_sets import TokenSet
+from helpers.totals import Totals, count_known, scaling_set
 
 REDUNDANCY = Grid(("correlation", "pca", "residual"), (1, 2, 3, 5, 8, 15, 30), (WEIGHTED,))
 ALIGNMENT_COLUMNS = [
@@ -91,29 +95,71 @@ def words(dataset: Dataset) -> pd.DataFrame:
     )
 
 
-def _folding(dataset: Dataset) -> dict[str, Any]:
-    return dataset.parameters.model_dump(include={"folds", "resamples", "seed"})
+def _folding(each: TokenSet | Dataset) -> dict[str, Any]:
+    return each.parameters.model_dump(include={"folds", "resamples", "seed"})
 
 
-def cross_validate(dataset: Dataset, grid: Grid, split: str = "stratified") -> pd.DataFrame:
-    return cached(
-        classification.cross_validate, dataset.tokens, dataset.targets, grid, split=split, **_folding(dataset)
+def cross_validate(each: TokenSet, grid: Grid, split: str = "stratified") -> pd.DataFrame:
+    return cached(classification.cross_validate, each.tokens, each.targets, grid, split=split, **_folding(each))
+
+
+def ranking(each: TokenSet) -> pd.DataFrame:
+    return cached(classification.rank_measures, each.tokens, each.targets, each.parameters.folds)
+
+
+def _unseen_phones(each: TokenSet) -> tuple[pd.DataFrame, pd.DataFrame]:
+    options = _folding(each) | {"assignments": each.parameters.assignments}
+    return cached(unseen_phones.hold_out_phones, each.tokens, each.targets, **options)
+
+
+def held_out(each: TokenSet) -> pd.DataFrame:
+    """The 15 best measures, with speakers, texts (where either is known) and phones held out."""
+    splits = [split for split in ("speaker", "text") if count_known(each.tokens, split) > 1]
+    grid = BEST_15 if each.load_cues else replace(FROM_ONE, sizes=(1, 3, USUAL))  # a user asks which of their own
+    return pd.concat([*(cross_validate(each, grid, split) for split in splits), _unseen_phones(each)[0]])
+
+
+def cue_ranking(each: TokenSet) -> pd.DataFrame:
+    cues = each.all_measures.drop(columns=each.tokens.columns)
+    return cached(classification.rank_measures, each.indexed(cues), each.targets, each.parameters.folds)
+
+
+def token_table(each: TokenSet) -> pd.DataFrame:
+    """Every token's labels and measures."""
+    measures = each.all_measures.rename(columns={"source": "source_table", "input": "input_table"})
+    labels = each.loaded.labels.drop(columns="duration", errors="ignore") if each.load_cues else each.loaded.labels
+    return labels.rename(columns=lambda name: f"{name}_table" if name in ("source", "input", *measures) else name).join(
+        measures
     )
 
 
-def ranking(dataset: Dataset) -> pd.DataFrame:
-    return cached(classification.rank_measures, dataset.tokens, dataset.targets, dataset.parameters.folds)
+def compare(each: TokenSet) -> pd.DataFrame:
+    p, inventory = each.parameters, each.inventory
+    measures, labels = each.all_measures.astype(float), each.loaded.labels
+    return cached(comparison.compare_groups, measures, labels, str(p.by), inventory.contrasts, inventory.phones, p.seed)
 
 
-def _unseen_phones(dataset: Dataset) -> tuple[pd.DataFrame, pd.DataFrame]:
-    options = _folding(dataset) | {"assignments": dataset.parameters.assignments}
-    return cached(unseen_phones.hold_out_phones, dataset.tokens, dataset.targets, **options)
+def time_classes(dataset: Dataset) -> pd.DataFrame:
+    tokens = dataset.table("time")
+    return cached(time_course.classify, tokens, time_course.targets(tokens.index.unique("phone")), **_folding(dataset))
 
 
-def held_out(dataset: Dataset) -> pd.DataFrame:
-    """The 15 best measures, with speakers, texts (where either is known) and phones held out."""
-    splits = [split for split in ("speaker", "text") if count_known(dataset.tokens, split) > 1]
-    return pd.concat([*(cross_validate(dataset, BEST_15, split) for split in splits), _unseen_phones(dataset)[0]])
+def time_alignment(dataset: Dataset) -> pd.DataFrame:
+    """One representation for each point. They are one family."""
+    p, tokens = dataset.parameters, dataset.table("time")
+    phones, speakers = map(tokens.index.get_level_values, ("phone", "speaker"))
+    counts = phones.value_counts().sort_index()
+    kept = scaling_set(counts, p.min_tokens)
+    inventory = Inventory("time", counts, Choices(time_course.contrasts(kept), None, None), p.min_tokens, None)
+
+    def means(point: str) -> Means:
+        return Means(Totals.of(time_course.measures_at(tokens, point), speakers, phones).only(kept))
+
+    points = [
+        Representation(dataset.name, dataset.title, point, "time", inventory, p.scaling, partial(means, point))
+        for point in time_course.POINTS
+    ]
+    return score(points, p) if len(inventory.contrasts) else pd.DataFrame(columns=ALIGNMENT_COLUMNS)
 
 
 def decode(dataset: Dataset) -> pd.DataFrame:
@@ -131,7 +177,7 @@ def sample_alignment(dataset: Dataset) -> pd.DataFrame:
 class Analysis(NamedTuple):
     needs: str  # one of `helpers.study.study.NEEDS`
     csv: str  # its file in ``results``
-    run: Callable[[Dataset], pd.DataFrame]
+    run: Callable[[Any], pd.DataFrame]  # of a dataset, or of a set of its tokens
 
 
 ANALYSES = {
@@ -142,10 +188,15 @@ ANALYSES = {
     "sensitivity": Analysis("contrasts", "sensitivity", sensitivity),
     "words": Analysis("conditions", "words", words),
     "ranking": Analysis("classes", "ranking", ranking),
-    "classification": Analysis("classes", "classification", lambda dataset: cross_validate(dataset, Grid())),
+    "classification": Analysis("classes", "classification", lambda each: cross_validate(each, Grid())),
     "held out": Analysis("classes", "classification", held_out),
-    "recalls": Analysis("classes", "recalls", lambda dataset: _unseen_phones(dataset)[1]),
-    "redundancy": Analysis("classes", "redundancy", lambda dataset: cross_validate(dataset, REDUNDANCY)),
+    "recalls": Analysis("classes", "recalls", lambda each: _unseen_phones(each)[1]),
+    "redundancy": Analysis("measures", "redundancy", lambda each: cross_validate(each, REDUNDANCY)),
+    "cues": Analysis("measures", "cues", cue_ranking),
+    "tokens": Analysis("tokens", "tokens", token_table),
+    "comparison": Analysis("groups", "comparison", compare),
+    "time classes": Analysis("time", "time-classification", time_classes),
+    "time alignment": Analysis("time", "time-alignment", time_alignment),
     "decoding": Analysis("decoding", "decoding", decode),
     "sample alignment": Analysis("decoding", "decoding-alignment", sample_alignment),
 }

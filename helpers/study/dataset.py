@@ -7,12 +7,12 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from helpers import parallel
+from helpers.analysis import time_course
 from helpers.analysis.classification import classes_of, why_untestable
-from helpers.analysis.feature_systems import FeatureSystem, Targets
+from helpers.analysis.own_measures import checked
 from helpers.analysis.spaces import Vectors
 from helpers.cache import cached, once
 from helpers.measuring import phonotactics, recipes
@@ -24,12 +24,13 @@ from helpers.parameters import Parameters
 from helpers.phones import is_vowel
 from helpers.reading.corpus import Corpus
 from helpers.study import lexicons, stored
-from helpers.study.inputs import CORPUS, LEXICON, TRANSCRIPTS, Inputs, distinct_name
+from helpers.study.inputs import CORPUS, LEXICON, TRANSCRIPTS, Inputs, Tokens, distinct_name
 from helpers.study.inventory import Inventory
 from helpers.study.representations import LogRatios, Means, Neural, Representation, Svd
-from helpers.totals import Totals, only
+from helpers.study.token_sets import TokenSet
+from helpers.totals import Totals, only, scaling_set
 
-EVERY_USE = ("spectra", "phonotactics", "classes")
+EVERY_USE = ("spectra", "phonotactics", "classes", "time")
 UNTRAINED = "-untrained"
 
 
@@ -61,7 +62,8 @@ class Dataset:
     def _windows(self, boundaries: bool) -> pd.Series | None:
         if self.inputs.windows:
             return self.inputs.windows(boundaries)
-        return cached(recipes.label_windows, self.corpus) if self.inputs.corpus and not boundaries else None
+        has_runs = self.inputs.corpus and not boundaries and self.corpus.has_whole_runs
+        return cached(recipes.label_windows, self.corpus) if has_runs else None
 
     def _sample(self) -> pd.DataFrame:
         tested_vowels = list(filter(is_vowel, self.inventories[CORPUS].design.phones))
@@ -77,6 +79,8 @@ class Dataset:
             "stops": Recipe(asdict(unanchored), lambda: cached(recipes.stops_by_anchor, self.corpus, unanchored)),
             "sample": Recipe(asdict(bank), self._sample),
             "measures": Recipe({}, lambda: cached(recipes.token_table, self.corpus, p.max_tokens, p.seed)),
+            "cues": Recipe({}, lambda: cached(recipes.cue_table, self.corpus, p.max_tokens, p.seed)),
+            "time": Recipe({}, lambda: cached(recipes.over_time, self.corpus, self._in_motion, time_course.POINTS)),
             "windows": Recipe({"boundaries": False}, partial(self._windows, False)),
             "windows-boundaries": Recipe({"boundaries": True}, partial(self._windows, True)),
             "lexicon": Recipe({}, self.inputs.lexicon or (lambda: None)),
@@ -226,25 +230,52 @@ class Dataset:
         """Filterbank vectors of single tokens, indexed by ``speaker, phone``."""
         return only(self.table("sample"), self.inventories[CORPUS].phones)
 
-    @cached_property
-    def tokens(self) -> pd.DataFrame:
-        """The 106 measures of the tokens that the classifiers get."""
-        return recipes.capped(self.table("measures"), self.parameters.max_tokens, self.parameters.seed)
+    def _capped(self, rows: pd.DataFrame) -> pd.DataFrame:
+        return recipes.capped(rows, self.parameters.max_tokens, self.parameters.seed).reset_index(drop=True)
+
+    def _corpus_tokens(self) -> Tokens:
+        if not self.committed:
+            return Tokens(self._capped(self.table("measures")), self._capped(self.corpus.segments))
+        measures, facts = self.table("measures"), self.table("cues").index.droplevel("phone")
+        labels = measures.index.to_frame(index=False).join(facts.to_frame(index=False))
+        return Tokens(self._capped(measures), self._capped(labels))
+
+    def _cues(self) -> pd.DataFrame:
+        return self._capped(self.table("cues"))
+
+    def _table_tokens(self, name: str) -> Tokens:
+        return Tokens(*checked(*map(self._capped, self.inputs.tokens[name])))
 
     @cached_property
-    def classes(self) -> FeatureSystem:
-        """The classifiers' feature table. `phones` chooses a scaling set, and so does not narrow it."""
-        inventory = self.inventories[CORPUS]
-        return FeatureSystem.choose(inventory.frequent, inventory.choices.features)
+    def token_sets(self) -> list[TokenSet]:
+        """Of the corpus, and of each table of tokens. Each has at most `max_tokens`."""
+        p, found = self.parameters, []
+        if self.inputs.corpus and "classes" in self.uses:
+            found.append(TokenSet(self.name, self.title, p, self.inventories[CORPUS], self._corpus_tokens, self._cues))
+        for name in self.inputs.tokens:
+            title = f"{name} ({self.title})"
+            found.append(TokenSet(self.name, title, p, self.inventories[name], partial(self._table_tokens, name)))
+        return found
+
+    @property
+    def _in_motion(self) -> list[str]:
+        return time_course.phones_in_motion(scaling_set(self.inventories[CORPUS].counts))
 
     @cached_property
-    def targets(self) -> Targets:
-        return self.classes.targets() if self.inputs.corpus and "classes" in self.uses else {}
-
-    def task(self, group: str, feature: str) -> tuple[pd.DataFrame, np.ndarray]:
-        """The measures of the tokens that take part in a feature's test, and whether each has the feature."""
-        rows, has_feature = classes_of(self.tokens, self.targets[group, feature])
-        return self.tokens.iloc[rows].astype(float).reset_index(drop=True), has_feature
+    def has_time_course(self) -> bool:
+        """Whether two classes of its stops or diphthongs have enough tokens to be told apart."""
+        if not self.inputs.corpus or "time" not in self.uses:
+            return False
+        phones = (
+            self.table("time").index.to_frame()
+            if self.committed
+            else recipes.in_motion(self.corpus.segments, self._in_motion)
+        )
+        tasks = (
+            classes_of(phones.set_index("phone"), sides)[1]
+            for sides in time_course.targets(phones.phone.unique()).values()
+        )
+        return any(not why_untestable(y, max(self.parameters.folds, time_course.FEWEST_TOKENS)) for y in tasks)
 
     @property
     def has_spectra(self) -> bool:
@@ -257,14 +288,3 @@ class Dataset:
     @property
     def has_contrasts(self) -> bool:
         return any(representation.inventory.scorable for representation in self.representations.values())
-
-    @cached_property
-    def has_classes(self) -> bool:
-        """Whether any feature can be tested, in the share of the corpus that the classifiers get."""
-        for classes in self.targets.values():
-            counts = self.inventories[CORPUS].counts
-            sampled = counts[list(classes)] * min(1, self.parameters.max_tokens / counts.sum())
-            y = np.repeat(np.array(list(classes.values()), bool), sampled.astype(int))
-            if not why_untestable(y, self.parameters.folds):
-                return True
-        return False

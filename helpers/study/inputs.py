@@ -27,7 +27,7 @@ from helpers.reading.corpus import Corpus, read_corpus
 from helpers.reading.features import read_features
 from helpers.reading.lexicon import read_lexicon, words_in
 from helpers.reading.transcripts import read_transcripts
-from helpers.reading.vectors import read_totals
+from helpers.reading.vectors import read_table
 from helpers.study import lexicons
 from helpers.totals import Totals
 
@@ -44,6 +44,11 @@ class Report(NamedTuple):
 
     alphabet: str
     skipped: pd.DataFrame
+
+
+class Tokens(NamedTuple):
+    measures: pd.DataFrame
+    labels: pd.DataFrame
 
 
 class Choices(NamedTuple):
@@ -63,6 +68,7 @@ class Inputs:
     lexicon: Callable[[], pd.Series] | None = None  # as `Neighbours.as_series` gives it
     conditions: Callable[[], pd.Series] | None = None  # of the chapter "Words, or speech?"
     vectors: Callable[[], dict[str, Totals]] = dict
+    tokens: dict[str, Tokens] = field(default_factory=dict)  # of those tables of vectors that have tokens
     models: list[SpeechModel] = field(default_factory=list)
     reports: dict[str, Report] = field(default_factory=dict)  # by input
     choices: dict[str, Choices] = field(default_factory=dict)  # by input
@@ -71,7 +77,10 @@ class Inputs:
 
 def _files(*places: Path | str | None) -> list[Path]:
     """The files among these places, and the audio and labels in the folders."""
-    paths, suffixes = [Path(place) for place in places if place], (*layout.AUDIO_SUFFIXES, *label_files.SUFFIXES)
+    paths, suffixes = (
+        [Path(place) for place in places if place],
+        (*layout.AUDIO_SUFFIXES, *label_files.SUFFIXES, *label_files.WORD_SUFFIXES),
+    )
     within = (layout.find_files(path, suffixes).values() for path in paths if path.is_dir())
     return [*filter(Path.is_file, paths), *(file for folder in within for namesakes in folder for file in namesakes)]
 
@@ -81,15 +90,20 @@ def _read_once(read: Callable[..., Result], files: list[Path], *arguments: Any) 
     return once(partial(read, *arguments), read, arguments, stamps([*files, *our_alphabets]))
 
 
-def _corpus(folder: Path, labels: Path | None, options: dict[str, Any]) -> Corpus:
+def _corpus(folder: Path, labels: Path | None, options: dict[str, Any], where: dict[str, Any]) -> Corpus:
     corpus = read_corpus(folder, labels, **options)
+    corpus = corpus.select(where) if where else corpus
     _ = corpus.cache_key  # worked out now, so that the checksums of the audio are kept with the corpus
     return corpus
 
 
-def _vectors(path: Path, alphabet: str | None, likely: str | None, columns: tuple[str, ...]) -> tuple[Totals, Report]:
-    totals, skipped, found = read_totals(path, alphabet, alphabets.load(likely) if likely else None, columns)
-    return totals, Report(found.name, skipped.table())
+def _vectors(
+    path: Path, alphabet: str | None, likely: str | None, options: dict[str, Any]
+) -> tuple[Totals, Tokens | None, Report]:
+    table = read_table(path, alphabet, alphabets.load(likely) if likely else None, **options)
+    totals = table.totals()
+    tokens = Tokens(table.measures[totals.sums.columns], table.labels) if table.is_of_tokens else None
+    return totals, tokens, Report(table.alphabet.name, table.skipped.table())
 
 
 class _Text(NamedTuple):
@@ -150,8 +164,9 @@ def read_inputs(source: str, p: Parameters, faults: Faults) -> Inputs:
     inputs, corpus, vectors = Inputs(), None, dict[str, Totals]()
     if p.corpus:
         with faults.collect():
-            options = p.model_dump(include={"alphabet", "tier", "speaker", "channel"})
-            corpus = _read_once(_corpus, _files(p.corpus, p.labels, p.alphabet), p.corpus, p.labels, options)
+            options = p.model_dump(include={"alphabet", "tier", "speaker", "channel", "metadata"})
+            files = _files(p.corpus, p.labels, p.alphabet, p.metadata)
+            corpus = _read_once(_corpus, files, p.corpus, p.labels, options, p.where)
             inputs.corpus, inputs.reports[CORPUS] = lambda: corpus, Report(corpus.alphabet.name, corpus.skipped)
         inputs.models = open_models(p, faults)
     # `alphabet` binds the corpus, or without one the other data. Beside a corpus, its alphabet only settles a tie.
@@ -159,9 +174,12 @@ def read_inputs(source: str, p: Parameters, faults: Faults) -> Inputs:
     for path in p.vectors:
         name = distinct_name(path, path.stem, [CORPUS, TRANSCRIPTS, LEXICON, *_COMPUTED, *vectors])
         with faults.collect():
-            vectors[name], inputs.reports[name] = _read_once(
-                _vectors, _files(path, likely), path, binding, likely, p.columns
+            options, files = (
+                p.model_dump(include={"columns", "metadata", "where", "by"}),
+                _files(path, likely, p.metadata),
             )
+            vectors[name], tokens, inputs.reports[name] = _read_once(_vectors, files, path, binding, likely, options)
+            inputs.tokens |= {name: tokens} if tokens else {}
     if p.transcripts:
         with faults.collect():
             files = _files(p.transcripts, likely)
@@ -183,7 +201,15 @@ def read_inputs(source: str, p: Parameters, faults: Faults) -> Inputs:
 
 def checksums(p: Parameters, corpus: Corpus | None = None) -> dict[str, str]:
     """The SHA-256 of every file of the user's that was read."""
-    named = [*p.vectors, p.transcripts, p.lexicon, p.contrasts, Path(p.features or ""), Path(p.alphabet or "")]
+    named = [
+        *p.vectors,
+        p.transcripts,
+        p.lexicon,
+        p.metadata,
+        p.contrasts,
+        Path(p.features or ""),
+        Path(p.alphabet or ""),
+    ]
     found = {str(path): checksum(path) for path in named if path and path.is_file()}
     if corpus:
         found |= {str(path): checksum(path) for path in corpus.label_files}

@@ -17,15 +17,23 @@ from helpers.totals import Totals
 MEASURED = DATA / "measured"
 
 
-def save(path: Path, table: pd.DataFrame | pd.Series | Totals, settings: dict[str, Any]) -> None:
+def save(
+    path: Path, table: pd.DataFrame | pd.Series | Totals, settings: dict[str, Any], *, coarse: bool = False
+) -> None:
+    """A `coarse` table, or the variances of such totals, is rounded to eighths of each column's spread."""
     if isinstance(table, Totals):
-        save(_variances(path), table.variances.astype(np.float32), settings)
-        table = table.sums
+        save(_variances(path), table.variances.astype(np.float32), settings, coarse=coarse)
+        table, coarse = table.sums, False
     table = pd.DataFrame(table)
     index = pd.MultiIndex.from_frame(table.index.to_frame())
     header = {"settings": settings, "columns": list(table.columns), "names": list(index.names)}
     header["levels"] = [level.tolist() for level in index.levels]
-    np.savez_compressed(path, header=json.dumps(header), codes=np.array(index.codes), values=table.to_numpy())
+    arrays = {"values": table.to_numpy()}
+    if coarse:
+        offsets, steps = table.mean().to_numpy(np.float32), (table.std() / 8).replace(0, 1).to_numpy(np.float32)
+        rounded = ((table.to_numpy() - offsets) / steps).round().clip(-127, 127).astype(np.int8)
+        arrays = {"values": rounded, "offsets": offsets, "steps": steps}
+    np.savez_compressed(path, header=json.dumps(header), codes=np.array(index.codes), **arrays)  # type: ignore[arg-type]
 
 
 def load(path: Path) -> tuple[pd.DataFrame, dict[str, Any]]:
@@ -34,7 +42,8 @@ def load(path: Path) -> tuple[pd.DataFrame, dict[str, Any]]:
         header = json.loads(str(file["header"]))
         index = pd.MultiIndex(header["levels"], file["codes"], names=header["names"])
         rows = index if index.nlevels > 1 else index.get_level_values(0)
-        return pd.DataFrame(file["values"], rows, header["columns"]), header["settings"]
+        values = file["values"] * file["steps"] + file["offsets"] if "steps" in file else file["values"]
+        return pd.DataFrame(values, rows, header["columns"]), header["settings"]
 
 
 def made_with(path: Path, settings: dict[str, Any]) -> Any:

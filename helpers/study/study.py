@@ -1,14 +1,15 @@
 """A study: the datasets of one set of parameters, what they can feed, and their results side by side."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from helpers import open_data
 from helpers.analysis import pooling
+from helpers.analysis.comparison import groups_of
 from helpers.errors import Faults, InputError, some
 from helpers.parameters import Parameters
 from helpers.phones import is_vowel, match
@@ -20,6 +21,7 @@ from helpers.study.dataset import Dataset
 from helpers.study.inputs import CORPUS, LEXICON, TRANSCRIPTS, read_inputs
 from helpers.study.inventory import Inventory
 from helpers.study.representations import Representation
+from helpers.study.token_sets import TokenSet
 
 USER = "user"  # the dataset of the flat parameters
 
@@ -33,7 +35,8 @@ def _decodable(dataset: Dataset) -> bool:
 
 class Need(NamedTuple):
     in_words: str
-    is_met: Callable[[Dataset], bool]
+    is_met: Callable[[Any], bool]
+    of_tokens: bool = False  # whether it is asked of each `TokenSet` of a dataset, and not of the whole
 
 
 # What an analysis, or a cell tagged ``if-NAME``, may need of a dataset.
@@ -55,7 +58,19 @@ NEEDS = {
         "the authors' tables: run frepbook download dunbar2015",
         lambda dataset: "published" in dataset.uses and dataset.has_contrasts,
     ),
-    "classes": Need("a corpus with enough tokens to classify", lambda dataset: dataset.has_classes),
+    "tokens": Need("a corpus or a table of tokens", lambda each: True, of_tokens=True),
+    "classes": Need(
+        "a corpus or a table with enough tokens to classify", lambda each: each.has_classes, of_tokens=True
+    ),
+    "measures": Need(
+        "a corpus with enough tokens to classify", lambda each: each.load_cues and each.has_classes, of_tokens=True
+    ),
+    "groups": Need(
+        "groups to compare: set by",
+        lambda each: bool(each.parameters.by and len(each.inventory.contrasts)),
+        of_tokens=True,
+    ),
+    "time": Need("a corpus with enough stops before vowels, or diphthongs", lambda dataset: dataset.has_time_course),
     "layers": Need(
         "a corpus, a model and a contrast that can be scored",
         lambda dataset: bool(dataset.inputs.models or dataset.committed_model) and dataset.has_scorable_spectra,
@@ -97,20 +112,29 @@ class Study:
     def __getitem__(self, name: str) -> Dataset:
         return {dataset.name: dataset for dataset in (*self._published, *self.datasets)}[name]
 
-    def having(self, need: str) -> list[Dataset]:
-        return [dataset for dataset in (*self._published, *self.datasets) if NEEDS[need].is_met(dataset)]
+    def _meeting(self, need: str, datasets: list[Dataset]) -> Iterator[Any]:
+        parts = (part for dataset in datasets for part in (dataset.token_sets if NEEDS[need].of_tokens else [dataset]))
+        return filter(NEEDS[need].is_met, parts)
+
+    def having(self, need: str) -> list[Any]:
+        """The datasets, or the sets of tokens, that meet a need."""
+        return list(self._meeting(need, [*self._published, *self.datasets]))
 
     def has(self, need: str) -> bool:
-        """Whether a dataset meets the need. The study itself is ``default`` or, with a user's files, ``custom``."""
+        """Whether any does. The study itself is ``default`` or, with a user's files, ``custom``."""
         if need in ("default", "custom"):
             return self.is_default == (need == "default")
-        return any(map(NEEDS[need].is_met, (*self.datasets, *self._published)))
+        return any(self._meeting(need, [*self.datasets, *self._published]))
 
-    def results(self, analysis: str, dataset: Dataset | None = None) -> pd.DataFrame:
-        """One of `ANALYSES`, for a dataset or for all that can feed it, with the dataset's name as ``source``."""
+    def results(self, analysis: str, of: Dataset | TokenSet | None = None) -> pd.DataFrame:
+        """One of `ANALYSES`, for one or for all that can feed it. ``source`` names the dataset."""
         needs, _, run = ANALYSES[analysis]
-        tables = {each.name: run(each) for each in ([dataset] if dataset else self.having(needs))}
-        return pd.concat(tables, names=["source"]).reset_index("source").reset_index(drop=True)
+        tables = []
+        for each in [of] if of else self.having(needs):
+            table = run(each).assign(source=each.name)
+            table = table[["source", *table.columns.drop("source")]]
+            tables.append(table.assign(input=each.inventory.input) if isinstance(each, TokenSet) else table)
+        return pd.concat(tables, ignore_index=True)
 
     @property
     def representations(self) -> list[Representation]:
@@ -134,11 +158,11 @@ class Study:
                     return Example(representation, contrast)
         raise InputError("vectors: the phones of every contrast have equal vectors, so there are no freps.")
 
-    def example_task(self) -> tuple[str, pd.DataFrame, np.ndarray]:
+    def example_task(self, need: str = "classes") -> tuple[str, pd.DataFrame, np.ndarray]:
         """The first feature that can be classified, the measures of its tokens, and whether each has the feature."""
-        dataset = self.having("classes")[0]
-        group, feature = self.results("ranking", dataset).iloc[0][["group", "feature"]]
-        return feature, *dataset.task(group, feature)
+        token_set = self.having(need)[0]
+        group, feature = self.results("ranking", token_set).iloc[0][["group", "feature"]]
+        return feature, *token_set.task(group, feature)
 
     def reproduction(self) -> pd.DataFrame:
         """The rows of ``alignment.csv`` for the authors' tables. There are none if those are absent."""
@@ -196,17 +220,43 @@ def _check_phones(inventories: list[Inventory]) -> None:
         raise InputError(f"phones: the data have no {some(absent)}. They have {' '.join(sorted(known))}.")
 
 
+def _check_tokens(dataset: Dataset) -> None:
+    """The parameters about tokens, before any audio is measured."""
+    p, labels = dataset.parameters, [tokens.labels for tokens in dataset.inputs.tokens.values()]
+    if dataset.committed:
+        if name := next((name for name in ("where", "metadata") if getattr(p, name)), None):
+            raise InputError(
+                f"{name}: needs a corpus or a table of tokens. "
+                "Run frepbook download emodb, say, and give its folder with -p corpus."
+            )
+        labels = [each.loaded.labels for each in dataset.token_sets if p.by != open_data.EMODB.by]
+    elif dataset.inputs.corpus:
+        labels.append(dataset.corpus.segments)
+    elif not labels and (name := next((name for name in ("where", "metadata", "by") if getattr(p, name)), None)):
+        raise InputError(
+            f"{name}: applies to a corpus or to a table with several rows for each phone, and there is none."
+        )
+    for own in labels if p.by else ():
+        groups_of(own, str(p.by))
+    if p.by and not any(len(each.inventory.contrasts) for each in dataset.token_sets):
+        raise InputError(
+            "by: the phones have no contrast for the groups to be compared on. Give pairs with -p contrasts."
+        )
+
+
 def _check(datasets: list[Dataset]) -> None:
     p = datasets[0].parameters
     if p.phones:
         _check_phones([each.inventory for dataset in datasets for each in dataset.representations.values()])
+    for dataset in datasets:
+        _check_tokens(dataset)
     if p.lexicon and datasets[0].why_no_lexicon:
         raise InputError(f"{p.lexicon}: {datasets[0].why_no_lexicon}. Give more words.")
     if any(dataset.has_contrasts for dataset in datasets):
         return
     if p.transcripts and not datasets[0].representations:
         raise InputError(f"{p.transcripts}: {datasets[0].why_no_phonotactics}. Give more text.")
-    if p.contrasts or not any(dataset.has_classes for dataset in datasets):
+    if p.contrasts or not any(each.has_classes for dataset in datasets for each in dataset.token_sets):
         phones = {phone for dataset in datasets for each in dataset.inventories.values() for phone in each.phones}
         raise InputError(
             f"{p.contrasts or p.features or 'contrasts'}: no contrast has two pairs and a reference pair among the "

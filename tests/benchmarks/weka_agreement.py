@@ -34,7 +34,7 @@ def compare(tokens, classes, size, classifier):
 
 
 def main(sizes):
-    emodb = Study(Parameters())["emodb"]
+    emodb = Study(Parameters())["emodb"].token_sets[0]
     table = pd.DataFrame(
         {
             (classifier, size, *feature): compare(emodb.tokens, classes, size, classifier)

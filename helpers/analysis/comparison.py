@@ -1,0 +1,187 @@
+"""Comparing groups of tokens. Explained in the chapter "Does a feature change with the speaker's state?"."""
+
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from helpers.analysis import jackknife
+from helpers.analysis.feature_systems import Features
+from helpers.analysis.group_freps import GroupFreps
+from helpers.analysis.minimal_pairs import Pair, checked_contrasts, pair_names, pairs_of
+from helpers.analysis.orientation import for_inventory
+from helpers.analysis.own_measures import checked, checked_features
+from helpers.analysis.significance import MIN_SPEAKERS, holm
+from helpers.errors import InputError, some
+from helpers.reading.selection import as_text, column_named
+from helpers.totals import UNKNOWN, scaling_set
+from helpers.wording import measure_name
+
+MAX_GROUPS = 20
+HALVINGS = 50
+DIRECTION, CONSISTENCY, CUE = "direction", "consistency", "cue"
+COLUMNS = [
+    *("by", "contrast", "first_group", "second_group", "quantity", "measure", "name", "in_first", "in_second"),
+    *("between", "within", "difference", "ci_low", "ci_high", "p_value", "p_holm"),
+    *("first_speakers", "second_speakers", "shared_speakers", "minimal_pairs", "note"),
+]
+_HALVES = ("\0 one half", "\0 the other")  # of its tokens: they stand for speakers in a group that has only one
+
+
+def groups_of(labels: pd.DataFrame, by: str) -> pd.Series:
+    """Each token's group, as text. Missing where it has none."""
+    groups = labels[column_named(by, labels, "by")].astype(object).map(as_text, na_action="ignore")
+    if not 2 <= groups.nunique() <= MAX_GROUPS:
+        raise InputError(
+            f"by: {groups.name} has the values {some(sorted(groups.dropna().unique()))}, and from 2 to {MAX_GROUPS} "
+            "groups can be compared. Choose another column, or some of its values with where."
+        )
+    return groups
+
+
+def _speaker_means(measures: pd.DataFrame, labels: pd.DataFrame) -> pd.DataFrame:
+    """Of one group, by ``phone, speaker``."""
+    speakers = labels.speaker
+    if speakers.nunique() < 2 or (speakers == UNKNOWN).any():
+        speakers = (labels.groupby("phone").cumcount() % 2).map(dict(enumerate(_HALVES)))
+    return measures.groupby([labels.phone, speakers.rename("speaker")]).mean()
+
+
+def _freps(means: pd.DataFrame, pairs: list[Pair]) -> np.ndarray:
+    """Speakers × pairs × measures."""
+    speakers = means.index.levels[1]
+    cells = means.reindex(pd.MultiIndex.from_product([[phone for pair in pairs for phone in pair], speakers]))
+    by_side = cells.to_numpy().reshape(len(pairs), 2, len(speakers), -1)
+    return (by_side[:, 0] - by_side[:, 1]).transpose(1, 0, 2)
+
+
+def _on_the_same_pairs(
+    means: dict[str, pd.DataFrame], pairs: list[Pair], scales: np.ndarray
+) -> tuple[dict[str, GroupFreps], list[Pair]]:
+    """A pair counts if three speakers of every group have both its phones, or two in a group of two."""
+    freps = {group: _freps(own, pairs) for group, own in means.items()}
+    counts = {group: (~np.isnan(own)).sum(axis=0) for group, own in freps.items()}  # pairs × measures
+    usable = np.all([own >= min(3, max(2, len(freps[group]))) for group, own in counts.items()], axis=0)
+    if not (kept := usable.any(axis=1)).any():
+        return {}, []
+    # A measure takes part in directions if it is nearly always there. A release's duration is not, beside fricatives.
+    is_whole = np.all(
+        [(own >= 0.8 * own.max(axis=1, keepdims=True))[kept].all(axis=0) for own in counts.values()], axis=0
+    )
+    scales, found = np.where(is_whole & usable[kept].all(axis=0), scales, np.nan), {}
+    for group, own in freps.items():
+        has_any = ~np.isnan(own[:, kept]).all(axis=(1, 2))
+        found[group] = GroupFreps(means[group].index.levels[1][has_any], own[has_any][:, kept], usable[kept], scales)
+    return found, [pair for pair, is_kept in zip(pairs, kept, strict=True) if is_kept]
+
+
+def _likeness(both: list[GroupFreps], speakers: pd.Index, strata: np.ndarray, seed: int) -> tuple[float, float]:
+    """The mean cosine between the directions of two halves of the speakers: from the two groups, and from one."""
+    rng = np.random.default_rng(seed)
+    orders = [np.lexsort((rng.random(len(speakers)), strata)) for _ in range(HALVINGS)]
+    in_first_half = np.argsort(orders, axis=1) % 2  # every other speaker, so that each group is halved
+    units = []
+    for group in both:
+        own = in_first_half[:, speakers.get_indexer(group.speakers)]
+        halves = np.array([group.mean_frep(own), group.mean_frep(1 - own)])
+        lengths = np.linalg.norm(halves, axis=2, keepdims=True)
+        units.append(halves / np.where(lengths > 0, lengths, np.nan))
+    (a1, a2), (b1, b2) = units
+    cosines = pd.DataFrame({"between": (a1 * b2 + a2 * b1).sum(axis=1), "within": (a1 * a2 + b1 * b2).sum(axis=1)}) / 2
+    between, within = cosines.mean() if a1.size else (np.nan, np.nan)
+    return between, within
+
+
+def _two_groups(first: GroupFreps, second: GroupFreps, measures: pd.Index, seed: int) -> pd.DataFrame:
+    """The row of the direction, that of the consistency, and one for each cue."""
+    both, speakers = [first, second], first.speakers.union(second.speakers)
+    # Leaving out a speaker changes nothing in a group that lacks them, so they get its first row.
+    first_rows, second_rows = (np.r_[0, group.speakers.get_indexer(speakers) + 1] for group in both)
+    strata = (first_rows[1:] > 0) + 2 * (second_rows[1:] > 0)
+    in_first, in_second = (np.column_stack([group.consistency, group.effects]) for group in both)
+    test = jackknife.t_test(in_first[first_rows] - in_second[second_rows], strata)
+    p_of_direction = jackknife.vector_test(first.direction[first_rows] - second.direction[second_rows], strata)
+    between, within = _likeness(both, speakers, strata, seed)
+
+    counts = [0 if _HALVES[0] in group.speakers else len(group.speakers) for group in both]
+    with_cue = np.min([(~np.isnan(group.freps)).any(axis=1).sum(axis=0) for group in both], axis=0)
+    is_tested = (np.r_[counts[0], counts[0], with_cue] >= MIN_SPEAKERS) & (min(counts) >= MIN_SPEAKERS)
+    no_value = np.full(1 + len(measures), np.nan)
+    tested = {"ci_low": (np.nan, test.low), "ci_high": (np.nan, test.high), "p_value": (p_of_direction, test.p_value)}
+    table = pd.DataFrame(
+        {
+            "quantity": [DIRECTION, CONSISTENCY, *[CUE] * len(measures)],
+            "measure": ["", "", *measures],
+            "in_first": np.r_[np.nan, in_first[0]],
+            "in_second": np.r_[np.nan, in_second[0]],
+            "between": np.r_[between, no_value],
+            "within": np.r_[within, no_value],
+            "difference": np.r_[between - within, in_first[0] - in_second[0]],
+            **{name: np.where(is_tested, np.r_[values], np.nan) for name, values in tested.items()},
+            "first_speakers": counts[0],
+            "second_speakers": counts[1],
+            "shared_speakers": (strata == 3).sum() if min(counts) else 0,
+            "note": np.where(is_tested, "", f"not tested: a group has fewer than {MIN_SPEAKERS} known speakers"),
+        }
+    )
+    return table[table.difference.notna() | (table.quantity != CUE)]
+
+
+def compare_groups(
+    measures: pd.DataFrame, labels: pd.DataFrame, by: str, contrasts: pd.DataFrame, phones: list[str], seed: int
+) -> pd.DataFrame:
+    """`compare`, for checked tokens. `phones` are the scaling set."""
+    groups, is_used = groups_of(labels, by), labels.phone.isin(phones)
+    phone_means = measures[is_used].groupby(labels.phone).mean()
+    scales = phone_means.std(ddof=0).where(phone_means.max() > phone_means.min()).to_numpy()
+    means = {str(group): _speaker_means(measures.loc[own.index], own) for group, own in labels[is_used].groupby(groups)}
+    tables = []
+    for contrast in contrasts.contrast.unique():
+        freps, pairs = _on_the_same_pairs(means, pairs_of(contrasts, contrast), scales)
+        named = {"by": groups.name, "contrast": contrast, "minimal_pairs": " ".join(pair_names(pairs))}
+        for first, second in combinations(freps, 2):
+            rows = _two_groups(freps[first], freps[second], measures.columns, seed)
+            tables.append(rows.assign(first_group=first, second_group=second, **named))
+    if not tables:
+        sizes = some(f"{group} ({count:,})" for group, count in groups.value_counts(ascending=True).items())
+        raise InputError(
+            f"by: no pair of phones is spoken in every group, with both phones by the same speakers. The groups "
+            f"and their tokens are {sizes}. Leave out the smallest with where, or give contrasts."
+        )
+    table = pd.concat(tables, ignore_index=True)
+    p_holm = table.groupby("quantity").p_value.transform(lambda p: holm(p.to_numpy()))
+    return table.assign(p_holm=p_holm, name=table.measure.map(measure_name))[COLUMNS]
+
+
+def compare(
+    measures: pd.DataFrame,
+    labels: pd.DataFrame,
+    by: str,
+    *,
+    contrasts: pd.DataFrame | None = None,
+    features: Features = None,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Compare how groups of tokens make each contrast. See "Does a feature change with the speaker's state?".
+
+    All groups are scored on the same pairs and one scaling. Tests are over speakers, and paired where speakers are in
+    both groups. A group with fewer than five is described and not tested.
+
+    Args:
+        measures: One row per token. NaN is missing.
+        labels: The same rows, with ``phone``, ``speaker`` and the column `by`.
+        by: The column whose values are the groups. A token without a value is left out.
+        contrasts: As for `alignment`. Fewer contrasts mean fewer tests to correct for.
+        features: As for `alignment`.
+        seed: For the halves of the speakers.
+
+    Returns:
+        The columns of ``comparison.csv``. Each contrast and two groups have a row for the ``quantity``
+        ``"direction"``, one for ``"consistency"``, and one for each ``"cue"``.
+    """
+    measures, labels = checked(measures, labels)
+    phones = scaling_set(labels.phone.value_counts().sort_index())
+    pairs = for_inventory(phones, checked_contrasts(contrasts), checked_features(features)).contrasts
+    if pairs.empty:
+        raise InputError(f"contrasts: no two pairs differ alike among {some(phones, 30)}. Pass contrasts.")
+    return compare_groups(measures, labels, by, pairs, phones, seed)

@@ -1,0 +1,128 @@
+"""Ranking and classification for any table of tokens. The manual's page "A study of your own" has examples."""
+
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from helpers.analysis import classification, unseen_phones
+from helpers.analysis.feature_systems import Features, FeatureSystem, Targets
+from helpers.errors import InputError, some
+from helpers.parameters import KISLER
+from helpers.phones import is_ipa, normal_form
+from helpers.reading import recognition
+from helpers.totals import UNKNOWN, count_known, scaling_set
+
+SPLITS = ("stratified", "speaker", "text", "phone")
+
+
+def checked(measures: pd.DataFrame, labels: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Row for row: the measures as floats, and the labels with ``phone`` in IPA, a ``speaker`` and a ``text``."""
+    if not isinstance(labels, pd.DataFrame) or "phone" not in labels or labels.phone.isna().any():
+        raise InputError("labels: expected a DataFrame with a phone in every row, such as corpus.segments.")
+    is_by_position, measures = isinstance(measures, np.ndarray), pd.DataFrame(measures).rename(columns=str)
+    if len(measures) != len(labels) or measures.empty:
+        raise InputError(
+            f"measures: has {len(measures):,} rows and labels has {len(labels):,}. Give one row per token in both."
+        )
+    if (
+        not is_by_position
+        and not measures.index.equals(labels.index)
+        and labels.index.is_unique
+        and labels.index.isin(measures.index).all()
+    ):
+        measures = measures.loc[labels.index]  # the same tokens, sorted otherwise
+    if measures.columns.has_duplicates:
+        raise InputError(
+            f"measures: has several columns named {some(measures.columns[measures.columns.duplicated()])}."
+        )
+    if texts := [name for name, column in measures.items() if not pd.api.types.is_numeric_dtype(column)]:
+        raise InputError(f"measures: {some(texts)} is not a column of numbers. Move it to labels.")
+    phones = {label: normal_form(label) or label for label in labels.phone.astype(str).unique()}
+    if np.mean(list(map(is_ipa, phones.values()))) < 0.5:
+        alphabet = recognition.choose(labels.phone.astype(str), "labels")
+        phones = {label: alphabet.phone(label) or label for label in phones}
+    known = labels.reindex(columns=["speaker", "text"]).astype(object).fillna(UNKNOWN).astype(str)
+    labels = labels.assign(phone=labels.phone.astype(str).map(phones), **known)
+    return measures.astype(float).replace([np.inf, -np.inf], np.nan).reset_index(drop=True), labels.reset_index(
+        drop=True
+    )
+
+
+def as_tokens(measures: pd.DataFrame, labels: pd.DataFrame) -> pd.DataFrame:
+    """From `checked` tables to the form that `classification` takes."""
+    return measures.set_axis(pd.MultiIndex.from_frame(labels[["phone", "speaker", "text"]]))
+
+
+def checked_features(features: Features) -> Features:
+    if features is None or isinstance(features, pd.DataFrame) or features == KISLER:
+        return features
+    raise InputError(f'features: expected a table from read_features, or "{KISLER}".')
+
+
+def _tokens_and_targets(
+    measures: pd.DataFrame, labels: pd.DataFrame, features: Features
+) -> tuple[pd.DataFrame, Targets]:
+    measures, labels = checked(measures, labels)
+    phones = scaling_set(labels.phone.value_counts().sort_index())
+    if not (targets := FeatureSystem.choose(phones, checked_features(features)).targets()):
+        raise InputError(f"labels: no two of the phones {some(phones, 30)} differ in one feature. Pass features.")
+    return as_tokens(measures, labels), targets
+
+
+def rank(measures: pd.DataFrame, labels: pd.DataFrame, *, features: Features = None) -> pd.DataFrame:
+    """Rank any measures by how well each alone tells a feature's two classes apart. See "Ranking the measures".
+
+    Args:
+        measures: One row per token, as from `acoustic_features`, `phonetic_cues` or `read_tokens`. NaN is missing.
+        labels: The same rows, with a column ``phone``, such as ``corpus.segments``.
+        features: A table from `read_features`, or ``"kisler2013"``. By default the classes follow from the IPA chart.
+
+    Returns:
+        The columns of ``ranking.csv``: for each ``feature``, ``selector`` and ``measure``, its ``rank`` and ``score``,
+        a readable ``name``, the ``sign`` of its correlation, and the class means ``mean_with`` and ``mean_without``.
+    """
+    ranking = classification.rank_measures(
+        *_tokens_and_targets(measures, labels, features), classification.FEWEST_RANKED
+    )
+    if ranking.empty:
+        raise InputError(f"labels: no feature has {classification.FEWEST_RANKED} tokens in each of its two classes.")
+    return ranking
+
+
+def classify(
+    measures: pd.DataFrame,
+    labels: pd.DataFrame,
+    split: Literal["stratified", "speaker", "text", "phone"] | None = None,
+    *,
+    features: Features = None,
+    folds: int = 10,
+    resamples: int = 1000,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Recognise each feature in held-out tokens, from the best 1, 3 and 15 measures and from all. See "Classification".
+
+    Args:
+        measures: One row per token. A missing value gets the mean of its training fold.
+        labels: The same rows, with ``phone``, and optionally ``speaker`` and ``text``.
+        split: What is held out: ``"speaker"``, ``"text"``, ``"phone"``, or ``"stratified"`` for random tokens. By
+            default the speaker, if several are known.
+        features: As for `rank`.
+        folds: Of the cross-validation.
+        resamples: Of the speakers, for the intervals.
+        seed: For the folds and the resamples.
+
+    Returns:
+        The columns of ``classification.csv``. Read ``balanced_accuracy`` for the ``classifier`` ``"svm-weighted"``.
+        ``chosen`` names the measures that most folds used.
+    """
+    tokens, targets = _tokens_and_targets(measures, labels, features)
+    split = split or ("speaker" if count_known(tokens) > 1 else "stratified")
+    if split not in SPLITS or folds < 2 or resamples < 0:
+        raise InputError(f"split must be one of {', '.join(SPLITS)}, folds at least 2, and resamples at least 0.")
+    if split in ("speaker", "text") and count_known(tokens, split) < 2:
+        raise InputError(f'labels: needs a {split} in every row, and two or more in all. Or pass split="stratified".')
+    options = {"folds": folds, "resamples": resamples, "seed": seed}
+    if split == "phone":
+        return unseen_phones.hold_out_phones(tokens, targets, **options)[0]
+    return classification.cross_validate(tokens, targets, classification.FROM_ONE, split=split, **options)

@@ -1,0 +1,122 @@
+"""Stops and diphthongs, followed through time. Explained in the chapter "When is a feature heard?"."""
+
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+
+from helpers import chart, parallel
+from helpers.analysis import chart_contrasts, significance
+from helpers.analysis.classification import accuracies, classes_of, make_folds, why_untestable
+from helpers.analysis.feature_systems import Targets
+from helpers.analysis.minimal_pairs import COLUMNS, with_references
+from helpers.phones import is_stop
+from helpers.totals import count_known
+
+# Where the measures are taken: a share of the segment, and seconds from there.
+POINTS = {
+    "20 ms before": (0, -0.02),
+    "20%": (0.2, 0),
+    "50%": (0.5, 0),
+    "80%": (0.8, 0),
+    "end": (1, 0),
+    "20 ms after": (1, 0.02),
+}
+MIDPOINT, TOGETHER, SHUFFLED = "50%", "all", "all, shuffled"
+GLIDES = ("front diphthong", "back diphthong")
+FEWEST_TOKENS = 30  # in each class
+SHRINKAGE = 0.01  # of the covariance of the z-scored measures, towards the identity
+
+
+def glide_pairs(phones: Collection[str]) -> dict[str, list[tuple[str, str]]]:
+    return {name: pairs for name, pairs in chart_contrasts.all_pairs(phones).items() if name in GLIDES and pairs}
+
+
+def phones_in_motion(phones: Collection[str]) -> list[str]:
+    """The stops; and the diphthongs, with the steady vowels that they start from."""
+    vowels = {phone for pairs in glide_pairs(phones).values() for pair in pairs for phone in pair}
+    return [phone for phone in phones if is_stop(phone) or phone in vowels]
+
+
+def contrasts(phones: Collection[str]) -> pd.DataFrame:
+    pairs = chart_contrasts.all_pairs(list(filter(is_stop, phones))) | glide_pairs(phones)
+    rows = [(name, "minimal", *pair) for name, own in pairs.items() if len(own) > 1 for pair in own]
+    return with_references(pd.DataFrame(rows, columns=COLUMNS))
+
+
+def targets(phones: Collection[str]) -> Targets:
+    """For stops, each place against the others and the chart's other classes. For diphthongs, their pairs."""
+    stops = chart.describe_inventory(filter(is_stop, phones))
+    places = {each.place for each in stops.values()}
+    by_place = {
+        place: {phone: each.place == place for phone, each in stops.items()}
+        for place in ("labial", "coronal", "dorsal")
+        if {place} < places
+    }
+    others = {name: sides for name, sides in chart_contrasts.classes(stops).items() if "-" not in name}
+    found = {("stops", name): sides for name, sides in (others | by_place).items()}
+    glides = glide_pairs(phones).items()
+    return found | {
+        ("vowels", name): {phone: phone == pair[0] for pair in pairs for phone in pair} for name, pairs in glides
+    }
+
+
+def measures_at(tokens: pd.DataFrame, point: str) -> pd.DataFrame:
+    return tokens.loc[:, tokens.columns.str.startswith(f"{point}:")]
+
+
+def discriminant(train: np.ndarray, y: np.ndarray, test: np.ndarray) -> np.ndarray:
+    """The class of each test token, by a linear discriminant in which both classes weigh the same."""
+    centre, spread = train.mean(axis=0), np.where(np.ptp(train, axis=0) > 0, train.std(axis=0), 1)
+    sides = [(train[y == side] - centre) / spread for side in (True, False)]
+    covariance = sum(np.cov(side, rowvar=False, ddof=0) for side in sides) / 2
+    with_mean, without_mean = (side.mean(axis=0) for side in sides)
+    weights = np.linalg.solve((1 - SHRINKAGE) * covariance + SHRINKAGE * np.eye(len(centre)), with_mean - without_mean)
+    return ((test - centre) / spread - (with_mean + without_mean) / 2) @ weights > 0
+
+
+def _gain(y: np.ndarray, is_better: np.ndarray, speakers: pd.Index, resamples: int, seed: int) -> dict[str, float]:
+    """In balanced accuracy, with its interval over speakers. `is_better` is 1, 0 or −1 for each token."""
+    table = pd.DataFrame({"gain": is_better, "all": 1}).groupby([speakers, y]).sum().unstack(fill_value=0)
+    with_interval = significance.has_interval(count_known(table), resamples)
+    weights = significance.speaker_weights(len(table), resamples if with_interval else 0, seed)
+    total = weights @ table["all"].to_numpy()
+    gains = (weights @ table["gain"].to_numpy() / np.where(total, total, np.nan)).mean(axis=1, keepdims=True)
+    low, high = significance.interval(gains, len(table), (-1, 1))[:, 0] if with_interval else (np.nan, np.nan)
+    return {"gain": gains[0, 0], "gain_low": low, "gain_high": high}
+
+
+def _one_feature(tokens: pd.DataFrame, y: np.ndarray, folds: int, resamples: int, seed: int) -> list[dict[str, object]]:
+    split = "speaker" if count_known(tokens) > 1 else "stratified"
+    splits = [] if why_untestable(y, max(folds, FEWEST_TOKENS)) else make_folds(tokens.index, y, split, folds, seed)
+    if not splits or any(why_untestable(y[train], 2) for train, _ in splits):
+        return []
+    speakers, rows, is_right = tokens.index.get_level_values("speaker"), [], {}
+    tasks = {point: (measures_at(tokens, point), y) for point in POINTS}
+    tasks |= {TOGETHER: (tokens, y), SHUFFLED: (tokens, np.random.default_rng(seed).permutation(y))}
+    for point, (measures, classes) in tasks.items():
+        x, predicted = measures.to_numpy(float), np.empty(len(y), bool)
+        for train, test in splits:
+            predicted[test] = discriminant(x[train], classes[train], x[test]) if classes[train].std() else False
+        is_right[point] = (predicted == classes).astype(int)
+        rows.append(
+            {
+                "point": point,
+                "split": split,
+                **accuracies(classes, predicted, speakers, resamples, seed),
+                "n_tokens": len(y),
+            }
+        )
+    for row in rows[:-1]:
+        row |= _gain(y, is_right[str(row["point"])] - is_right[MIDPOINT], speakers, resamples, seed)
+    return rows
+
+
+def classify(tokens: pd.DataFrame, classes: Targets, *, folds: int, resamples: int, seed: int) -> pd.DataFrame:
+    """Each feature at each point, at all together with the duration, and likewise with its classes shuffled."""
+    chosen = (classes_of(tokens, sides) for sides in classes.values())
+    tasks = ((tokens.iloc[rows], y, folds, resamples, seed) for rows, y in chosen)
+    finished = zip(parallel.run(_one_feature, tasks, len(classes), "Classifying over time"), classes, strict=True)
+    return pd.DataFrame(
+        [{"group": group, "feature": feature, **row} for rows, (group, feature) in finished for row in rows]
+    )

@@ -1,0 +1,176 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown] tags=["if-time"]
+# (time)=
+# # When is a feature heard?
+#
+# {cite:t}`kisler2013` measure each segment once, at its midpoint. That is why they leave out plosives and diphthongs,
+# and why they name time as their next step. A stop is a silence and then a burst, and much of its place is heard in the
+# vowel that follows. Here we take the same 106 measures at six points, from 20 ms before a segment to 20 ms after it.
+
+# %% tags=["parameters"]
+# Parameters
+corpus = None  # Audio, with label files unless labels is given
+datasets = {}  # Several datasets, side by side
+where = {}  # Which tokens to study
+folds = 10  # Folds of cross-validation
+seed = 0  # For every random choice in the analysis
+
+# %% tags=["hide-input"]
+import pandas as pd
+
+import helpers
+from helpers.analysis import time_course
+from helpers.analysis.significance import ABOVE
+from helpers.analysis.time_course import MIDPOINT, POINTS, SHUFFLED, TOGETHER
+from helpers.site import kernel, page, plots_speech, plots_time
+
+study = kernel.start("over_time")
+speech = plots_speech.opening(
+    plots_speech.speech_of(study.having("time")[0])
+)  # a corpus of three seconds
+
+# %% [markdown]
+# ## How is a segment followed through time?
+#
+# `at` is a share of the segment, and `shift` moves on from there, in seconds. Here is the level of a few phones in dB,
+# before, within and after each. Every window is 25 ms long and the Δ measures reach further, so the points overlap.
+
+# %%
+points = {"before": (0, -0.02), "middle": (0.5, 0), "end": (1, 0), "after": (1, 0.02)}
+levels = {
+    name: helpers.acoustic_features(speech, at, shift=shift).Intensity
+    for name, (at, shift) in points.items()
+}
+pd.DataFrame(levels).set_axis(speech.segments.phone).head(6).round()
+
+# %% [markdown]
+# We follow the stops that stand before a vowel, as `corpus.select(phone="stop", next="vowel")` gives them. We also
+# follow the diphthongs, and the steady vowels that they start from, with up to 200 tokens of each.
+
+# %% tags=["hide-input"]
+for dataset in study.having("time"):
+    tokens = dataset.table("time")
+    if glides := time_course.glide_pairs(tokens.index.unique("phone")):
+        page.figure(
+            plots_time.formants(tokens, glides),
+            "diphthongs",
+            f"""The median F2 of the diphthongs of {page.plain(dataset.title)}, and of the steady vowel that each starts
+            from (dotted). As a check of the times, a glide to the front should rise, and one to the back should
+            fall.""",
+            alt="Curves of the second formant over six points in time, for diphthongs and steady vowels.",
+        )
+
+# %% [markdown]
+# ## When can a feature be recognised?
+#
+# At each point, a *linear discriminant* learns to tell a feature's two classes apart from all 106 measures. It is a
+# flat boundary that follows from the classes' means and covariance, and it gives both classes equal weight. Each place
+# of the stops is set against all other places. Then the discriminant gets all six points at once, with the duration. As
+# a negative control, it gets those again with the classes shuffled, and should score 50%.
+
+# %% tags=["hide-input"]
+for dataset in study.having("time"):
+    rows, place = study.results("time classes", dataset), page.plain(dataset.title)
+    if rows.empty:
+        page.say(
+            f"In {place}, too few speakers have both classes of any feature for one to be held out."
+        )
+        continue
+    held_out = (
+        "speakers held out" if rows.split.iloc[0] == "speaker" else "stratified folds"
+    )
+    page.figure(
+        plots_time.accuracies(rows),
+        "time-classes",
+        f"Balanced accuracy in {place}, with {held_out}. {page.interval_note(rows)}",
+        alt="For each feature, a curve of accuracy over six points in time, and one dot for all points together.",
+    )
+    by_point = rows.pivot_table("balanced_accuracy", "feature", "point", sort=False)
+    together = rows[rows.point == TOGETHER].set_index("feature")
+    gains = 100 * together[["gain", "gain_low", "gain_high"]]
+    best = by_point[list(POINTS)].idxmax(axis=1)
+    shown = {
+        "tokens": together.n_tokens,
+        "midpoint": by_point[MIDPOINT].map(page.percent),
+        "best point": best,
+        "there": by_point[list(POINTS)].max(axis=1).map(page.percent),
+        "all points": by_point[TOGETHER].map(page.percent),
+        "their gain": [
+            f"{gain:+.1f} ({page.span(low, high, '.1f')})".replace("-", "−")
+            for gain, low, high in gains.to_numpy()
+        ],
+        "shuffled": by_point[SHUFFLED].map(page.percent),
+    }
+    page.table(
+        pd.DataFrame(shown).reset_index(),
+        "time-classes",
+        """Balanced accuracy in %. The gain is that of all points over the midpoint, with its 95% interval over
+        speakers. The best point was chosen after looking, which flatters it a little.""",
+        rows,
+    )
+    page.say(f"""
+    All points together beat the midpoint, with an interval above zero, for
+    {page.listing(gains.index[gains.gain_low > 0], "no feature")}.
+    """)
+
+# %% [markdown] tags=["if-default"]
+# The place of a stop is clearest near its release, and much of it is still there 20 ms into the vowel. Every feature is
+# also well above chance before the stop begins, partly because the sound before it already moves towards it. But some
+# of that is no phonetics: different stops stand in different words, and so after different phones. For the diphthongs,
+# more points do not help. With some thousand tokens, 637 measures are too many for the discriminant.
+
+# %% [markdown]
+# ## When does a feature have one direction?
+#
+# The same measures, averaged by phone, make six representations. The stops give each contrast of place only two pairs,
+# so these tests have little power. Holm's correction is over all points and contrasts.
+
+# %% tags=["hide-input"]
+for dataset in study.having("time"):
+    rows, place = study.results("time alignment", dataset), page.plain(dataset.title)
+    if rows.consistency.isna().all():
+        page.say(f"In {place}, no contrast has two pairs among these phones.")
+        continue
+    page.figure(
+        plots_time.consistencies(rows),
+        "time-alignment",
+        f"Consistency over time in {place}. {page.interval_note(rows)}",
+        alt="For each contrast, a curve of consistency over six points in time, in front of a band that shows chance.",
+    )
+    by_point = rows.pivot_table("consistency", "contrast", "representation", sort=False)
+    pairs = rows.groupby("contrast", sort=False).minimal_pairs.first().rename("pairs")
+    page.table(
+        by_point.join(pairs).reset_index(),
+        "time-alignment",
+        "Consistency at each point.",
+        rows,
+    )
+    found = rows[rows.verdict == ABOVE]
+    if rows.p_value.notna().any():
+        page.say(f"""
+        After the correction, {page.listing(found.contrast + " at " + found.representation, "no contrast at any point")}
+        {"are" if len(found) > 1 else "is"} above chance.
+        """)
+
+# %% [markdown] tags=["if-default"]
+# The diphthongs show how the two methods can part. Their glides are easy to recognise, yet their freps share no
+# direction in these 106 measures. English [eɪ] is not [ɛ] with a glide added, nor [oʊ] a gliding [ɔ]: they start from
+# other places, and keep other company.
+
+# %% [markdown]
+# ## Summary
+#
+# A feature is not heard at one instant. The midpoint is only one choice, and for a stop it mostly falls in the closure.
+# Before you call a feature absent from the sound, look at the edges of the segment.
+#
+# ## Exercises
+#
+# 1. At which point would aspiration be clearest, and at which voicing during the closure?
+# 2. Choose tokens so that the phone before a stop cannot give away its place. What does `previous` have to be?
