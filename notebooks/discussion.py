@@ -71,8 +71,7 @@ carries it over to new pairs with a balanced accuracy of {new_pairs[hardest.inde
 # dictionary pronunciations and ten acted German sentences each differ from the corpus that they replace. Our acoustic
 # measures share their names with openSMILE's, but not their exact values.
 #
-# **Anything about the sound of other languages, or about transitions.** Our audio is of two related languages. The 106
-# measures describe the middle of a segment, although many cues to place lie at its edges.
+# **Anything about the sound of other languages.** Our audio is of two related languages, and its emotions are acted.
 #
 # ## How were the verdicts reached?
 #

@@ -121,9 +121,9 @@ page.table(
     "Per cent of the tests with p ≤ 0.05, on all 114 measures. The planted difference is tested for voice only.",
 )
 page.say(f"""
-Without a true difference, at most {rates.iloc[:2].max(axis=None):.0%} reject. The tests of direction and of consistency
-err on the cautious side here, because a speaker has only a token or two of the rarer phones in a group.
-{{ref}}`checks` has the rates in simulated data.
+Without a true difference, between {rates.iloc[:2].min(axis=None):.0%} and {rates.iloc[:2].max(axis=None):.0%} reject.
+Of the planted differences in direction, {rates.direction.iloc[2]:.0%} are found. {{ref}}`checks` has the rates in
+simulated data.
 """)
 
 # %% [markdown] tags=["if-default"]

@@ -102,3 +102,11 @@ def words(count, seed=0, harmony=False, long=0.0):
             ]
         )
     return made
+
+
+def peterson_barney(path):
+    """Praat's own table of vowels, as Praat saves it."""
+    from parselmouth.praat import call
+
+    call(call("Create formant table (Peterson & Barney 1952)"), "Save as tab-separated file", str(path))
+    return path

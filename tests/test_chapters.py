@@ -73,6 +73,32 @@ def test_transcripts_in_another_language(tmp_path):
     )
 
 
+def test_a_table_of_tokens_with_groups(tmp_path):
+    table = pd.read_csv(synthetic.peterson_barney(tmp_path / "pb.Table"), sep="\t")
+    table = table.rename(columns={"F1": NASTY}).assign(
+        Sex=table.Sex.replace("f", NASTY), F3=table.F3.mask(table.index % 9 == 0)
+    )
+    table.to_csv(tmp_path / "vowels.csv", index=False)
+    pages = pages_of(tmp_path, [NASTY], vectors="vowels.csv", by="sex", where="type=m,w")
+    assert_only_theirs(pages)
+    assert {"ranking", "classification", "held_out", "groups"} < set(pages) and not {"measures", "over_time"} & set(
+        pages
+    )
+    assert (
+        all(NASTY in pages[name] for name in ("ranking", "held_out", "groups"))
+        and "directions differ" in pages["groups"]
+    )
+
+
+def test_chosen_tokens_of_a_few_speakers(tmp_path):
+    synthetic.write_corpus(tmp_path / "c", synthetic.recordings(4, rounds=24))
+    (tmp_path / "m.csv").write_text("speaker,town\nspeaker0,a\nspeaker1,a\nspeaker2,b\nspeaker3,c\n")
+    values = {"corpus": "c", "metadata": "m.csv", "by": "town", "where": "phone=stop"}
+    assert_only_theirs(pages := pages_of(tmp_path, **values))
+    assert "Nothing was tested" in pages["groups"] and "speakers held out" in pages["over_time"]
+    assert "centre of gravity" in pages["ranking"] and "token that where does not choose" in pages["data"]
+
+
 def test_a_lexicon(tmp_path):
     (tmp_path / "l.txt").write_text("\n".join(map(" ".join, synthetic.words(900, harmony=True))), encoding="utf-8")
     assert_only_theirs(pages := pages_of(tmp_path, lexicon="l.txt"))

@@ -1,15 +1,18 @@
 """The manual's examples, as they stand on its pages."""
 
 import re
+import shlex
 import shutil
 import warnings
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from helpers.errors import Faults
-from helpers.parameters import Parameters, read_parameter_file, validate
-from helpers.paths import ROOT
+from helpers.parameters import Parameters, read_parameter_file, resolved, validate
+from helpers.paths import ROOT, download_folder
+from helpers.site.results import result_tables
 from helpers.study.study import Study
 from tests import synthetic
 
@@ -54,7 +57,53 @@ def test_the_example_files(folder, given):
 
 
 def test_the_parameter_files(tmp_path):
-    for text in examples("running", "yaml") + examples("corpus", "yaml"):
+    for text in examples("running", "yaml") + examples("corpus", "yaml") + examples("tokens", "yaml"):
         (tmp_path / "s.yaml").write_text(text)
         parameters = validate(read_parameter_file(tmp_path / "s.yaml"), faults := Faults())
         assert (parameters.corpus or parameters.datasets) and not faults
+
+
+def worked_example(number):
+    """What its Python leaves behind, and the result tables of its command."""
+    names, command = {}, shlex.split(examples("study", "sh")[number])
+    exec(examples("study", "python")[number], names)
+    given = {command[i + 1]: command[i + 2] for i, word in enumerate(command) if word == "-p"}
+    quick = {"permutations": 0, "resamples": 0, "assignments": 0, "folds": 2}
+    return names, result_tables(Study(Parameters(**resolved(given, Path.cwd()), **quick)))
+
+
+@pytest.mark.slow
+def test_the_cues_of_initial_stops(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    synthetic.write_corpus(tmp_path / "my-corpus", made := synthetic.recordings(3, rounds=12))
+    for name, (_, phones) in made.items():
+        words = [(first[0], last[1], "word") for first, last in zip(phones[1::2], phones[2::2], strict=True)]
+        Path("my-corpus", f"{name}.TextGrid").write_text(
+            synthetic.textgrid([("words", words), ("phones", phones)]), encoding="utf-8"
+        )
+    names, tables = worked_example(0)
+    assert set(tables["tokens"].position) == {"initial"} and len(tables["tokens"]) == len(names["cues"])
+    for ranking in (names["ranking"], tables["cues"].query("feature == 'voice' and selector == 'correlation'")):
+        assert ranking.set_index("name").sign["centre of gravity"] == -1  # voicing is a low tone here
+
+
+@pytest.mark.slow
+def test_voicing_by_emotion_and_by_sex(need, tmp_path, monkeypatch):
+    need("emodb")
+    (tmp_path / "emodb").symlink_to(download_folder().absolute() / "emodb")
+    monkeypatch.chdir(tmp_path)
+    names, tables = worked_example(1)
+    built, own = (
+        table.query("contrast == 'voice' and measure == 'duration'")
+        for table in (tables["comparison"], names["by_mood"])
+    )
+    assert built.p_value.item() == pytest.approx(own.p_value.item(), rel=1e-3) and own.shared_speakers.item() == 10
+    assert names["by_sex"].p_holm.notna().all() and names["by_sex"].between[0] > 0.9
+
+
+def test_the_measures_of_vowel_height(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    synthetic.peterson_barney(tmp_path / "vowels.Table")
+    names, tables = worked_example(2)
+    built = tables["classification"].query("feature == 'high' and split == 'speaker' and n_features == 1")
+    assert max(names["accuracy"], key=names["accuracy"].get) == "F1" and set(built.chosen) == {"F1"}

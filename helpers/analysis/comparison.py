@@ -18,6 +18,7 @@ from helpers.totals import UNKNOWN, scaling_set
 from helpers.wording import measure_name
 
 MAX_GROUPS = 20
+MANY_SPEAKERS = 100  # with more, leaving out every two is slow and changes little
 HALVINGS = 50
 DIRECTION, CONSISTENCY, CUE = "direction", "consistency", "cue"
 COLUMNS = [
@@ -99,7 +100,14 @@ def _two_groups(first: GroupFreps, second: GroupFreps, measures: pd.Index, seed:
     first_rows, second_rows = (np.r_[0, group.speakers.get_indexer(speakers) + 1] for group in both)
     strata = (first_rows[1:] > 0) + 2 * (second_rows[1:] > 0)
     in_first, in_second = (np.column_stack([group.consistency, group.effects]) for group in both)
-    test = jackknife.t_test(in_first[first_rows] - in_second[second_rows], strata)
+    overstated = np.zeros(1 + len(measures))  # only consistency rests on products between speakers
+    if len(speakers) <= MANY_SPEAKERS:
+        without_two = (
+            first.consistency_without_two[np.ix_(first_rows, first_rows)]
+            - second.consistency_without_two[np.ix_(second_rows, second_rows)]
+        )
+        overstated[0] = jackknife.counted_twice(without_two, strata)
+    test = jackknife.t_test(in_first[first_rows] - in_second[second_rows], strata, overstated)
     p_of_direction = jackknife.vector_test(first.direction[first_rows] - second.direction[second_rows], strata)
     between, within = _likeness(both, speakers, strata, seed)
 

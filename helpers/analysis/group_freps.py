@@ -48,19 +48,17 @@ class GroupFreps:
     def mean_frep(self, weights: np.ndarray) -> np.ndarray:
         return _weighted_means(self._scaled, weights).mean(axis=1)
 
-    @cached_property
-    def _products(self) -> tuple[np.ndarray, np.ndarray]:
+    def _products(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Of the mean freps of each two pairs: as they are, and without each speaker's product with themselves."""
-        weights, has_pair = jackknife.weights(len(self.speakers)), ~np.isnan(self.freps).all(axis=2)
+        has_pair = ~np.isnan(self.freps).all(axis=2)
         means, own, counts = _weighted_means(self._scaled, weights), np.nan_to_num(self._scaled), weights @ has_pair
         plain, terms = means @ means.transpose(0, 2, 1), counts[:, :, None] * counts[:, None, :]
         own_products = np.tensordot(weights, own @ own.transpose(0, 2, 1), 1)
         other_terms = terms - np.tensordot(weights, has_pair[:, :, None] & has_pair[:, None, :], 1)
         return plain, (plain * terms - own_products) / np.where(other_terms > 0, other_terms, np.nan)
 
-    @cached_property
-    def consistency(self) -> np.ndarray:
-        plain, products = self._products
+    def _consistency(self, weights: np.ndarray) -> np.ndarray:
+        plain, products = self._products(weights)
         squares = np.maximum(products.diagonal(0, 1, 2), LEAST_SIGNAL * plain.diagonal(0, 1, 2))
         lengths = np.sqrt(np.where(squares > 0, squares, np.nan))
         first, second = np.triu_indices(products.shape[1], 1)
@@ -68,9 +66,18 @@ class GroupFreps:
         return cosines.sum(axis=1) / (len(first) or np.nan)
 
     @cached_property
+    def consistency(self) -> np.ndarray:
+        return self._consistency(jackknife.weights(len(self.speakers)))
+
+    @cached_property
+    def consistency_without_two(self) -> np.ndarray:
+        return np.array(list(map(self._consistency, jackknife.weights_without_two(len(self.speakers)))))
+
+    @cached_property
     def direction(self) -> np.ndarray:
         """The mean frep, over the length that it would have without noise."""
-        plain, products = (each.mean(axis=(1, 2)) for each in self._products)
+        weights = jackknife.weights(len(self.speakers))
+        plain, products = (each.mean(axis=(1, 2)) for each in self._products(weights))
         squares = np.maximum(products, LEAST_SIGNAL * plain)
         lengths = np.sqrt(np.where(squares > 0, squares, np.nan))
-        return self.mean_frep(jackknife.weights(len(self.speakers))) / lengths[:, None]
+        return self.mean_frep(weights) / lengths[:, None]

@@ -21,6 +21,28 @@ def weights(n_speakers: int) -> np.ndarray:
     return np.vstack([np.ones(n_speakers), 1 - np.eye(n_speakers)])
 
 
+def weights_without_two(n_speakers: int) -> np.ndarray:
+    """Entry i, j leaves out whom rows i and j of `weights` do."""
+    return weights(n_speakers)[:, None] * weights(n_speakers)
+
+
+def counted_twice(values: np.ndarray, strata: np.ndarray) -> float:
+    """By how much the variance of one estimate is overstated, from its values under `weights_without_two`.
+
+    Whatever comes from products between two speakers is counted once for each of them (Efron and Stein 1981).
+    """
+    total = 0.0
+    for members in (np.flatnonzero(strata == stratum) + 1 for stratum in np.unique(strata)):
+        if (n := len(members)) >= 4:
+            table, is_two = values[np.ix_(members, members)], ~np.eye(n, dtype=bool)
+            sums = np.sum(table, axis=0, where=is_two)
+            joint = (
+                table - (sums + sums[:, None]) / (n - 2) + sums.sum() / (n - 1) / (n - 2)
+            )  # less each one's own part
+            total += (joint[is_two] ** 2).sum() * (n - 2) * (n - 3) / (2 * n * (n - 1))
+    return float(np.nan_to_num(total))
+
+
 def _deviations(values: np.ndarray, strata: np.ndarray) -> list[np.ndarray]:
     """For each stratum, speakers × columns: terms whose squares add up to the variance of the estimate."""
     found = []
@@ -36,7 +58,7 @@ def _degrees(deviations: list[np.ndarray], variances: np.ndarray) -> np.ndarray:
     return variances.sum(axis=0) ** 2 / (variances.T**2 / own).T.sum(axis=0)
 
 
-def t_test(values: np.ndarray, strata: np.ndarray) -> Test:
+def t_test(values: np.ndarray, strata: np.ndarray, overstated: np.ndarray | float = 0) -> Test:
     """Whether each column is 0, two-sided, from its values under `weights`. Undefined where no speaker differs.
 
     `strata` tells apart the speakers of the first group alone, of the second alone, and of both.
@@ -44,7 +66,8 @@ def t_test(values: np.ndarray, strata: np.ndarray) -> Test:
     deviations = _deviations(values, strata)
     variances = np.array([(terms**2).sum(axis=0) for terms in deviations])
     variances[:, ~(variances.sum(axis=0) > 1e-24 * values[0] ** 2)] = np.nan
-    error, degrees = np.sqrt(variances.sum(axis=0)), _degrees(deviations, variances)
+    variance = variances.sum(axis=0)
+    error, degrees = np.sqrt(np.maximum(variance - overstated, variance / 2)), _degrees(deviations, variances)
     reach = stdtrit(degrees, 0.975) * error
     return Test(values[0] - reach, values[0] + reach, 2 * stdtr(degrees, -np.abs(values[0]) / error))
 
@@ -53,8 +76,8 @@ def vector_test(values: np.ndarray, strata: np.ndarray) -> float:
     """The p-value for all columns being 0 at once. There may be more columns than speakers.
 
     The squared length over its expectation is about F-distributed (Box 1954), with as many dimensions as the noise
-    effectively has. Their number is estimated after Huynh and Feldt (1976), with 1 added to the denominator, without
-    which ten speakers gave up to 9% false alarms.
+    effectively has. Their number is estimated after Huynh and Feldt (1976), with 0.6 added to the denominator.
+    Without that, simulations of five or ten speakers gave up to 10% false alarms.
     """
     deviations = _deviations(values, strata)
     variances, terms = np.array([(own**2).sum() for own in deviations]), np.vstack(deviations)
@@ -62,5 +85,5 @@ def vector_test(values: np.ndarray, strata: np.ndarray) -> float:
         return np.nan
     degrees = _degrees(deviations, variances)
     seen = variances.sum() ** 2 / ((terms @ terms.T) ** 2).sum()  # too few, where there are few speakers
-    dimensions = np.clip(((degrees + 1) * seen - 2) / (max(degrees - seen, 0) + 1), 1, values.shape[1])
+    dimensions = np.clip(((degrees + 1) * seen - 2) / (max(degrees - seen, 0) + 0.6), 1, values.shape[1])
     return float(fdtrc(dimensions, dimensions * degrees, (values[0] ** 2).sum() / variances.sum()))

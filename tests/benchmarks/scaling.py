@@ -81,7 +81,7 @@ def recording():
 
 
 def whole_grid():
-    emodb, rng = Study(Parameters())["emodb"], np.random.default_rng(0)
+    emodb, rng = Study(Parameters())["emodb"].token_sets[0], np.random.default_rng(0)
     tested = emodb.tokens[emodb.tokens.index.isin(set().union(*emodb.targets.values()), level="phone")]
     tokens = tested.sample(200_000, replace=True, random_state=0)
     tokens += rng.standard_normal(tokens.shape, np.float32) * tested.std().to_numpy(np.float32) / 2

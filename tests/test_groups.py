@@ -1,0 +1,130 @@
+"""`helpers.compare`, against SciPy's tests and in simulations."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import helpers
+from helpers import InputError
+from helpers.analysis import group_controls
+from helpers.parameters import Parameters
+from helpers.study.study import Study
+
+PHONES = list("bpdtɡkzs")
+VOICE = pd.DataFrame({"contrast": "voice", "first": PHONES[::2], "second": PHONES[1::2]})
+
+
+def tokens(seed, paired=True, speakers=10, size=8, repeats=(6, 6), change=None):
+    """Speakers have offsets, and freps, of their own. `change` alters the second group's true vectors."""
+    rng, spread = np.random.default_rng(seed), 1 / np.sqrt(np.arange(1, size + 1))
+    true = rng.normal(size=(8, size)) + np.outer([1, 0] * 4, 1.5 * rng.normal(size=size))
+    own = rng.normal(size=(2 * speakers, 1, size)) + 0.4 * rng.normal(size=(2 * speakers, 8, size))
+    values, labels = [], []
+    for group, count in enumerate(repeats):
+        who = np.arange(speakers) + (0 if paired else group * speakers)
+        means = (change(true, rng) if change and group else true) + own[who]
+        values.append(
+            (means[:, :, None] + 1.5 * rng.normal(size=(speakers, 8, count, size))).reshape(-1, size) * spread
+        )
+        labels.append(pd.MultiIndex.from_product([["ab"[group]], who, PHONES, range(count)]).to_frame(index=False))
+    labels = pd.concat(labels, ignore_index=True).set_axis(["mood", "speaker", "phone", "take"], axis=1)
+    return pd.DataFrame(np.vstack(values)).add_prefix("x"), labels
+
+
+def compared(*arguments, **options):
+    return helpers.compare(*tokens(*arguments, **options), by="mood", contrasts=VOICE)
+
+
+@pytest.mark.parametrize("paired", [True, False])
+def test_a_cue_gets_the_paired_or_welchs_t_test(paired):
+    measures, labels = tokens(0, paired, repeats=(6, 3))
+    means = measures.x2.groupby([labels.mood, labels.speaker, labels.phone.isin(VOICE["first"])]).mean().unstack()
+    a, b = ((means[True] - means[False])[mood] for mood in "ab")
+    expected = stats.ttest_rel(a, b) if paired else stats.ttest_ind(a, b, equal_var=False)
+    row = helpers.compare(measures, labels, by="Mood", contrasts=VOICE).set_index("measure").loc["x2"]
+    assert [row.in_first, row.in_second, row.p_value] == pytest.approx([a.mean(), b.mean(), expected.pvalue])
+    assert (row.ci_low, row.ci_high) == pytest.approx(tuple(expected.confidence_interval()))
+    assert (row.first_speakers, row.shared_speakers) == (10, 10 * paired)
+
+
+def test_consistency_is_that_of_the_true_vectors_however_few_the_tokens():
+    measures, labels = tokens(1, speakers=150, repeats=(40, 1))
+    row = helpers.compare(measures, labels, by="mood", contrasts=VOICE).set_index("quantity").loc["consistency"]
+    many = measures[labels.mood == "a"].groupby(labels.phone).mean()
+    assert [row.in_first, row.in_second] == pytest.approx(
+        [helpers.alignment(many, VOICE).consistency.item()] * 2, abs=0.04
+    )
+
+
+def turned(true, rng):
+    return true + np.outer([1, 0] * 4, 2 * rng.normal(size=true.shape[1]))
+
+
+def scattered(true, rng):
+    return true * [[1], [1], [1], [1], [-1], [-1], [-1], [-1]]
+
+
+@pytest.mark.parametrize("paired", [True, False])
+def test_planted_differences_are_found(paired):
+    def found(change):
+        rows = pd.concat(compared(seed, paired, change=change) for seed in range(10))
+        return (rows.p_holm <= 0.05).groupby(rows.quantity + " " + rows.measure).mean()
+
+    assert found(turned)["direction "] >= 0.9 and found(scattered)["consistency "] >= 0.7
+    stronger = found(lambda true, rng: true + np.outer([2, 0] * 4, np.eye(8)[3]))
+    assert stronger["cue x3"] == 1 and stronger.filter(like="cue").drop("cue x3").mean() < 0.05
+    assert found(lambda true, rng: 1.5 * true)["direction "] <= 0.2  # longer freps point the same way
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("paired", [True, False])
+@pytest.mark.parametrize("speakers, size, repeats", [(6, 4, (6, 6)), (10, 40, (8, 2)), (20, 8, (4, 4))])
+def test_false_alarms(paired, speakers, size, repeats):
+    rows = pd.concat(compared(seed, paired, speakers, size, repeats) for seed in range(700))
+    print(paired, speakers, rates := (rows.p_value <= 0.05).groupby(rows.quantity).mean().round(3).to_dict())
+    assert all(0.03 <= rate <= 0.07 for rate in rates.values())
+
+
+@pytest.mark.slow
+def test_false_alarms_among_emodbs_own_tokens():
+    [each] = Study(Parameters()).having("groups")
+    arguments = each.all_measures.astype(float), each.loaded.labels, each.inventory.contrasts, each.inventory.phones
+    print(rates := group_controls.rejections(*arguments, trials=50, seed=1))
+    assert rates.iloc[:2].stack().between(0.025, 0.07).all() and rates.direction["planted"] > 0.9
+
+
+def test_all_groups_get_the_same_pairs_and_few_speakers_no_test():
+    measures, labels = tokens(0)
+    labels.loc[(labels.mood == "b") & (labels.speaker < 3), "mood"] = "c"
+    kept = ~((labels.mood == "c") & (labels.phone == "z"))
+    rows = helpers.compare(measures[kept], labels[kept], by="mood", contrasts=VOICE)
+    assert set(rows.minimal_pairs) == {"b–p d–t ɡ–k"} and rows.difference.notna().all()
+    with_c = rows.second_group == "c"
+    assert rows.p_value[with_c].isna().all() and rows.note[with_c].str.contains("fewer than 5").all()
+    assert rows.p_holm[~with_c].notna().all() and set(rows.shared_speakers[~with_c]) == {7}
+    unknown = helpers.compare(measures, labels.drop(columns="speaker"), by="mood")
+    assert unknown.p_value.isna().all() and unknown.query("quantity == 'direction'").within.notna().all()
+
+
+def test_missing_values_and_the_order_of_the_rows():
+    measures, labels = tokens(2)
+    whole = helpers.compare(measures, labels, by="mood", contrasts=VOICE)
+    measures = measures.assign(of_stops=measures.x0.mask(labels.phone.isin(["z", "s"])), never=np.nan, constant=1.0)
+    rows = helpers.compare(measures.sample(frac=1, random_state=0), labels, by="mood", contrasts=VOICE)
+    assert np.allclose(rows.p_value[:10], whole.p_value) and rows.measure[10:].tolist() == ["of_stops", "constant"]
+    assert rows.p_value[10:].notna().tolist() == [True, False]
+
+
+def test_faults():
+    measures, labels = tokens(0)
+    for by, message in {
+        "emotion": "no column .emotion.* They have mood, speaker",
+        "same": "from 2 to 20 groups",
+    }.items():
+        with pytest.raises(InputError, match=message):
+            helpers.compare(measures, labels.assign(same=1), by=by)
+    with pytest.raises(InputError, match="no pair of phones is spoken in every group"):
+        helpers.compare(measures, labels, by="phone")
+    with pytest.raises(InputError, match="has 5 rows and labels has 960"):
+        helpers.compare(measures[:5], labels, by="mood")
