@@ -71,7 +71,9 @@ class OpenCorpus:
         data.models = inputs.open_models(p, faults) if self.model else []
         data.checksums = partial(self.checksums, p)
         committed = {recipe: stored.MEASURED / f"{self.name}-{file}.npz" for recipe, file in self.tables.items()}
-        p = p.model_copy(update={"by": self.by and (p.by or self.by)})
+        # Nobody asked for its usual groups, so they are left out where other settings could leave a group too small.
+        is_usual = p.only("contrasts", "features", "phones", "min_tokens", "min_pairs", "max_tokens") == Parameters()
+        p = p.model_copy(update={"by": self.by and (p.by or (self.by if is_usual else None))})
         return Dataset(self.name, self.title, p, data, self.uses, committed, self.model)
 
 

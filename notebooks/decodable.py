@@ -54,7 +54,7 @@ print(f"cosine {one @ other / np.linalg.norm(one) / np.linalg.norm(other):.2f}")
 
 # %% tags=["hide-input"]
 for dataset in study.having("decoding"):
-    where = page.plain(dataset.title)
+    place = page.plain(dataset.title)
     tokens, decoded = dataset.token_sample, study.results("decoding", dataset)
     aligned = study.results("sample alignment", dataset).set_index("contrast")
     figure, (left, right) = plots.panels(
@@ -96,7 +96,7 @@ for dataset in study.having("decoding"):
     page.figure(
         figure,
         "decodable",
-        f"""Two methods on {len(tokens):,} tokens of {where}. On the left, a filled dot is above chance. Lines are 95%
+        f"""Two methods on {len(tokens):,} tokens of {place}. On the left, a filled dot is above chance. Lines are 95%
         intervals over speakers, where there are enough.""",
         alt="Consistencies on the left and classification accuracies on the right, for the same contrasts.",
     )

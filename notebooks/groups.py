@@ -75,10 +75,11 @@ for each in study.having("groups"):
 # ## Does voicing keep its direction in angry and in sad speech?
 #
 # Thousands of tests leave little power for any one. A phonetician would ask one question, so here is voice alone, in
-# the two emotions that lie furthest apart in vocal effort, with the eight cues of {ref}`measures`.
+# the two very different emotions, with the eight cues of {ref}`measures`.
 
 # %% tags=["if-default"]
-voice = pairs[pairs.contrast == "voice"]
+german = helpers.contrasts_for(tokens.phone)
+voice = german[german.contrast == "voice"]
 is_chosen = tokens.emotion.isin(["anger", "sadness"])
 cues = measures.iloc[:, :8]
 moods = helpers.compare(
@@ -110,8 +111,8 @@ rates = cached(
     group_controls.rejections,
     measures.astype(float),
     tokens,
-    pairs,
-    first.inventory.phones,
+    german,
+    first.inventory.frequent,
     20,
     seed,
 )
@@ -161,7 +162,8 @@ page.figure(
 )
 cosines = languages.set_index("contrast").between.sort_values()
 page.say(f"""
-The cosine between the languages runs from {cosines.iloc[0]:.2f} for {cosines.index[0]} to {cosines.iloc[-1]:.2f} for
+For {(cosines > 0.7).sum()} of the {len(cosines)} contrasts, the two languages point much the same way, with a cosine
+over 0.7. It runs from {cosines.iloc[0]:.2f} for {cosines.index[0]} to {cosines.iloc[-1]:.2f} for
 {cosines.index[-1]}, where unrelated directions would give about 0. Within a language it is at least
 {languages.within.min():.2f}. After the correction, the directions differ for
 {page.listing(languages.contrast[languages.p_holm <= ALPHA], "no contrast")}.

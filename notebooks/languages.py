@@ -98,6 +98,8 @@ page.table(
             "above chance": rows.above_chance,
             "share, with its interval": [
                 f"{row.share:.2f} ({page.span(row.share_low, row.share_high)})"
+                if permutations
+                else ""
                 for row in rows.itertuples()
             ],
             "families above 0": rows.positive_families.astype(str)

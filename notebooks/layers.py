@@ -90,7 +90,7 @@ for dataset, network in studied:
         rows[rows.family == name] for name in (network, network + UNTRAINED)
     )
     baselines = rows[rows.representation.isin(["acoustic", "pooled-mel"])]
-    where = f"{page.plain(network)}, on {page.plain(dataset.title)}. {page.interval_note(trained)}"
+    place = f"{page.plain(network)}, on {page.plain(dataset.title)}. {page.interval_note(trained)}"
     for score, name, title in (
         ("consistency", "layers", "Consistency"),
         ("auc", "layers-auc", "The paper's score"),
@@ -98,7 +98,7 @@ for dataset, network in studied:
         page.figure(
             plots_scores.layers(trained, untrained, baselines, score),
             name,
-            f"{title} by layer of {where}",
+            f"{title} by layer of {place}",
             alt="For each contrast, curves across the layers of a trained and an untrained model, and two baselines.",
         )
     best, baseline = (

@@ -124,7 +124,7 @@ for dataset in study.having("time"):
 # The place of a stop is clearest near its release, and much of it is still there 20 ms into the vowel. Every feature is
 # also well above chance before the stop begins, partly because the sound before it already moves towards it. But some
 # of that is no phonetics: different stops stand in different words, and so after different phones. For the diphthongs,
-# more points do not help. With some thousand tokens, 637 measures are too many for the discriminant.
+# more points do not help. With some thousand tokens, 637 measures are probably too many for the discriminant.
 
 # %% [markdown]
 # ## When does a feature have one direction?
@@ -159,15 +159,26 @@ for dataset in study.having("time"):
         {"are" if len(found) > 1 else "is"} above chance.
         """)
 
-# %% [markdown] tags=["if-default"]
-# The diphthongs show how the two methods can part. Their glides are easy to recognise, yet their freps share no
-# direction in these 106 measures. English [eɪ] is not [ɛ] with a glide added, nor [oʊ] a gliding [ɔ]: they start from
-# other places, and keep other company.
+# %% tags=["if-default", "remove-input"]
+means = tokens.groupby("phone").mean()
+pairs = time_course.contrasts(list(means.index))
+early, late = (
+    helpers.alignment(means[[f"{point}:FFLpc0", f"{point}:FFLpc1"]], pairs)
+    .set_index("contrast")
+    .consistency
+    for point in ("20%", "80%")
+)
+page.say(f"""
+The glides of the diphthongs are easy to recognise, yet their freps share no direction in these 106 measures. That is a
+fact about the measures, most of which say little about a vowel and weigh as much as any other. In F1 and F2 alone, the
+consistency of the glide to the front goes from {early["front diphthong"]:.2f} at 20% to {late["front diphthong"]:.2f}
+at 80%. We chose those two measures after looking, and did not test them.
+""")
 
 # %% [markdown]
 # ## Summary
 #
-# A feature is not heard at one instant. The midpoint is only one choice, and for a stop it mostly falls in the closure.
+# A feature is not heard at one instant. The midpoint is only one choice, and for a stop not the best.
 # Before you call a feature absent from the sound, look at the edges of the segment.
 #
 # ## Exercises

@@ -42,6 +42,7 @@ def test_a_cue_gets_the_paired_or_welchs_t_test(paired):
     means = measures.x2.groupby([labels.mood, labels.speaker, labels.phone.isin(VOICE["first"])]).mean().unstack()
     a, b = ((means[True] - means[False])[mood] for mood in "ab")
     expected = stats.ttest_rel(a, b) if paired else stats.ttest_ind(a, b, equal_var=False)
+    labels.loc[5:50, "mood"] = "A"
     row = helpers.compare(measures, labels, by="Mood", contrasts=VOICE).set_index("measure").loc["x2"]
     assert [row.in_first, row.in_second, row.p_value] == pytest.approx([a.mean(), b.mean(), expected.pvalue])
     assert (row.ci_low, row.ci_high) == pytest.approx(tuple(expected.confidence_interval()))

@@ -32,6 +32,8 @@ def lines(form):
         lines("{}\t{}") + "cat\tk ɑ t\n",
         lines("{0} {0}\t{1}"),
         lines("{}  {}"),
+        lines("{1}\t{0}"),
+        lines("{1};12"),
         lines("{1}") * 2,
         lines("{1}").replace(" ", "\t"),
         lines("{}\t0.99\t0.1\t1.0\t1\t{}") + "dog\td ɑ ɡ\n",

@@ -33,6 +33,7 @@ def assert_alike(fresh, settings, committed, made_with):
     close = (fresh - committed).abs() <= (
         0 if are_counts else (0.13 if committed.shape[1] == 637 else 1e-2) * committed.std()
     )  # a coarse step
+    close |= fresh.isna() & committed.isna()
     assert close.mean().min() > 0.999  # on another processor, a near-tie between two pitch peaks may go the other way
 
 

@@ -129,7 +129,7 @@ def test_plain_papermill_gives_what_the_build_gave(book, tmp_path):
 def test_a_chapter_that_its_inputs_cannot_feed_says_what_it_needs(tmp_path):
     write_vectors_with_contrasts(tmp_path)
     run = papermill(source_as_notebook("ranking", tmp_path), tmp_path, "-p", "vectors", "one $a$.csv")
-    assert run.returncode and "needs a corpus with enough tokens" in run.stderr
+    assert run.returncode and "needs a corpus or a table with enough tokens" in run.stderr
 
 
 def test_an_install_from_git_has_the_book(tmp_path):

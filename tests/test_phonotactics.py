@@ -139,7 +139,9 @@ def test_frequency_alone_gives_no_finding_and_a_rule_still_does(tmp_path):
 
     null = results(0).set_index("representation")
     assert null.verdict[["phonotactic-nn", "phonotactic-pmi"]].tolist() == ["explained by frequency"] * 2
-    assert results(0, "a").set_index("representation").verdict["phonotactic-pmi"] == "above chance"
+    # Frequency alone already gives over 0.9, which leaves a rule little room.
+    ruled = pd.concat(results(seed, "a") for seed in range(5)).query("representation == 'phonotactic-pmi'")
+    assert (ruled.verdict == "above chance").sum() >= 3 and (ruled.excess > 0).all()
 
 
 @pytest.mark.slow

@@ -187,7 +187,9 @@ def cross_validate(
                 values |= accuracies(y, held_out_predictions(splits, fits), speakers, resamples, seed)
                 values["train_accuracy"], values["leaves"] = np.mean([(f.train_accuracy, f.leaves) for f in fits], 0)
                 values["stability"] = np.nan if selector == "pca" else overlap([fit.columns for fit in fits])
-                chosen = "" if selector == "pca" or size > USUAL else ", ".join(tokens.columns[_in_most(fits)])
+                chosen = (
+                    "" if selector == "pca" or size > USUAL else ", ".join(map(str, tokens.columns[_in_most(fits)]))
+                )
             cell = {"selector": selector, "n_features": size, "classifier": classifier, "split": split}
             results.append(
                 {

@@ -13,7 +13,8 @@ from helpers.analysis.orientation import for_inventory
 from helpers.analysis.own_measures import checked, checked_features
 from helpers.analysis.significance import MIN_SPEAKERS, holm
 from helpers.errors import InputError, some
-from helpers.reading.selection import as_text, column_named
+from helpers.reading.selection import PHONE_COLUMNS, as_text, column_named
+from helpers.reading.tables import one_spelling
 from helpers.totals import UNKNOWN, scaling_set
 from helpers.wording import measure_name
 
@@ -32,6 +33,8 @@ _HALVES = ("\0 one half", "\0 the other")  # of its tokens: they stand for speak
 def groups_of(labels: pd.DataFrame, by: str) -> pd.Series:
     """Each token's group, as text. Missing where it has none."""
     groups = labels[column_named(by, labels, "by")].astype(object).map(as_text, na_action="ignore")
+    if groups.name not in (*PHONE_COLUMNS, "label"):
+        groups = one_spelling(groups.dropna().astype(str)).reindex(groups.index)  # Male and male are one group
     if not 2 <= groups.nunique() <= MAX_GROUPS:
         raise InputError(
             f"by: {groups.name} has the values {some(sorted(groups.dropna().unique()))}, and from 2 to {MAX_GROUPS} "
@@ -176,7 +179,7 @@ def compare(
     both groups. A group with fewer than five is described and not tested.
 
     Args:
-        measures: One row per token. NaN is missing.
+        measures: One row per token. Values may be missing.
         labels: The same rows, with ``phone``, ``speaker`` and the column `by`.
         by: The column whose values are the groups. A token without a value is left out.
         contrasts: As for `alignment`. Fewer contrasts mean fewer tests to correct for.

@@ -74,7 +74,7 @@ def rank(measures: pd.DataFrame, labels: pd.DataFrame, *, features: Features = N
     """Rank any measures by how well each alone tells a feature's two classes apart. See "Ranking the measures".
 
     Args:
-        measures: One row per token, as from `acoustic_features`, `phonetic_cues` or `read_tokens`. NaN is missing.
+        measures: One row per token, as from `acoustic_features`, `phonetic_cues` or `read_tokens`. Gaps are fine.
         labels: The same rows, with a column ``phone``, such as ``corpus.segments``.
         features: A table from `read_features`, or ``"kisler2013"``. By default the classes follow from the IPA chart.
 

@@ -70,7 +70,7 @@ def cues_of(corpus: Corpus, segments: pd.DataFrame) -> pd.DataFrame:
 
 
 def phonetic_cues(corpus: Corpus) -> pd.DataFrame:
-    """One row per row of ``corpus.segments``, with NaN where a cue is undefined. See the chapter "Acoustic measures".
+    """One row per row of ``corpus.segments``. A cue that is undefined is missing. See the chapter "Acoustic measures".
 
     The columns are ``duration`` in seconds; ``voiced_share`` from 0 to 1; ``centre_of_gravity`` and ``spectral_sd``
     in Hz; ``spectral_skewness`` and ``spectral_kurtosis``; and, where the labels mark a stop's release,

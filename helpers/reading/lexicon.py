@@ -58,6 +58,8 @@ def _entries(rows: list[list[str]]) -> list[Entry]:
     fields = [" ".join(row).split() for row in rows]
     later = {label for line in fields for label in line[1:]}
     has_column = sum(" " in cell for row in rows for cell in row[1:]) > len(rows) / 4  # of phones between spaces
+    if not has_column and sum(len(row) > 1 and " " in row[0] for row in rows) > len(rows) / 2:  # the phones come first
+        return [(row[1] if row[1:] and not _NUMBER.fullmatch(row[1]) else row[0], row[0].split()) for row in rows]
     if not has_column and sum(line[0] in later or is_ipa(line[0]) for line in fields) > len(fields) / 2:  # no spellings
         return [(" ".join(line), line) for line in fields]
     entries = []

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -10,6 +10,8 @@ import pandas as pd
 from helpers import chart
 from helpers.errors import Faults, InputError, some
 from helpers.phones import normal_form
+from helpers.reading.context import PAUSE
+from helpers.totals import UNKNOWN
 
 PHONE_COLUMNS = ("phone", "previous", "next")
 _MANNERS = {
@@ -48,18 +50,20 @@ def column_named(name: str, labels: pd.DataFrame, parameter: str) -> str:
     raise InputError(f'{parameter}: the tokens have no column "{name}". They have {some(labels.columns, 30)}.')
 
 
-def _matching(existing: Iterable[Any], value: str, of_phones: bool, as_phone: Callable[[str], str | None]) -> list[Any]:
-    """The values as written; or else in another letter case; or for phones, those of that class or with that label."""
-    rules: list[Callable[[Any], bool]] = [lambda own: as_text(own) == value]
-    if of_phones:
-        name = value.casefold().removesuffix("s") if value.casefold() not in CLASSES else value.casefold()
-        rules += [
-            lambda own: name in CLASSES and _is_in_class(own, name),
-            lambda own: own in (normal_form(value), as_phone(value)),
-        ]
-    if not of_phones or len(value) > 3:  # in SAMPA, S is not s
-        rules.append(lambda own: as_text(own).casefold() == value.casefold())
-    return next(filter(None, ([own for own in existing if rule(own)] for rule in rules)), [])
+def _matching(column: pd.Series, value: str, as_phone: Callable[[str], str | None]) -> list[Any]:
+    """The column's values that fit. Letter case counts only in phones and labels, as in SAMPA's S and s."""
+    existing, name = column.dropna().unique().tolist(), value.casefold()
+    if column.name not in (*PHONE_COLUMNS, "label"):
+        return [own for own in existing if as_text(own).casefold() == name]
+    if value in existing or column.name == "label":
+        return [own for own in existing if own == value]
+    if name.removesuffix("s") in CLASSES or name in CLASSES:
+        return [own for own in existing if _is_in_class(own, name if name in CLASSES else name[:-1])]
+    return [
+        own
+        for own in existing
+        if own in (normal_form(value), as_phone(value), name if name in (PAUSE, UNKNOWN) else None)
+    ]
 
 
 def chosen(labels: pd.DataFrame, where: Mapping[str, Any], as_phone: Callable[[str], str | None]) -> pd.Series:
@@ -68,11 +72,11 @@ def chosen(labels: pd.DataFrame, where: Mapping[str, Any], as_phone: Callable[[s
     for name, wanted in where.items():
         with faults.collect():
             column = labels[column_named(name, labels, "where")]
-            existing, of_phones, matches = column.value_counts().index.tolist(), column.name in PHONE_COLUMNS, []
+            matches = []
             for value in map(as_text, wanted if pd.api.types.is_list_like(wanted) else [wanted]):
-                if not (found := _matching(existing, value, of_phones, as_phone)):
-                    classes = f" The classes are {', '.join(CLASSES)}." if of_phones else ""
-                    listed = some(map(as_text, existing), 60)
+                if not (found := _matching(column, value, as_phone)):
+                    classes = f" The classes are {', '.join(CLASSES)}." if column.name in PHONE_COLUMNS else ""
+                    listed = some(map(as_text, column.value_counts().index), 60)
                     raise InputError(f'where: no token has {column.name} "{value}". The values are {listed}.{classes}')
                 matches += found
             kept &= column.isin(matches)

@@ -126,7 +126,7 @@ def read_tokens(
         where: The tokens to keep, as for `Corpus.select`.
 
     Returns:
-        The measures, with NaN for a missing value, and the labels. These are ``phone`` in IPA, ``label`` as written,
+        The measures, which may have missing values, and the labels. These are ``phone`` in IPA, ``label`` as written,
         ``speaker``, and every other column of the table.
     """
     further = Path(metadata).expanduser() if metadata else None

@@ -26,17 +26,19 @@ def _differences(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def overview(table: pd.DataFrame, title: str) -> None:
-    groups = table.first_group + " and " + table.second_group
+    groups = table.first_group + " : " + table.second_group
     table, several = table.assign(groups=groups), groups.nunique() > 1
     directions = table[table.quantity == DIRECTION].dropna(subset="between")
     if len(directions):
         usual = "voice" if (directions.contrast == "voice").any() else directions.contrast.iloc[0]
         shown = directions[directions.contrast == usual].nsmallest(30, "difference") if several else directions
+        what, whom = f"*{page.plain(usual)}*", "each two groups"
+        if not several:
+            what, whom = "each contrast", page.listing(table.iloc[0][["first_group", "second_group"]])
         page.figure(
             plots_groups.directions(shown, shown.groups if several else shown.contrast),
             "directions",
-            f"""The direction of {f"*{page.plain(usual)}*" if several else "each contrast"} in {page.plain(title)}, for
-            {"each two groups" if several else page.plain(groups.iloc[0])}. A filled dot differs after correction.""",
+            f"The direction of {what} in {page.plain(title)}, for {whom}. A filled dot differs after the correction.",
             alt="Dots for the cosine between two groups, each joined to a mark for the cosine within a group.",
         )
     tests = table.groupby("quantity", sort=False).p_holm.agg(made="count", found=lambda p: (p <= ALPHA).sum())
@@ -55,7 +57,7 @@ def overview(table: pd.DataFrame, title: str) -> None:
         """)
         differing = directions[directions.p_holm <= ALPHA].head(MOST_SHOWN)
         if several and len(differing):
-            page.say(f"The directions are those of {page.listing(differing.contrast + ' in ' + differing.groups)}.")
+            page.say(f"The directions are those of {page.listing(differing.contrast + ' (' + differing.groups + ')')}.")
     for quantity, caption in ((CONSISTENCY, "Consistency"), (CUE, "The effects of cues")):
         rows = (
             table[table.quantity == quantity]
@@ -68,7 +70,7 @@ def overview(table: pd.DataFrame, title: str) -> None:
             page.table(
                 names.join(_differences(rows)),
                 f"groups-{quantity}",
-                f"{caption} in the two groups, with the lowest p-values first. `results/comparison.csv` has all.",
+                f"{caption} in the two groups, with the lowest p-values first. The intervals are uncorrected.",
                 rows,
             )
 

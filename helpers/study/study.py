@@ -229,7 +229,7 @@ def _check_tokens(dataset: Dataset) -> None:
                 f"{name}: needs a corpus or a table of tokens. "
                 "Run frepbook download emodb, say, and give its folder with -p corpus."
             )
-        labels = [each.loaded.labels for each in dataset.token_sets if p.by != open_data.EMODB.by]
+        labels = [each.loaded.labels for each in dataset.token_sets if p.by not in (None, open_data.EMODB.by)]
     elif dataset.inputs.corpus:
         labels.append(dataset.corpus.segments)
     elif not labels and (name := next((name for name in ("where", "metadata", "by") if getattr(p, name)), None)):
