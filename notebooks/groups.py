@@ -39,7 +39,8 @@ from helpers.site import group_report, kernel, page, plots_groups
 study = kernel.start("groups")
 first = study.having("groups")[0]
 measures, tokens = first.all_measures, first.loaded.labels  # one row per token in both
-column, pairs = first.parameters.by, first.inventory.contrasts
+column, fewest = first.parameters.by, first.parameters.min_tokens
+pairs = first.inventory.contrasts
 
 # %% [markdown]
 # ## How are two groups compared?
@@ -60,7 +61,9 @@ column, pairs = first.parameters.by, first.inventory.contrasts
 # tests of one quantity. With fewer than five speakers in a group, we describe and do not test.
 
 # %%
-compared = helpers.compare(measures, tokens, by=column, contrasts=pairs, seed=seed)
+compared = helpers.compare(
+    measures, tokens, by=column, contrasts=pairs, min_tokens=fewest, seed=seed
+)
 directions = compared[compared.quantity == "direction"]
 directions[["contrast", "first_group", "second_group", "between", "within"]].head(3)
 

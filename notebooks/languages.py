@@ -18,7 +18,7 @@
 # Parameters
 permutations = 9999  # Rotations, or shuffles, per test against chance
 seed = 0  # For every random choice in the analysis
-min_pairs = None  # The fewest pairs in a derived contrast
+embedding_size = 10  # Dimensions of the neural phonotactic model
 
 # %% tags=["hide-input"]
 import pandas as pd
@@ -68,7 +68,8 @@ pairs.groupby(minimal.contrast).agg(" ".join).to_frame("pairs")
 #
 # A contrast *passes* if it beats rotations at p ≤ 0.05, uncorrected, and all its scrambled lexicons. We take each
 # word's first pronunciation, at most 20,000 words, and the phones with 50 tokens (fewer in the smallest lists). The
-# neural model has five fixed seeds, and a test starts from at most 1,999 rotations.
+# neural model has five fixed seeds, and a test starts from at most 1,999 rotations. `min_tokens` and `min_pairs` do not
+# apply here.
 #
 # ## Where does each feature show?
 

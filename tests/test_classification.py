@@ -15,6 +15,7 @@ from helpers.analysis import classification, decoding, ranking, unseen_phones
 from helpers.analysis.classification import BEST_15, Grid, cross_validate
 from helpers.analysis.feature_systems import FeatureSystem
 from helpers.analysis.minimal_pairs import with_references
+from helpers.analysis.ranking_table import rank_measures
 
 PHONES = list("pbtdkɡfv")
 VOICE = {("all", "voice"): {phone: phone in "bdɡv" for phone in PHONES}}
@@ -91,7 +92,7 @@ def test_missing_values_are_filled_inside_the_folds():
     tokens.iloc[5, 0], tokens.iloc[:, 1], tokens.iloc[7, 2] = np.nan, np.nan, np.inf
     table = cross_validate(tokens, VOICE, Grid(sizes=(3,)))
     assert table.accuracy.min() > 0.98 and table.note.str.startswith("194 missing values").all()
-    assert classification.rank_measures(tokens, VOICE).query("rank == 1").measure.tolist() == [0, 0]
+    assert rank_measures(tokens, VOICE).query("rank == 1").measure.tolist() == [0, 0]
     assert unseen_phones.hold_out_phones(tokens, VOICE)[0].phone_recall[0] > 0.98
     assert classification.filled(np.array([[1.0], [3]]), np.array([[np.nan], [99]]))[1].tolist() == [[2], [99]]
 

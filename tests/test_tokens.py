@@ -7,6 +7,7 @@ import pytest
 import helpers
 from helpers import InputError
 from helpers.errors import Faults
+from helpers.measuring import recipes
 from helpers.parameters import Parameters, resolved, validate
 from helpers.paths import download_folder
 from helpers.study.study import Study
@@ -102,6 +103,11 @@ def test_metadata(table_corpus, tmp_path, text):
     assert set(corpus.select(sex="F", age=31.0).audio) == {"a"}
 
 
+def test_metadata_can_name_the_speakers(table_corpus, tmp_path):
+    (tmp_path / "m.csv").write_text("file,Speaker\na,01\nb,\n")
+    assert set(helpers.read_corpus(*table_corpus, "ipa", metadata=tmp_path / "m.csv").segments.speaker) == {"01", "Bo"}
+
+
 @pytest.mark.parametrize(
     "text, message",
     [
@@ -184,6 +190,20 @@ def test_a_build_takes_the_chosen_tokens_and_finds_no_false_neighbours(tmp_path)
     ]:
         with pytest.raises(InputError, match=message):
             Study(Parameters(**values))
+
+
+def test_conditions_for_all_datasets_pass_over_those_without_tokens(toy_folder, tmp_path):
+    (tmp_path / "l.txt").write_text("\n".join(map(" ".join, synthetic.words(400))), encoding="utf-8")
+    datasets = {"sound": {"corpus": toy_folder}, "words": {"lexicon": tmp_path / "l.txt"}}
+    assert len(Study(Parameters(datasets=datasets, where="phone=obstruent", by="speaker")).having("groups")) == 1
+    with pytest.raises(InputError, match="words: by: needs a corpus"):
+        Study(Parameters(datasets=datasets | {"words": datasets["words"] | {"by": "sex"}}))
+
+
+def test_an_unknown_label_is_no_vowel_to_stand_before(tmp_path):
+    labels = timed("t ɑ d §§ k i".split())
+    corpus = helpers.read_corpus(folder_of(tmp_path, {"a.wav": None, "a.TextGrid": textgrid([("phones", labels)])}))
+    assert recipes.in_motion(corpus.segments, "tdk").phone.tolist() == ["t", "k"]
 
 
 @pytest.mark.slow

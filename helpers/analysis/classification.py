@@ -20,7 +20,6 @@ from helpers.analysis.c45 import C45Classifier
 from helpers.analysis.feature_systems import Targets
 from helpers.analysis.svm import LinearSVM
 from helpers.totals import count_known
-from helpers.wording import measure_name
 
 PAPERS = ("c45", "svm")  # WEKA's defaults, under which a rare class may never be answered
 WEIGHTED = "svm-weighted"  # both classes weigh the same
@@ -31,10 +30,8 @@ CLASSIFIERS: dict[str, Any] = {
 }
 RESULTS = ["accuracy", "balanced_accuracy", "majority", "ci_low", "ci_high", "balanced_low", "balanced_high"]
 DIAGNOSTICS = ["train_accuracy", "leaves", "stability"]
-RANKING_COLUMNS = "group feature selector rank measure score name sign mean_with mean_without n_tokens".split()
 ALL = 10**9  # measures, however many there are
 USUAL = 15
-FEWEST_RANKED = 5  # tokens in each class
 Fold = tuple[np.ndarray, np.ndarray]
 
 
@@ -204,47 +201,6 @@ def cross_validate(
             )
     list(finished)  # lets the progress bar close
     return pd.DataFrame(results)
-
-
-def _described(x: np.ndarray, y: np.ndarray) -> pd.DataFrame:
-    """Each measure's correlation with the class and its class means, over the tokens that have a value."""
-    known, r = np.isfinite(x), ranking.signed_correlation(np.nan_to_num(x), y)
-    for column in np.flatnonzero(~known.all(axis=0)):
-        has = known[:, column]
-        r[column] = (
-            np.nan
-            if why_untestable(y[has], FEWEST_RANKED)
-            else ranking.signed_correlation(x[has, column, None], y[has])[0]
-        )
-    means = pd.DataFrame(x).groupby(y).mean()
-    return pd.DataFrame(
-        {"r": r, "mean_with": means.loc[True], "mean_without": means.loc[False], "n_tokens": known.sum(axis=0)}
-    )
-
-
-def rank_measures(tokens: pd.DataFrame, targets: Targets, folds: int = 10) -> pd.DataFrame:
-    """The rows of ``ranking.csv``, from all tokens. This describes; no classifier uses it.
-
-    A measure that a class lacks is not ranked for that feature.
-    """
-    rankings = [pd.DataFrame(columns=RANKING_COLUMNS)]
-    for (group, feature), classes in targets.items():
-        rows, y = classes_of(tokens, classes)
-        if why_untestable(y, folds):
-            continue
-        x = tokens.to_numpy()[rows].astype(float)
-        described, whole = _described(x, y).assign(measure=tokens.columns), filled(x, x)[0]
-        by_selector = {
-            "correlation": ranking.ranked(described.r.abs().to_numpy(), whole),
-            "oner": ranking.oner(whole, y),
-        }
-        for selector, (scores, order) in by_selector.items():
-            table = described.assign(score=scores).iloc[order].dropna(subset="r")
-            table = table.assign(
-                rank=np.arange(len(table)) + 1, sign=np.sign(table.r).astype(int), name=table.measure.map(measure_name)
-            )
-            rankings.append(table.assign(group=group, feature=feature, selector=selector)[RANKING_COLUMNS])
-    return pd.concat(rankings[1:] or rankings, ignore_index=True)
 
 
 def best_measures(ranking: pd.DataFrame, count: int, selector: str = "correlation") -> pd.Series:

@@ -171,6 +171,7 @@ def compare(
     *,
     contrasts: pd.DataFrame | None = None,
     features: Features = None,
+    min_tokens: int | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
     """Compare how groups of tokens make each contrast. See "Does a feature change with the speaker's state?".
@@ -184,6 +185,7 @@ def compare(
         by: The column whose values are the groups. A token without a value is left out.
         contrasts: As for `alignment`. Fewer contrasts mean fewer tests to correct for.
         features: As for `alignment`.
+        min_tokens: The fewest tokens that a phone needs, in all groups together. By default 5.
         seed: For the halves of the speakers.
 
     Returns:
@@ -191,7 +193,7 @@ def compare(
         ``"direction"``, one for ``"consistency"``, and one for each ``"cue"``.
     """
     measures, labels = checked(measures, labels)
-    phones = scaling_set(labels.phone.value_counts().sort_index())
+    phones = scaling_set(labels.phone.value_counts().sort_index(), min_tokens)
     pairs = for_inventory(phones, checked_contrasts(contrasts), checked_features(features)).contrasts
     if pairs.empty:
         raise InputError(f"contrasts: no two pairs differ alike among {some(phones, 30)}. Pass contrasts.")

@@ -1,16 +1,18 @@
 """Ranking and classification for any table of tokens. The manual's page "A study of your own" has examples."""
 
+import warnings
+from contextlib import suppress
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from helpers.analysis import classification, unseen_phones
+from helpers.analysis import classification, ranking_table, unseen_phones
 from helpers.analysis.feature_systems import Features, FeatureSystem, Targets
 from helpers.errors import InputError, some
 from helpers.parameters import KISLER
-from helpers.phones import is_ipa, normal_form
-from helpers.reading import recognition
+from helpers.phones import normal_form
+from helpers.reading import alphabets, recognition
 from helpers.totals import UNKNOWN, count_known, scaling_set
 
 SPLITS = ("stratified", "speaker", "text", "phone")
@@ -38,15 +40,18 @@ def checked(measures: pd.DataFrame, labels: pd.DataFrame) -> tuple[pd.DataFrame,
         )
     if texts := [name for name, column in measures.items() if not pd.api.types.is_numeric_dtype(column)]:
         raise InputError(f"measures: {some(texts)} is not a column of numbers. Move it to labels.")
-    phones = {label: normal_form(label) or label for label in labels.phone.astype(str).unique()}
-    if np.mean(list(map(is_ipa, phones.values()))) < 0.5:
-        alphabet = recognition.choose(labels.phone.astype(str), "labels")
+    written = labels.phone.astype(str)
+    phones = {label: normal_form(label) or label for label in written.unique()}
+    with suppress(InputError):  # labels in no alphabet of ours can still have features or contrasts of the user's
+        alphabet = recognition.choose(written, "labels", likely=alphabets.load("ipa"))
         phones = {label: alphabet.phone(label) or label for label in phones}
+    measures = measures.astype(float).replace([np.inf, -np.inf], np.nan)
+    return measures.reset_index(drop=True), with_speaker_and_text(labels.assign(phone=written.map(phones)))
+
+
+def with_speaker_and_text(labels: pd.DataFrame) -> pd.DataFrame:
     known = labels.reindex(columns=["speaker", "text"]).astype(object).fillna(UNKNOWN).astype(str)
-    labels = labels.assign(phone=labels.phone.astype(str).map(phones), **known)
-    return measures.astype(float).replace([np.inf, -np.inf], np.nan).reset_index(drop=True), labels.reset_index(
-        drop=True
-    )
+    return labels.assign(**known).reset_index(drop=True)
 
 
 def as_tokens(measures: pd.DataFrame, labels: pd.DataFrame) -> pd.DataFrame:
@@ -65,8 +70,11 @@ def _tokens_and_targets(
 ) -> tuple[pd.DataFrame, Targets]:
     measures, labels = checked(measures, labels)
     phones = scaling_set(labels.phone.value_counts().sort_index())
-    if not (targets := FeatureSystem.choose(phones, checked_features(features)).targets()):
+    system = FeatureSystem.choose(phones, checked_features(features))
+    if not (targets := system.targets()):
         raise InputError(f"labels: no two of the phones {some(phones, 30)} differ in one feature. Pass features.")
+    if system.uncovered:
+        warnings.warn(f"There are no features for {some(system.uncovered, 30)}, so they are left out.", stacklevel=3)
     return as_tokens(measures, labels), targets
 
 
@@ -82,11 +90,9 @@ def rank(measures: pd.DataFrame, labels: pd.DataFrame, *, features: Features = N
         The columns of ``ranking.csv``: for each ``feature``, ``selector`` and ``measure``, its ``rank`` and ``score``,
         a readable ``name``, the ``sign`` of its correlation, and the class means ``mean_with`` and ``mean_without``.
     """
-    ranking = classification.rank_measures(
-        *_tokens_and_targets(measures, labels, features), classification.FEWEST_RANKED
-    )
+    ranking = ranking_table.rank_measures(*_tokens_and_targets(measures, labels, features), ranking_table.FEWEST_TOKENS)
     if ranking.empty:
-        raise InputError(f"labels: no feature has {classification.FEWEST_RANKED} tokens in each of its two classes.")
+        raise InputError(f"labels: no feature has {ranking_table.FEWEST_TOKENS} tokens in each of its two classes.")
     return ranking
 
 

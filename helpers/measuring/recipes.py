@@ -14,6 +14,7 @@ from helpers.measuring.pieces import per_speaker, per_token
 from helpers.phones import is_stop, is_vowel
 from helpers.reading.corpus import Corpus
 from helpers.reading.transcripts import corpus_utterances
+from helpers.totals import UNKNOWN
 
 ANCHORS = (0.2, 0.35, 0.5, 0.65, 0.8)
 PER_PHONE = 200
@@ -73,7 +74,16 @@ def in_motion(segments: pd.DataFrame, phones: Collection[str]) -> pd.DataFrame:
     own = segments[segments.phone.isin(list(phones))]
     is_vocalic = own.phone.map(is_vowel).astype(bool)
     vowels = own[is_vocalic].sample(frac=1, random_state=0).groupby("phone").head(PER_PHONE)
-    return pd.concat([capped(own[~is_vocalic & own.next.map(is_vowel).astype(bool)], 10_000, 0), vowels]).sort_index()
+    return pd.concat(
+        [
+            capped(
+                own[~is_vocalic & own.next.isin(list(filter(is_vowel, {*segments.next.unique()} - {UNKNOWN})))],
+                10_000,
+                0,
+            ),
+            vowels,
+        ]
+    ).sort_index()
 
 
 def over_time(corpus: Corpus, phones: Collection[str], points: Mapping[str, tuple[float, float]]) -> pd.DataFrame:

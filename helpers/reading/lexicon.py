@@ -44,7 +44,8 @@ def _by_header(rows: list[list[str]]) -> list[list[str]]:
         words, phones = (
             [i for i, name in enumerate(names) if rule.fullmatch(name)] for rule in (_WORD_HEADING, _PHONES_HEADING)
         )
-        if phones and (words or phones[0] > 0 or len(names) == 1):  # "phone f oʊ n" is a word, and no header
+        is_entry = len(row) > 1 and any(re.fullmatch(r"\S{1,3}( \S{1,3})+", cell) for cell in row)
+        if phones and not is_entry and (words or phones[0] > 0 or len(names) == 1):  # "phone f oʊ n" is no header
             body = [other for other in rows[number + 1 :] if other != row]
             if len(row) == 1:
                 return body

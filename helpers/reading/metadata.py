@@ -23,22 +23,14 @@ def _key_column(names: pd.Index, by: str) -> str | None:
     return next(filter(fits, sorted(names, key=lambda name: name.casefold() != by)), None)
 
 
-def _rows_for(own: pd.Index, listed: pd.Series, by: str, path: Path) -> pd.Series:
-    """For each speaker or recording that the table lists, the numbers of its lines."""
+def _as_we_name_them(listed: pd.Series, own: pd.Index, by: str, path: Path) -> pd.Series:
+    """For the lines of the table that list one of our speakers or recordings."""
     if by == "speaker":
-        named = pd.Series(own, own.map(_key))
-        return (
-            pd.Series(listed.index, listed.map(_key))
-            .rename("line")
-            .to_frame()
-            .join(named.rename("name"), how="inner")
-            .set_index("name")
-            .line
-        )
+        return listed.map(_key).map({_key(name): name for name in own}).dropna()
     names = {layout.recording_name(str(name)): name for name in own}
     recordings = layout.Recordings(names)
-    found = [recordings.at_path(name) or recordings.named(name, path) for name in listed.map(layout.recording_name)]
-    return pd.Series(listed.index, pd.Index(found).map(names)).loc[lambda lines: lines.index.notna()]
+    found = listed.map(layout.recording_name).map(lambda name: recordings.at_path(name) or recordings.named(name, path))
+    return found.map(names).dropna()
 
 
 def with_metadata(labels: pd.DataFrame, path: Path, skipped: Skipped, fixed: pd.Index | list[str]) -> pd.DataFrame:
@@ -54,27 +46,22 @@ def with_metadata(labels: pd.DataFrame, path: Path, skipped: Skipped, fixed: pd.
             "If the speakers are unknown, give a rule with -p speaker."
         )
     own = pd.Index(labels[ours].dropna().unique())
-    lines = _rows_for(own, cells[theirs], by, path)
-    if lines.empty:
+    names = _as_we_name_them(cells[theirs], own, by, path)
+    if names.empty:
         raise InputError(f"{path}: lists {some(cells[theirs], 3)}, but the {by}s are named like {some(own, 3)}.")
-    named = [name for name in cells.columns if name not in ("", theirs)]
-    facts = cells.loc[lines, named].apply(tables.typed).set_axis(lines.index)
-    if (conflicts := facts.index.duplicated() & ~facts.reset_index().duplicated().to_numpy()).any():
-        raise InputError(
-            f'{path}, line {lines[conflicts].iloc[0]}: "{lines.index[conflicts][0]}" has other values above.'
-        )
-    skipped.update((f"{by} without metadata", str(name)) for name in own.difference(facts.index))
-    facts, spelt = facts[~facts.index.duplicated()], {name.casefold(): name for name in labels.columns}
-    facts = facts.rename(columns=lambda name: spelt.get(name.casefold(), name))
-    if "speaker" in facts and by == "recording":  # the table may say who speaks in each recording
-        facts["speaker"] = (
-            tables.one_spelling(cells.loc[lines, _key_column(cells.columns, "speaker")])
-            .groupby(lines.index.to_numpy())
-            .first()
-        )
+    skipped.update((f"{by} without metadata", str(name)) for name in own.difference(names))
+
+    our_spelling = {"speaker": "speaker", "text": "text"} | {name.casefold(): name for name in labels.columns}
+    facts = cells.loc[names.index, ~cells.columns.isin(["", theirs])]
+    facts = facts.rename(columns=lambda name: our_spelling.get(name.casefold(), name))
     if taken := [name for name in facts if name in fixed]:
         raise InputError(f"{path}: the tokens have a column {some(taken)} of their own. Give it another name.")
-    added = facts.reindex(labels[ours]).set_axis(labels.index)
-    for name in added.columns.intersection(["speaker", "text"]).intersection(labels.columns):
-        added[name] = added[name].astype(object).map(str, na_action="ignore").replace("", None).fillna(labels[name])
+    if (conflicts := names.duplicated() & ~pd.concat([names, facts], axis=1).duplicated()).any():
+        raise InputError(f'{path}, line {conflicts.idxmax()}: "{names[conflicts].iloc[0]}" has other values above.')
+    facts, added = facts.set_axis(names)[~names.duplicated().to_numpy()], {}
+    for name, column in facts.items():
+        if name in ("speaker", "text"):  # these are names, and every token needs one
+            added[name] = labels[ours].map(tables.one_spelling(column[column != ""])).fillna(labels.get(name, UNKNOWN))
+        else:
+            added[name] = labels[ours].map(tables.typed(column))
     return labels.assign(**added)

@@ -60,7 +60,7 @@ def read_cells(path: Path) -> pd.DataFrame:
     text = unicodedata.normalize("NFC", read_text(path))
     try:
         reader = _split(text, separator := _separator(text[:5_000_000]))
-        rows = {reader.line_num: [sys.intern(cell.strip()) for cell in row] for row in reader}  # noqa: B035
+        rows = {reader.line_num: tuple(map(sys.intern, map(str.strip, row))) for row in reader}  # noqa: B035
     except csv.Error as error:
         raise InputError(f"{path}: is not a table ({error}). Look for a quotation mark that is never closed.") from None
     width = max(map(len, rows.values()), default=0)
@@ -70,11 +70,14 @@ def read_cells(path: Path) -> pd.DataFrame:
                 f"{path}, line {line - runaway.count(chr(10))}: a quotation mark opens a cell that swallows the next "
                 'rows. Remove it, or write a label such as "a: as """a:".'
             )
-    header, *body = [row for row in rows.values() if row] or [[]]
+    header, *body = [row for row in rows.values() if row] or [()]
     if text.startswith('"') and len(header) == width - 1 and all(len(row) == width and row[-1] for row in body):
-        header.insert(0, "")  # R's write.table gives the row names no heading
+        rows[next(line for line, row in rows.items() if row)] = (
+            "",
+            *header,
+        )  # R's write.table gives the row names no heading
     cells = pd.DataFrame(
-        [row if len(row) == width else row + [""] * (width - len(row)) for row in rows.values()],
+        [row if len(row) == width else row + ("",) * (width - len(row)) for row in rows.values()],
         list(rows),
         dtype=object,
     )
@@ -166,12 +169,6 @@ def _ungrouped(column: pd.Series) -> pd.Series:
     return column
 
 
-def _containing(cells: pd.DataFrame, mark: str) -> pd.DataFrame:
-    return pd.DataFrame(
-        [[mark in cell for cell in row] for row in cells.to_numpy().tolist()], cells.index, cells.columns
-    )
-
-
 def parse_numbers(cells: pd.DataFrame) -> pd.DataFrame:
     """Cells as floats, NaN where there is no finite number. Accepts decimal commas and typographic minus signs."""
 
@@ -179,30 +176,38 @@ def parse_numbers(cells: pd.DataFrame) -> pd.DataFrame:
         try:
             return pd.to_numeric(column)
         except ValueError:
+            if column.nunique() < len(column) / 2:  # text mostly repeats
+                distinct = column.drop_duplicates()
+                return column.map(dict(zip(distinct, parse(distinct), strict=True)))
             plain = _ungrouped(column).str.translate(MINUS_SIGNS).str.replace(",", ".")
             return pd.to_numeric(plain, errors="coerce")
 
     return cells.apply(parse).astype(float).replace([np.inf, -np.inf], np.nan)
 
 
-def numbers(cells: pd.DataFrame, path: Path, *, may_be_missing: bool = False) -> pd.DataFrame:
-    """Cells as floats, or an error that names each cell without a clear number."""
+def numbers(
+    cells: pd.DataFrame, path: Path, *, may_be_missing: bool = False, parsed: pd.DataFrame | None = None
+) -> pd.DataFrame:
+    """Cells as floats, or an error that names each cell without a clear number. They may be `parsed` already."""
     if cells.empty:
         return cells.astype(float)
-    values, cells = parse_numbers(cells), cells.apply(_ungrouped)
-    commas, points = (_containing(cells, mark) & values.notna() for mark in ",.")
+    values, cells = parse_numbers(cells) if parsed is None else parsed, cells.apply(_ungrouped)
+    texts = ["\n".join(column.tolist()) for _, column in cells.items()]
+    has_comma, has_point = (np.array([bool(re.search(mark, text)) for text in texts]) for mark in (",", r"\.\d|\d\."))
+    has_gap = values.isna().any().to_numpy()
 
     def places(mask: pd.DataFrame) -> list[tuple[str, str]]:
         return [
-            (f'{path}, line {cells.index[i]}, column "{cells.columns[j]}"', cells.iat[i, j])
+            (f'{path}, line {mask.index[i]}, column "{mask.columns[j]}"', cells.at[mask.index[i], mask.columns[j]])
             for i, j in np.argwhere(mask.to_numpy())
         ]
 
+    gaps = values.loc[:, has_gap].isna()
     Faults(
         f'{place}: "{cell}" is not a number. Correct it.' if cell else f"{place}: the cell is empty. Give a number."
-        for place, cell in places(values.isna() & ~is_missing(cells) if may_be_missing else values.isna())
+        for place, cell in places(gaps & ~is_missing(cells.loc[:, has_gap]) if may_be_missing else gaps)
     ).raise_any()
-    for name, column in cells.loc[:, points.any() & (values.max() >= 100)].items():
+    for name, column in cells.loc[:, has_point & (values.max() >= 100)].items():
         thousands = column.str.fullmatch(r"[1-9]\d{0,2}\.\d{3}")
         if (
             not thousands.all()
@@ -213,9 +218,9 @@ def numbers(cells: pd.DataFrame, path: Path, *, may_be_missing: bool = False) ->
                 f'{path}, line {thousands.idxmax()}, column "{name}": the point in "{column[thousands].iloc[0]}" could '
                 "mark decimals or thousands. Save the table with no thousands separator, and equally many decimals."
             )
-    if with_comma := places(commas):
+    if with_comma := places(cells.loc[:, has_comma].map(lambda cell: "," in cell)):
         place, cell = with_comma[0]
-        if points.any(axis=None) or all(re.fullmatch(r"\W?[1-9]\d{0,2},\d{3}", cell) for _, cell in with_comma):
+        if has_point.any() or all(re.fullmatch(r"\W?[1-9]\d{0,2},\d{3}", cell) for _, cell in with_comma):
             raise InputError(
                 f'{place}: the comma in "{cell}" could mark decimals or thousands. '
                 "Save the table with decimal points and no thousands separator."
@@ -230,4 +235,4 @@ def typed(column: pd.Series) -> pd.Series:
     values = parse_numbers(distinct.to_frame()).iloc[:, 0]
     if len(values) and values.notna().all() and not distinct.str.match(r"0\d").any():  # 007 is a name
         return column.map(dict(zip(distinct, values, strict=True)))
-    return column.map(unquote).astype(str).where(column != "")
+    return column.map({cell: unquote(cell) for cell in column.unique() if cell}).astype(str)

@@ -87,7 +87,7 @@ def from_text(
             skipped[reason, name] += 1
         else:
             used.append(i)
-    values = tables.numbers(cells.iloc[:, used], path, may_be_missing=not labels.is_unique)
+    values = tables.numbers(cells.iloc[:, used], path, may_be_missing=not labels.is_unique, parsed=parsed.iloc[:, used])
     others = {
         name: tables.typed(cells.iloc[:, i]) for i, name in enumerate(names) if name and i not in (at, who, *used)
     }

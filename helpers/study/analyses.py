@@ -8,7 +8,16 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from helpers.analysis import classification, comparison, decoding, scores, significance, time_course, unseen_phones
+from helpers.analysis import (
+    classification,
+    comparison,
+    decoding,
+    ranking_table,
+    scores,
+    significance,
+    time_course,
+    unseen_phones,
+)
 from helpers.analysis.classification import BEST_15, FROM_ONE, USUAL, WEIGHTED, Grid
 from helpers.analysis.orientation import Oriented
 from helpers.analysis.sensitivity import vary_choices
@@ -104,7 +113,7 @@ def cross_validate(each: TokenSet, grid: Grid, split: str = "stratified") -> pd.
 
 
 def ranking(each: TokenSet) -> pd.DataFrame:
-    return cached(classification.rank_measures, each.tokens, each.targets, each.parameters.folds)
+    return cached(ranking_table.rank_measures, each.tokens, each.targets, each.parameters.folds)
 
 
 def _unseen_phones(each: TokenSet) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -121,7 +130,7 @@ def held_out(each: TokenSet) -> pd.DataFrame:
 
 def cue_ranking(each: TokenSet) -> pd.DataFrame:
     cues = each.all_measures.drop(columns=each.tokens.columns)
-    return cached(classification.rank_measures, each.indexed(cues), each.targets, each.parameters.folds)
+    return cached(ranking_table.rank_measures, each.indexed(cues), each.targets, each.parameters.folds)
 
 
 def token_table(each: TokenSet) -> pd.DataFrame:

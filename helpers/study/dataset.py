@@ -12,7 +12,7 @@ import pandas as pd
 from helpers import parallel
 from helpers.analysis import time_course
 from helpers.analysis.classification import classes_of, why_untestable
-from helpers.analysis.own_measures import checked
+from helpers.analysis.own_measures import with_speaker_and_text
 from helpers.analysis.spaces import Vectors
 from helpers.cache import cached, once
 from helpers.measuring import phonotactics, recipes
@@ -241,10 +241,11 @@ class Dataset:
         return Tokens(self._capped(measures), self._capped(labels))
 
     def _cues(self) -> pd.DataFrame:
-        return self._capped(self.table("cues"))
+        return self._capped(self.table("cues")).astype(float).round(6)  # so that 0.07 s is written as that
 
     def _table_tokens(self, name: str) -> Tokens:
-        return Tokens(*checked(*map(self._capped, self.inputs.tokens[name])))
+        measures, labels = map(self._capped, self.inputs.tokens[name])
+        return Tokens(measures, with_speaker_and_text(labels))
 
     @cached_property
     def token_sets(self) -> list[TokenSet]:

@@ -66,13 +66,14 @@ class _Trained(lexicons.Ratios):
         return self._runs("scrambled")
 
 
-def _inventory(neighbours: Neighbours, p: Parameters) -> Inventory:
-    needed = lexicons.tokens_per_phone(neighbours, p.min_tokens)
-    return Inventory(LEXICON, neighbours.phone_counts, Choices(None, None, None), needed, p.min_pairs)
+def _inventory(neighbours: Neighbours) -> Inventory:
+    """Always by the defaults. What suits one language's phones and pairs would not suit all 58."""
+    needed = lexicons.tokens_per_phone(neighbours, None)
+    return Inventory(LEXICON, neighbours.phone_counts, Choices(None, None, None), needed, None)
 
 
 def _embedding(neighbours: Neighbours, p: Parameters) -> lexicons.Embedding:
-    phones = _inventory(neighbours, p).phones
+    phones = _inventory(neighbours).phones
     return lexicons.Embedding(neighbours, phones, phones, NEXT, p.embedding_size, 0, SEEDS)
 
 
@@ -83,7 +84,7 @@ def _stacked(**runs: list[pd.DataFrame]) -> pd.DataFrame:
 
 def _scored(neighbours: Neighbours, trained: pd.DataFrame | None, p: Parameters) -> pd.DataFrame:
     """One lexicon's rows of ``alignment.csv``. Without a `trained` table, only the log-ratios of adjacent phones."""
-    inventory, tables = _inventory(neighbours, p), []
+    inventory, tables = _inventory(neighbours), []
     models = lexicons.models(neighbours, inventory.phones, inventory.phones, p)
     if trained is None:
         models = {lexicons.ADJACENT: models[lexicons.ADJACENT]}
@@ -124,7 +125,7 @@ def control(source: str, p: Parameters) -> pd.DataFrame:
 # The committed tables: how one language's part is made, and the parameters that it depends on.
 RECIPES: dict[str, tuple[Callable[[str, Parameters], Any], set[str]]] = {
     "counts": (count, set()),
-    "neural": (train, {"embedding_size", "min_tokens"}),
+    "neural": (train, {"embedding_size"}),
     "controls": (control, set()),  # always with the defaults
 }
 
@@ -185,6 +186,10 @@ def _alignment(p: Parameters) -> pd.DataFrame:
 
 def alignment(p: Parameters) -> pd.DataFrame:
     """The rows of ``alignment.csv`` for all languages."""
-    p = p.only("embedding_size", "min_tokens", "min_pairs", "permutations", "scaling", "seed")
-    files = [*stored.MEASURED.glob("wikipron-*"), *(DATA / "chart").iterdir(), *(DATA / "features").iterdir()]
+    p = p.only("embedding_size", "permutations", "scaling", "seed")
+    files = [
+        path
+        for pattern in ("measured/wikipron-*", "chart/*", "features/*", "published/*")
+        for path in DATA.glob(pattern)
+    ]
     return once(partial(_alignment, p), _alignment, p, stamps(sorted(files)))

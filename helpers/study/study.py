@@ -9,17 +9,15 @@ import pandas as pd
 
 from helpers import open_data
 from helpers.analysis import pooling
-from helpers.analysis.comparison import groups_of
-from helpers.errors import Faults, InputError, some
+from helpers.errors import Faults, InputError
 from helpers.parameters import Parameters
-from helpers.phones import is_vowel, match
-from helpers.study import languages
+from helpers.phones import is_vowel
+from helpers.study import checks, languages
 from helpers.study.analyses import ANALYSES
 from helpers.study.claims_dunbar import dunbar_claims
 from helpers.study.claims_kisler import kisler_claims
 from helpers.study.dataset import Dataset
 from helpers.study.inputs import CORPUS, LEXICON, TRANSCRIPTS, read_inputs
-from helpers.study.inventory import Inventory
 from helpers.study.representations import Representation
 from helpers.study.token_sets import TokenSet
 
@@ -95,7 +93,7 @@ class Study:
         self.is_default = not (
             parameters.has_data or parameters.datasets or parameters.contrasts or parameters.features
         )
-        faults += _without_their_input(parameters)
+        faults += checks.without_their_input(parameters)
         self.datasets = _users_datasets(parameters, faults)
         # Each of a user's datasets must feed something. The open ones share the work, so they are checked together.
         groups = [[dataset] for dataset in self.datasets]
@@ -103,9 +101,10 @@ class Study:
             self.datasets = [corpus.dataset(parameters, faults) for corpus in open_data.CORPORA]
             groups = [self.datasets]
         faults.raise_any()
+        faults += checks.without_tokens(parameters, self.datasets)
         for group in groups:
             with faults.about(group[0].name if group[0].name in parameters.datasets else None):
-                _check(group)
+                checks.check(group)
         faults.raise_any()
         self._published = [open_data.authors_dataset(parameters)] if self.is_default else []
 
@@ -194,72 +193,3 @@ def _users_datasets(p: Parameters, faults: Faults) -> list[Dataset]:
             own = p.for_dataset(name)
             datasets.append(Dataset(name, name, own, read_inputs(name, own, own_faults)))
     return datasets
-
-
-def _without_their_input(p: Parameters) -> list[str]:
-    """A fault for each parameter that applies to one kind of input, and reaches none of that kind."""
-    applies_to = dict.fromkeys(("labels", "tier", "speaker", "channel", "model"), "corpus") | {"columns": "vectors"}
-    datasets, unused = [p, *map(p.for_dataset, p.datasets)], {}
-    for name, kind in applies_to.items():
-        reached = any(getattr(each, kind) and getattr(each, name) == getattr(p, name) for each in datasets)
-        on_librispeech = name == "model" and not (p.has_data or p.datasets)
-        if getattr(p, name) and not reached and not on_librispeech:
-            unused[name] = kind
-        unused |= {
-            f"{key}: {name}": kind for key, own in p.datasets.items() if getattr(own, name) and not getattr(own, kind)
-        }
-    return [
-        f"{name}: applies to the input {kind}, and reaches none. Give -p {kind} too." for name, kind in unused.items()
-    ]
-
-
-def _check_phones(inventories: list[Inventory]) -> None:
-    known = {phone for inventory in inventories for phone in inventory.counts.index}
-    listed = dict.fromkeys(phone for inventory in inventories for phone in inventory.choices.phones or [])
-    if absent := [phone for phone in listed if not match(phone, known)]:
-        raise InputError(f"phones: the data have no {some(absent)}. They have {' '.join(sorted(known))}.")
-
-
-def _check_tokens(dataset: Dataset) -> None:
-    """The parameters about tokens, before any audio is measured."""
-    p, labels = dataset.parameters, [tokens.labels for tokens in dataset.inputs.tokens.values()]
-    if dataset.committed:
-        if name := next((name for name in ("where", "metadata") if getattr(p, name)), None):
-            raise InputError(
-                f"{name}: needs a corpus or a table of tokens. "
-                "Run frepbook download emodb, say, and give its folder with -p corpus."
-            )
-        labels = [each.loaded.labels for each in dataset.token_sets if p.by not in (None, open_data.EMODB.by)]
-    elif dataset.inputs.corpus:
-        labels.append(dataset.corpus.segments)
-    elif not labels and (name := next((name for name in ("where", "metadata", "by") if getattr(p, name)), None)):
-        raise InputError(
-            f"{name}: applies to a corpus or to a table with several rows for each phone, and there is none."
-        )
-    for own in labels if p.by else ():
-        groups_of(own, str(p.by))
-    if p.by and not any(len(each.inventory.contrasts) for each in dataset.token_sets):
-        raise InputError(
-            "by: the phones have no contrast for the groups to be compared on. Give pairs with -p contrasts."
-        )
-
-
-def _check(datasets: list[Dataset]) -> None:
-    p = datasets[0].parameters
-    if p.phones:
-        _check_phones([each.inventory for dataset in datasets for each in dataset.representations.values()])
-    for dataset in datasets:
-        _check_tokens(dataset)
-    if p.lexicon and datasets[0].why_no_lexicon:
-        raise InputError(f"{p.lexicon}: {datasets[0].why_no_lexicon}. Give more words.")
-    if any(dataset.has_contrasts for dataset in datasets):
-        return
-    if p.transcripts and not datasets[0].representations:
-        raise InputError(f"{p.transcripts}: {datasets[0].why_no_phonotactics}. Give more text.")
-    if p.contrasts or not any(each.has_classes for dataset in datasets for each in dataset.token_sets):
-        phones = {phone for dataset in datasets for each in dataset.inventories.values() for phone in each.phones}
-        raise InputError(
-            f"{p.contrasts or p.features or 'contrasts'}: no contrast has two pairs and a reference pair among the "
-            f"phones of the data ({some(sorted(phones), 60)}). "
-            "Give pairs of these phones with -p contrasts, or lower -p min_tokens."
-        )
