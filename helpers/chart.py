@@ -16,7 +16,6 @@ OBSTRUENTS = ("stop", "affricate", "fricative")  # these are manners
 SONORANTS = ("nasal", "lateral", "approximant", "trill", "tap")
 CONSONANTS = (*OBSTRUENTS, *SONORANTS, "click")
 DIPHTHONGS = ("front diphthong", "back diphthong", "other diphthong")  # by how they end
-CORONALS = ("dental", "coronal", "postalveolar", "retroflex")  # places; alone, coronal means alveolar
 # The marks that can make a contrast. Where an inventory needs only one of two, the earlier is the idle one.
 MAY_BE_IDLE = (
     *("aspirated", "long", "tense", "ejective", "implosive", "palatalised", "labialised", "pharyngealised"),

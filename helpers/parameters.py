@@ -41,7 +41,7 @@ _OR_KISLER = BeforeValidator(lambda value: KISLER if str(value).casefold() == KI
 _WORDS = BeforeValidator(lambda value: value.replace(",", " ").split() if isinstance(value, str) else value)
 
 
-def _conditions(value: Any) -> Any:
+def conditions_in(value: Any) -> Any:
     """``position=initial stress=1,2``, several such texts, or a mapping: as lists of values by column."""
     if isinstance(value, Mapping):
         return {
@@ -103,7 +103,7 @@ class DatasetParameters(BaseModel):
         None, "phones between spaces", "The scaling set. By default all with enough tokens.", min_length=1
     )
     metadata: Path | None = _declare(None, "a file", "Further columns for the tokens, by speaker or by recording.")
-    where: Annotated[dict[str, tuple[str, ...]], BeforeValidator(_conditions)] = _declare(
+    where: Annotated[dict[str, tuple[str, ...]], BeforeValidator(conditions_in)] = _declare(
         {}, "conditions such as position=initial next=vowel stress=1,2", "Which tokens to study. By default all."
     )
     by: str | None = _declare(None, "a column", "Groups of tokens to compare, such as emotion or sex.")

@@ -15,7 +15,9 @@
 # way in two groups, whether it is as consistent in both, and whether each cue does as much work.
 
 # %% [markdown] tags=["if-default"]
-# EmoDB suits the question, since its ten actors read the same sentences in seven emotions.
+# EmoDB suits the question, since its ten actors read the same ten sentences in seven emotions. Not every reading was
+# kept, however, so two emotions also differ somewhat in their sentences. The tests take that for noise between
+# speakers.
 
 # %% tags=["parameters"]
 # Parameters
@@ -78,13 +80,13 @@ for each in study.having("groups"):
 # ## Does voicing keep its direction in angry and in sad speech?
 #
 # Thousands of tests leave little power for any one. A phonetician would ask one question, so here is voice alone, in
-# the two very different emotions, with the eight cues of {ref}`measures`.
+# anger and sadness, with the eight cues of {ref}`measures`.
 
 # %% tags=["if-default"]
 german = helpers.contrasts_for(tokens.phone)
 voice = german[german.contrast == "voice"]
 is_chosen = tokens.emotion.isin(["anger", "sadness"])
-cues = measures.iloc[:, :8]
+cues = measures.loc[:, "duration":"release_duration"]
 moods = helpers.compare(
     cues[is_chosen], tokens[is_chosen], "emotion", contrasts=voice, seed=seed
 )

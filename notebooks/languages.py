@@ -162,7 +162,8 @@ if permutations:
     page.say(f"""
     It finds {names.get((True, True), "none")}, and misses {names.get((True, False), "none")}. It also passes in
     {names.get((False, True), "no other language")}, where there is no such harmony. That is {rate[True]:.0%} against
-    {rate[False]:.0%}, so the control {"holds" if rate[True] > max(0.5, rate[False]) else "fails"} by rule 4. A false
+    {rate[False]:.0%}, so the control {"holds" if rate[True] > max(0.5, rate[False]) else "fails"} by rule 4, with
+    {back.passes[back.harmony].sum()} of the seven where it needs four. A false
     alarm about harmony need not be an accident: any tendency of back vowels to keep other company gives a direction.
     """)
 
@@ -296,8 +297,8 @@ words help only so far. They make each frep less noisy, and add hardly any pairs
 #
 # ## Summary
 #
-# With the default settings, features show in lexicons on average over families, and voice shows most often. They do not
-# show in every lexicon, and scrambled lexicons have almost none.
+# With the default settings, features show in lexicons on average over families, and of the paper's six, voice shows
+# most often. They do not show in every lexicon, and scrambled lexicons have almost none.
 #
 # ## Exercises
 #

@@ -11,8 +11,8 @@
 # # When is a feature heard?
 #
 # {cite:t}`kisler2013` measure each segment once, at its midpoint. That is why they leave out plosives and diphthongs,
-# and why they name time as their next step. A stop is a silence and then a burst, and much of its place is heard in the
-# vowel that follows. Here we take the same 106 measures at six points, from 20 ms before a segment to 20 ms after it.
+# and why they name time as their next step. A stop is a silence and then a burst, and it bends the vowel that follows.
+# Here we take the same 106 measures at six points, from 20 ms before a segment to 20 ms after it.
 
 # %% tags=["parameters"]
 # Parameters
@@ -28,7 +28,13 @@ import pandas as pd
 import helpers
 from helpers.analysis import time_course
 from helpers.analysis.significance import ABOVE
-from helpers.analysis.time_course import MIDPOINT, POINTS, SHUFFLED, TOGETHER
+from helpers.analysis.time_course import (
+    MIDPOINT,
+    POINTS,
+    SHUFFLED,
+    TOGETHER,
+    WITH_DURATION,
+)
 from helpers.site import kernel, page, plots_speech, plots_time
 
 study = kernel.start("over_time")
@@ -40,7 +46,8 @@ speech = plots_speech.opening(
 # ## How is a segment followed through time?
 #
 # `at` is a share of the segment, and `shift` moves on from there, in seconds. Here is the level of a few phones in dB,
-# before, within and after each. Every window is 25 ms long and the Δ measures reach further, so the points overlap.
+# before, within and after each. Every window is 25 ms long and the Δ measures reach further, so the points overlap. In
+# the analyses below, what lies beyond a recording counts as silence.
 
 # %%
 points = {"before": (0, -0.02), "middle": (0.5, 0), "end": (1, 0), "after": (1, 0.02)}
@@ -72,8 +79,9 @@ for dataset in study.having("time"):
 #
 # At each point, a *linear discriminant* learns to tell a feature's two classes apart from all 106 measures. It is a
 # flat boundary that follows from the classes' means and covariance, and it gives both classes equal weight. Each place
-# of the stops is set against all other places. Then the discriminant gets all six points at once, with the duration. As
-# a negative control, it gets those again with the classes shuffled, and should score 50%.
+# of the stops is set against all other places. Then the discriminant gets all six points at once, with the duration. To
+# see what that alone adds, we give it to the midpoint too. As a negative control, it gets those again with the classes
+# shuffled, and should score 50%.
 
 # %% tags=["hide-input"]
 for dataset in study.having("time"):
@@ -99,8 +107,10 @@ for dataset in study.having("time"):
     shown = {
         "tokens": together.n_tokens,
         "midpoint": by_point[MIDPOINT].map(page.percent),
-        "best point": best,
-        "there": by_point[list(POINTS)].max(axis=1).map(page.percent),
+        "with duration": by_point[WITH_DURATION].map(page.percent),
+        "best point": by_point[list(POINTS)].max(axis=1).map(page.percent)
+        + " at "
+        + best,
         "all points": by_point[TOGETHER].map(page.percent),
         "their gain": [
             f"{gain:+.1f} ({page.span(low, high, '.1f')})".replace("-", "−")
@@ -121,10 +131,10 @@ for dataset in study.having("time"):
     """)
 
 # %% [markdown] tags=["if-default"]
-# The place of a stop is clearest near its release, and much of it is still there 20 ms into the vowel. Every feature is
-# also well above chance before the stop begins, partly because the sound before it already moves towards it. But some
-# of that is no phonetics: different stops stand in different words, and so after different phones. For the diphthongs,
-# more points do not help. With some thousand tokens, 637 measures are probably too many for the discriminant.
+# The place of a stop is clearest near its release, although only by a few points. Every feature is well above chance
+# before the stop begins and after it ends, partly because the neighbouring sounds move towards it and away from it. But
+# some of that is no phonetics: different stops stand in different words, and so beside different phones. For the
+# diphthongs, more points do not help. With about a thousand tokens, 637 measures are probably too many.
 
 # %% [markdown]
 # ## When does a feature have one direction?
@@ -178,8 +188,8 @@ at 80%. We chose those two measures after looking, and did not test them.
 # %% [markdown]
 # ## Summary
 #
-# A feature is not heard at one instant. The midpoint is only one choice, and for a stop not the best.
-# Before you call a feature absent from the sound, look at the edges of the segment.
+# A feature is not heard at one instant. The midpoint is only one choice.
+# Before you call a feature absent from the sound, try other points, and several together.
 #
 # ## Exercises
 #

@@ -137,7 +137,8 @@ voice, as the mean over both spacings. Merely leaving out the 100 commonest word
 **Edges.** Keeping the words apart adds {from_edges:.2f}. With nothing left but which phones stand at the edges, voice
 has {voice["types, scrambled but for the edges"]:.2f}. Place is another matter: in the log-ratios, the edges alone give
 coronal-labial {place["types, scrambled but for the edges"]:.2f}, against {place["types, apart"]:.2f} in the real
-lexicon. English words tend to end in coronals and to begin with labials.
+lexicon. English words often end in a coronal, and seldom in a labial. Scrambling removes each phone's own
+habits, which is why that one difference can then stand out more.
 
 **Neighbours.** Without the words that have obstruent clusters, voice goes from {voice["types, apart"]:.2f} to
 {voice["types without obstruent clusters"]:.2f}. Those words include most regular plurals and past tenses, whose

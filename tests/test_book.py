@@ -67,7 +67,7 @@ def test_fixed_sentences_hold_for_the_default_data(site, book):
     assert voice["tokens without the 100 commonest"] > 0.5 > 0.2 > voice["types without obstruent clusters"]
     over_time = pd.read_csv(book / "results" / "time-classification.csv").set_index(["feature", "point"]).sort_index()
     for place in ("labial", "coronal", "dorsal"):
-        assert over_time.balanced_accuracy[place].drop("all").idxmax() in ("80%", "end")
+        assert over_time.balanced_accuracy[place].drop(["all", "50% and duration"]).idxmax() in ("80%", "end")
     assert (over_time.gain_low.xs("all", level="point") > 0).tolist() == [False, True, True, False, True, True]
     assert over_time.balanced_low.xs("20 ms before", level="point").min() > 0.5
     assert pages["alignment"].count("0.9684") == 3  # the three routes agree

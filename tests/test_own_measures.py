@@ -57,7 +57,7 @@ def test_a_build_gives_what_python_gives(vowels):
 @pytest.mark.parametrize("size", [1, 2, 130])
 def test_any_number_of_measures_with_missing_values(size):
     rng = np.random.default_rng(0)
-    labels = pd.DataFrame({"phone": ["P", "B", "T", "D", "SH", "IY1"] * 20, "speaker": np.arange(120) // 30})
+    labels = pd.DataFrame({"phone": ["P", "B", "T", "D", "SH", "IY1"] * 20, "Subject": np.arange(120) // 30})
     measures = pd.DataFrame(rng.normal(size=(120, size))).add_prefix("m")
     measures["m0"] += 6 * labels.phone.isin(["B", "D"])
     measures = measures.mask(rng.random(measures.shape) < 0.1)
@@ -66,6 +66,7 @@ def test_any_number_of_measures_with_missing_values(size):
     assert (best.measure, best.sign, best.n_tokens) == ("m0", 1, measures.m0[is_stop].count())
     assert best.score == pytest.approx(measures.m0[is_stop].corr(labels.phone.isin(["B", "D"])))
     rows = helpers.classify(measures, labels).query("feature == 'voice' and classifier == 'svm-weighted'")
+    assert set(rows.split) == {"speaker"}
     assert rows.n_features.tolist() == sorted({1, min(3, size), min(15, size), size}) and rows.accuracy.iloc[0] > 0.9
     assert helpers.classify(measures, labels, "phone").query("feature == 'voice'").phone_recall.item() > 0.8
 
@@ -76,6 +77,8 @@ def test_faults(vowels):
         ((measures, labels.drop(columns="phone")), "a phone in every row"),
         ((measures.join(labels.Sex), labels), "Sex is not a column of numbers"),
         ((measures, labels.drop(columns="speaker"), "speaker"), 'Or pass split="stratified"'),
+        ((measures, labels.assign(speaker=labels.speaker[1:])), "1 tokens have no speaker"),
+        ((measures[1:-1], labels[2:]), "other tokens"),
         ((measures, labels, "word"), "split must be one of"),
     ]:
         with pytest.raises(InputError, match=message):

@@ -74,6 +74,23 @@ def test_stress_marks_and_no_words(tmp_path, labels, stress):
         corpus.select(position="initial")
 
 
+@pytest.mark.parametrize(
+    "labels, alphabet, positions",
+    [("B_B AE1_I T_E AH0_S", "arpabet", ["initial", "medial", "final", "sole"]), ("a _b a", "emodb", [])],
+)
+def test_kaldis_positions(tmp_path, labels, alphabet, positions):
+    folder_of(tmp_path, {"a.wav": None, "a.TextGrid": textgrid([("phones", timed(labels.split()))])})
+    assert helpers.read_corpus(tmp_path, alphabet=alphabet).segments.position.dropna().tolist() == positions
+
+
+def test_a_word_that_looks_like_a_pause_and_stress_that_stays_in_its_word(tmp_path):
+    words = [(0, 0.15, "noise"), (0.15, 0.25, "pst"), (0.25, 0.3, "a")]
+    tiers = [("words", words), ("phones", timed("ˈv l̩ k ˈp ʃ a".split()))]
+    corpus = helpers.read_corpus(folder_of(tmp_path, {"a.wav": None, "a.TextGrid": textgrid(tiers)}))
+    assert corpus.segments.word[0] == "noise" and corpus.segments.stress.dropna().to_dict() == {1: 1, 5: 0}
+    assert helpers.acoustic_features(corpus, 0, shift=-0.02).F0.isna().tolist() == [True] + [False] * 5
+
+
 @pytest.fixture
 def table_corpus(tmp_path):
     cells = zip(timed("pataka"), "pa pa taka taka taka taka".split(), ["12,5", "", "30", "NA", "41", ""], strict=True)
@@ -134,6 +151,7 @@ def corpus(tmp_path):
         ({"position": "Initial", "next": "vowel"}, "b"),
         ({"phone": "stops", "next": "pause"}, "tɡ"),
         ({"stress": [1, "2"]}, "æɔ"),
+        ({"phone": "voiced stops"}, "bɡ"),
         ({"phone": ["g", "AE1"]}, "æɡ"),
         ({"phone": "voiced", "previous": ["consonant", "pause"], "word": "BAT"}, "æ"),
     ],
@@ -155,6 +173,8 @@ def test_select(corpus, where, phones):
         ({"word": "__import__('os')"}, "The values are bat"),
         ({"emotion": "anger"}, 'no column "emotion"'),
         ({"word": "a", "position": "final"}, "together"),
+        ("position=first", 'no token has position "first"'),
+        ([True, False], "expected conditions"),
     ],
 )
 def test_a_value_that_matches_nothing(corpus, where, message):

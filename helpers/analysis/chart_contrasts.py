@@ -12,6 +12,7 @@ import pandas as pd
 
 from helpers.analysis.minimal_pairs import COLUMNS, Pair, pair_names, with_references, without_twins
 from helpers.chart import CONSONANTS, MAY_BE_IDLE, OBSTRUENTS, SONORANTS, Description, describe, describe_inventory
+from helpers.errors import some
 
 VOWELS = ("vowel",)
 _WITH_PLACE = (*OBSTRUENTS, "nasal")
@@ -130,8 +131,9 @@ def why_missing(phones: Collection[str], too_rare: Collection[str] = (), min_pai
         is_expected = pairs or rare or (is_marked and any(_side(contrast, phone) for phone in as_written))
         if is_expected and (count := len(without_twins(pairs))) < min_pairs:
             reason = {0: "no pair", 1: "one pair"}.get(count, f"{count} pairs")
-            reason += f" ({', '.join(pair_names(pairs))})" if pairs else ""
-            reasons[contrast.name] = reason + (f"; too few tokens of {', '.join(rare)}" if rare else "")
+            names = [*pair_names(without_twins(pairs)), *(["with twins"] if len(pairs) > count else [])]
+            reason += f" ({', '.join(names)})" if pairs else ""
+            reasons[contrast.name] = reason + (f"; too few tokens of {some(rare)}" if rare else "")
     return reasons
 
 

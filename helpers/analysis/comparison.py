@@ -10,7 +10,7 @@ from helpers.analysis.feature_systems import Features
 from helpers.analysis.group_freps import GroupFreps
 from helpers.analysis.minimal_pairs import Pair, checked_contrasts, pair_names, pairs_of
 from helpers.analysis.orientation import for_inventory
-from helpers.analysis.own_measures import checked, checked_features
+from helpers.analysis.own_measures import checked, checked_features, checked_speakers
 from helpers.analysis.significance import MIN_SPEAKERS, holm
 from helpers.errors import InputError, some
 from helpers.reading.selection import PHONE_COLUMNS, as_text, column_named
@@ -193,6 +193,7 @@ def compare(
         ``"direction"``, one for ``"consistency"``, and one for each ``"cue"``.
     """
     measures, labels = checked(measures, labels)
+    checked_speakers(labels)
     phones = scaling_set(labels.phone.value_counts().sort_index(), min_tokens)
     pairs = for_inventory(phones, checked_contrasts(contrasts), checked_features(features)).contrasts
     if pairs.empty:

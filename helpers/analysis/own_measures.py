@@ -1,5 +1,6 @@
 """Ranking and classification for any table of tokens. The manual's page "A study of your own" has examples."""
 
+import re
 import warnings
 from contextlib import suppress
 from typing import Literal
@@ -13,13 +14,40 @@ from helpers.errors import InputError, some
 from helpers.parameters import KISLER
 from helpers.phones import normal_form
 from helpers.reading import alphabets, recognition
+from helpers.reading.dimensions import SPEAKER
 from helpers.totals import UNKNOWN, count_known, scaling_set
 
 SPLITS = ("stratified", "speaker", "text", "phone")
 
 
+def _usual_names(columns: pd.Index) -> dict[str, str]:
+    """For columns such as Phone or subject, where there is none of the usual name."""
+    rules = {"phone": re.compile("(?i)phone"), "speaker": SPEAKER, "text": re.compile("(?i)text")}
+    found = {usual: [name for name in columns if rule.fullmatch(str(name))] for usual, rule in rules.items()}
+    return {names[0]: usual for usual, names in found.items() if names and usual not in names}
+
+
+def _in_step(measures: pd.DataFrame, labels: pd.DataFrame) -> pd.DataFrame:
+    """The measures in the order of the labels: by their index if both have the same tokens, and else by position."""
+    if measures.index.equals(labels.index):
+        return measures
+    if labels.index.is_unique and labels.index.isin(measures.index).all():
+        return measures.loc[labels.index]
+    if not any(table.index.equals(pd.RangeIndex(len(table))) for table in (measures, labels)):
+        raise InputError("measures: its index has other tokens than that of labels. Choose the same rows in both.")
+    return measures
+
+
+def checked_speakers(labels: pd.DataFrame) -> None:
+    """An unknown speaker could be any of the known ones."""
+    if 0 < (unknown := (labels.speaker == UNKNOWN).sum()) < len(labels):
+        raise InputError(f"labels: {unknown:,} tokens have no speaker, and the others do. Name it, or leave them out.")
+
+
 def checked(measures: pd.DataFrame, labels: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Row for row: the measures as floats, and the labels with ``phone`` in IPA, a ``speaker`` and a ``text``."""
+    if isinstance(labels, pd.DataFrame):
+        labels = labels.rename(columns=_usual_names(labels.columns))
     if not isinstance(labels, pd.DataFrame) or "phone" not in labels or labels.phone.isna().any():
         raise InputError("labels: expected a DataFrame with a phone in every row, such as corpus.segments.")
     is_by_position, measures = isinstance(measures, np.ndarray), pd.DataFrame(measures).rename(columns=str)
@@ -27,13 +55,7 @@ def checked(measures: pd.DataFrame, labels: pd.DataFrame) -> tuple[pd.DataFrame,
         raise InputError(
             f"measures: has {len(measures):,} rows and labels has {len(labels):,}. Give one row per token in both."
         )
-    if (
-        not is_by_position
-        and not measures.index.equals(labels.index)
-        and labels.index.is_unique
-        and labels.index.isin(measures.index).all()
-    ):
-        measures = measures.loc[labels.index]  # the same tokens, sorted otherwise
+    measures = measures if is_by_position else _in_step(measures, labels)
     if measures.columns.has_duplicates:
         raise InputError(
             f"measures: has several columns named {some(measures.columns[measures.columns.duplicated()])}."
@@ -123,6 +145,8 @@ def classify(
         ``chosen`` names the measures that most folds used.
     """
     tokens, targets = _tokens_and_targets(measures, labels, features)
+    if split in (None, "speaker"):
+        checked_speakers(tokens.index.to_frame())
     split = split or ("speaker" if count_known(tokens) > 1 else "stratified")
     if split not in SPLITS or folds < 2 or resamples < 0:
         raise InputError(f"split must be one of {', '.join(SPLITS)}, folds at least 2, and resamples at least 0.")

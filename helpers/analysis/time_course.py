@@ -22,7 +22,7 @@ POINTS = {
     "end": (1, 0),
     "20 ms after": (1, 0.02),
 }
-MIDPOINT, TOGETHER, SHUFFLED = "50%", "all", "all, shuffled"
+MIDPOINT, WITH_DURATION, TOGETHER, SHUFFLED = "50%", "50% and duration", "all", "all, shuffled"
 GLIDES = ("front diphthong", "back diphthong")
 FEWEST_TOKENS = 30  # in each class
 SHRINKAGE = 0.01  # of the covariance of the z-scored measures, towards the identity
@@ -93,6 +93,7 @@ def _one_feature(tokens: pd.DataFrame, y: np.ndarray, folds: int, resamples: int
         return []
     speakers, rows, is_right = tokens.index.get_level_values("speaker"), [], {}
     tasks = {point: (measures_at(tokens, point), y) for point in POINTS}
+    tasks[WITH_DURATION] = measures_at(tokens, MIDPOINT).assign(duration=tokens.duration.to_numpy()), y
     tasks |= {TOGETHER: (tokens, y), SHUFFLED: (tokens, np.random.default_rng(seed).permutation(y))}
     for point, (measures, classes) in tasks.items():
         x, predicted = measures.to_numpy(float), np.empty(len(y), bool)

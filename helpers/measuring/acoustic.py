@@ -17,7 +17,7 @@ from helpers.measuring import linear_prediction, spectra
 from helpers.measuring.pieces import Segments, per_token
 from helpers.measuring.pitch import LENGTH, periodicity
 from helpers.reading.audio import RATE
-from helpers.reading.corpus import Corpus
+from helpers.reading.corpus import Corpus, checked_corpus
 
 MEL_BANDS, CEPSTRA, LPC_ORDER = 26, 13, 8
 _SERIES = {"mfcc": CEPSTRA, "chroma": 12}
@@ -100,14 +100,17 @@ class Acoustic:
     def columns(self) -> list[str]:
         return NAMES
 
+    def times(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        return starts * (1 - self.at) + ends * self.at + self.shift
+
     def __call__(self, samples: np.ndarray, segments: Segments) -> np.ndarray:
-        return measure(samples, segments.start * (1 - self.at) + segments.end * self.at + self.shift)
+        return measure(samples, self.times(segments.start, segments.end))
 
 
 def acoustic_features(corpus: Corpus, at: float = 0.5, *, shift: float = 0.0) -> pd.DataFrame:
     """The 106 measures at one point of each segment: one row per row of ``corpus.segments``.
 
-    The chapter "Acoustic measures" gives the definitions and units.
+    The chapter "Acoustic measures" gives the definitions and units. A point outside its recording has missing values.
 
     Args:
         corpus: From `read_corpus`.
@@ -116,4 +119,8 @@ def acoustic_features(corpus: Corpus, at: float = 0.5, *, shift: float = 0.0) ->
     """
     if not (isinstance(at, Real) and isinstance(shift, Real) and -1 <= float(at) <= 2 and abs(float(shift)) <= 1):
         raise InputError("at is a share of the segment, such as 0.8, from -1 to 2. shift is in seconds, from -1 to 1.")
-    return per_token(corpus, Acoustic(float(at), float(shift)))
+    point, segments = Acoustic(float(at), float(shift)), checked_corpus(corpus).segments
+    times = point.times(segments.start, segments.end)
+    ends = np.maximum(segments.end, segments.recording.map({name: own.duration for name, own in corpus.audio.items()}))
+    is_recorded = (times >= np.minimum(segments.start, 0)) & (times <= ends + 1e-9)
+    return per_token(corpus, point).where(is_recorded, axis=0)

@@ -11,7 +11,7 @@ from helpers.measuring.pieces import Segments, per_token
 from helpers.measuring.pitch import VOICED, periodicity
 from helpers.measuring.spectra import HOP
 from helpers.reading.audio import RATE
-from helpers.reading.corpus import Corpus
+from helpers.reading.corpus import Corpus, checked_corpus
 
 MOMENTS = ["centre_of_gravity", "spectral_sd", "spectral_skewness", "spectral_kurtosis"]
 STEP = 0.005  # seconds between the frames that are judged voiced or not
@@ -76,4 +76,4 @@ def phonetic_cues(corpus: Corpus) -> pd.DataFrame:
     in Hz; ``spectral_skewness`` and ``spectral_kurtosis``; and, where the labels mark a stop's release,
     ``closure_duration`` and ``release_duration`` in seconds.
     """
-    return cues_of(corpus, corpus.segments)
+    return cues_of(corpus, checked_corpus(corpus).segments)

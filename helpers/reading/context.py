@@ -1,12 +1,15 @@
 """What surrounds each token: its neighbours, its stress and its word. See the manual's "Choosing tokens"."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from helpers.chart import describe
 from helpers.phones import is_vowel
 from helpers.reading import alphabets
 from helpers.reading.segments import TOUCHING, Token
@@ -17,7 +20,6 @@ PAUSE = "pause"  # as a neighbour: a pause, a gap, or the edge of the recording
 POSITIONS = ("medial", "initial", "final", "sole")  # a sole phone is its whole word
 _ARPABET_STRESS = re.compile(r"(?i)[aeiou][a-z]*([012])(?:_[bies])?")
 _STRESS_MARKS = {"ipa": {"ˈ": 1, "'": 1, "ˌ": 2}, "sampa": {"'": 1, '"': 1, "%": 2}}
-_KALDI_POSITIONS = dict(zip(("_I", "_B", "_E", "_S"), POSITIONS, strict=True))
 
 
 def _touches(times: np.ndarray, others: np.ndarray) -> np.ndarray:
@@ -58,15 +60,25 @@ class Stress(NamedTuple):
         return cls(marks, 0 if marks and alphabet not in alphabets.ENGLISH else np.nan)
 
 
-def stresses(tokens: Sequence[Token], marks: Mapping[float, int], unmarked: float) -> np.ndarray:
-    """Of each vowel; a consonant has none. A mark, given by its time, belongs to the next vowel that ends after it."""
-    vowels = np.flatnonzero([is_vowel(token.phone) for token in tokens])
-    found, bearers = (
-        np.full(len(tokens), np.nan),
-        np.searchsorted([tokens[i].end - TOUCHING for i in vowels.tolist()], list(marks)),
-    )
-    found[vowels] = unmarked
-    found[vowels[bearers[bearers < len(vowels)]]] = np.array(list(marks.values()))[bearers < len(vowels)]
+@cache
+def _is_syllabic(phone: str) -> bool:
+    description = describe(phone)
+    return bool(description and "syllabic" in description.marks) or is_vowel(phone)
+
+
+def stresses(
+    tokens: Sequence[Token], marks: Mapping[float, int], unmarked: float, words: Sequence[Interval]
+) -> np.ndarray:
+    """Of each vowel and syllabic consonant. A mark, given by its time, belongs to the next of them in its word."""
+    bearers = [i for i, token in enumerate(tokens) if _is_syllabic(token.phone)]
+    ends, word_starts = [tokens[i].end - TOUCHING for i in bearers], sorted(start - TOUCHING for start, _, _ in words)
+    found = np.full(len(tokens), np.nan)
+    found[bearers] = unmarked
+    for time, degree in marks.items():
+        if (number := bisect(ends, time)) < len(bearers):
+            bearer = bearers[number]
+            if bisect(word_starts, tokens[bearer].start) <= bisect(word_starts, time):
+                found[bearer] = degree
     return found
 
 
@@ -84,11 +96,17 @@ def positions_by_word(segments: pd.DataFrame) -> pd.Series:
     return positions.where(segments.word.notna() & ~is_doubtful)
 
 
+@cache
+def _kaldi_position(label: str) -> str | None:
+    found = re.fullmatch(r"(?i)[a-z]+\d?_([ibes])", label)  # EmoDB's _b is a closure, and no such mark
+    return POSITIONS["ibes".index(found[1].lower())] if found else None
+
+
 def in_words(tokens: Sequence[Token], words: Sequence[Interval], unknown: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The word that holds each token's midpoint, and the token's position in it. None outside the words."""
-    spoken = sorted(word for word in words if not alphabets.without_phone(word[2].strip()))
+    spoken = sorted(word for word in words if not re.fullmatch(r"|<.*>|\{.*\}", word[2].strip()))  # "noise" is a word
     if not spoken:
-        positions = [_KALDI_POSITIONS.get(token.label[-2:].upper()) for token in tokens]
+        positions = [_kaldi_position(token.label) for token in tokens]
         return np.full(len(tokens), None), np.array(positions, object)
     starts, ends, spellings = (np.array(column) for column in zip(*spoken, strict=True))
     # An unknown label takes up a place in its word like any phone.

@@ -1,7 +1,6 @@
 """A folder of audio and labels, read into one table of phone tokens. The manual's corpus page gives the rules."""
 
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -64,7 +63,7 @@ class Corpus:
         pairs = [(~self.segments[side].isin([context.PAUSE, UNKNOWN])).sum() for side in ("previous", "next")]
         return pairs == [self.segments.follows.sum()] * 2
 
-    def select(self, where: Mapping[str, Any] | None = None, /, **conditions: Any) -> "Corpus":
+    def select(self, where: selection.Where | None = None, /, **conditions: Any) -> "Corpus":
         """The tokens that meet all the conditions, as in ``select(phone="stop", position="initial", stress=[0, 1])``.
 
         A condition is a column of ``segments`` with a value, or with several of which any will do. For ``phone``,
@@ -73,7 +72,7 @@ class Corpus:
         Raises:
             InputError: If a value matches nothing. It lists those that exist.
         """
-        is_kept = selection.chosen(self.segments, {**(where or {}), **conditions}, self.alphabet.phone)
+        is_kept = selection.chosen(self.segments, selection.as_conditions(where) | conditions, self.alphabet.phone)
         segments = self.segments.assign(follows=self.segments.follows & is_kept.shift(fill_value=False))[is_kept]
         skipped = Skipped({(reason, item): count for reason, item, count in self.skipped.itertuples(index=False)})
         skipped[NOT_CHOSEN, ""] += (~is_kept).sum()
@@ -92,7 +91,7 @@ def _context(track: Track, found: list[Token], readings: Readings, stress: Stres
         for start, label in zip(track.times[:, 0].tolist(), track.labels, strict=True)
         if label in stress.marks
     }
-    stresses = context.stresses(found, marks, stress.unmarked)
+    stresses = context.stresses(found, marks, stress.unmarked, track.words)
     return *context.neighbours(found, unknown), stresses, *context.in_words(found, track.words, unknown)
 
 
@@ -222,3 +221,9 @@ def read_corpus(
         sorted({path for track in tracks for path in track.sources}),
         chosen,
     )
+
+
+def checked_corpus(corpus: Corpus) -> Corpus:
+    if not isinstance(corpus, Corpus):
+        raise InputError("corpus: expected what read_corpus or corpus.select returns.")
+    return corpus

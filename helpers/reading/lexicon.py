@@ -17,11 +17,11 @@ from helpers.reading.transcripts import WORD_BOUNDARY, Readings, phone_runs
 
 Word = tuple[str, ...]
 Entry = tuple[str, list[str]]  # a spelling, and the labels of one pronunciation
-UNKNOWN_WORD = "word with an unknown label"
+UNKNOWN_WORD, VARIANT = "word with an unknown label", "further pronunciation of a word"
 _COMMENT = re.compile(r"^\s*;;;.*|(^|\s)#.*[a-z]{3}.*")  # CMUdict has both kinds. A # among phones is none
 # A probability or a count. Any other lone digit may be a phone, as 2, 6 and 9 are in SAMPA.
 _NUMBER = re.compile(r"(?![2-9]$)(\d+|\d*[.,]\d+)([eE]-?\d+)?")
-_WORD_HEADING = re.compile(r"words?|spelling|orthography|graphemes?|lemma|headword|form", re.IGNORECASE)
+_WORD_HEADINGS = "word words spelling orthography ortho graphemes form headword lemma".split()  # the likeliest first
 _PHONES_HEADING = re.compile(r"phone(me)?s?|pron(unciation)?s?|ipa|transcription|segments", re.IGNORECASE)
 
 
@@ -38,19 +38,18 @@ def _rows(path: Path) -> list[list[str]]:
 
 
 def _by_header(rows: list[list[str]]) -> list[list[str]]:
-    """The rows below a header that names the phones, cut down to the word and its phones. Without one, all rows."""
+    """The rows below a header that names the phones, cut down to any word and its phones. Without one, all rows."""
     for number, row in enumerate(rows[:20]):
-        names = row if len(row) > 1 else row[0].split()
-        words, phones = (
-            [i for i, name in enumerate(names) if rule.fullmatch(name)] for rule in (_WORD_HEADING, _PHONES_HEADING)
-        )
-        is_entry = len(row) > 1 and any(re.fullmatch(r"\S{1,3}( \S{1,3})+", cell) for cell in row)
-        if phones and not is_entry and (words or phones[0] > 0 or len(names) == 1):  # "phone f oʊ n" is no header
+        names = [name.casefold() for name in (row if len(row) > 1 else row[0].split())]
+        words = [names.index(name) for name in _WORD_HEADINGS if name in names]
+        phones = [i for i, name in enumerate(names) if _PHONES_HEADING.fullmatch(name)]
+        is_entry = any(re.search(r"(^|\s)\S{1,3}\s+\S{1,3}$", cell) for cell in row)  # such as "phone f oʊ n"
+        if phones and not is_entry:
             body = [other for other in rows[number + 1 :] if other != row]
-            if len(row) == 1:
-                return body
-            columns = [*(words[:1] or [0]), phones[0]]
-            return [[other[i] for i in columns] for other in body if len(other) > max(columns)]
+            columns = [*words[:1], phones[0]]
+            return (
+                body if len(row) == 1 else [[other[i] for i in columns] for other in body if len(other) > max(columns)]
+            )
     return rows
 
 
@@ -66,10 +65,12 @@ def _entries(rows: list[list[str]]) -> list[Entry]:
     entries = []
     for row, line in zip(rows, fields, strict=True):
         spelling, *rest = row if len(row) > 1 else line
-        while rest and _NUMBER.fullmatch(rest[0]):
+        in_column = has_column and len(row) > 1
+        while rest and (_NUMBER.fullmatch(rest[0]) or (in_column and rest[0].isdecimal() and rest[1:])):
             rest.pop(0)
-        labels = " ".join(rest[:1] if has_column and len(row) > 1 else rest).strip("/[] ").split()
-        entries.append((re.sub(r"\(\d+\)$", "", spelling), labels))
+        labels = " ".join(rest[:1] if in_column else rest).strip("/[] ").split()
+        is_count = _NUMBER.fullmatch(spelling) or spelling.isdecimal()  # two words with equal counts are not one
+        entries.append((" ".join(labels) if is_count else re.sub(r"\(\d+\)$", "", spelling), labels))
     return entries
 
 
@@ -93,10 +94,10 @@ def read_lexicon(
         if not labels:
             skipped["line without phones", ""] += 1
         elif first.setdefault(spelling, labels) is not labels:
-            skipped["further pronunciation of a word", ""] += 1
-    written = Counter(label for labels in first.values() for label in labels)
+            skipped[VARIANT, ""] += 1
+    written = Counter(label for labels in first.values() for label in labels if label != ".")
     chosen = recognition.choose(written, path, alphabet, likely)
-    readings = {label: chosen.read(label) for label in written}
+    readings = {label: chosen.read(label) for label in written} | {".": ("", alphabets.INNER)}  # between syllables
     return list(filter(None, (_pronounced(labels, readings, skipped) for labels in first.values()))), skipped, chosen
 
 

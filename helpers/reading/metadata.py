@@ -7,15 +7,10 @@ import pandas as pd
 from helpers.errors import InputError, some
 from helpers.reading import dimensions, layout, tables
 from helpers.reading.segments import Skipped
+from helpers.reading.selection import name_key
 from helpers.totals import UNKNOWN
 
 _RECORDING = ("recording", "file", "filename")
-
-
-def _key(name: object) -> str:
-    """A spreadsheet turns speaker 03 into 3."""
-    text = str(name).casefold()
-    return text.lstrip("0") if text.isdecimal() else text
 
 
 def _key_column(names: pd.Index, by: str) -> str | None:
@@ -26,7 +21,7 @@ def _key_column(names: pd.Index, by: str) -> str | None:
 def _as_we_name_them(listed: pd.Series, own: pd.Index, by: str, path: Path) -> pd.Series:
     """For the lines of the table that list one of our speakers or recordings."""
     if by == "speaker":
-        return listed.map(_key).map({_key(name): name for name in own}).dropna()
+        return listed.map(name_key).map({name_key(name): name for name in own}).dropna()
     names = {layout.recording_name(str(name)): name for name in own}
     recordings = layout.Recordings(names)
     found = listed.map(layout.recording_name).map(lambda name: recordings.at_path(name) or recordings.named(name, path))

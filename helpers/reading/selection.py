@@ -3,16 +3,19 @@
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
 
 from helpers import chart
 from helpers.errors import Faults, InputError, some
+from helpers.parameters import conditions_in
 from helpers.phones import normal_form
 from helpers.reading.context import PAUSE
 from helpers.totals import UNKNOWN
 
+Where = Mapping[str, Any] | str
 PHONE_COLUMNS = ("phone", "previous", "next")
 _MANNERS = {
     "consonant": chart.CONSONANTS,
@@ -23,7 +26,12 @@ _MANNERS = {
     "diphthong": chart.DIPHTHONGS,
     "vowel": ("vowel", *chart.DIPHTHONGS),
 } | {manner: (manner,) for manner in chart.CONSONANTS}
-CLASSES = (*_MANNERS, "voiced", "voiceless", "labial", "coronal", "dorsal")
+_PLACES = {
+    "labial": ("labial", "labial-velar", "labial-palatal"),
+    "coronal": ("dental", "coronal", "postalveolar", "retroflex"),
+    "dorsal": ("palatal", "dorsal", "uvular", "labial-velar", "labial-palatal"),
+}
+CLASSES = (*_MANNERS, "voiced", "voiceless", *_PLACES)
 
 
 def _is_in_class(phone: str, name: str) -> bool:
@@ -31,8 +39,7 @@ def _is_in_class(phone: str, name: str) -> bool:
         return False
     if name in ("voiced", "voiceless"):
         return ("voice" in description.marks) == (name == "voiced")
-    places = chart.CORONALS if name == "coronal" else (name,)
-    return description.manner in _MANNERS[name] if name in _MANNERS else description.place in places
+    return bool(description.values & {*(_MANNERS | _PLACES)[name]})
 
 
 def as_text(value: Any) -> str:
@@ -40,8 +47,16 @@ def as_text(value: Any) -> str:
     return re.sub(r"^(-?\d+)\.0$", r"\1", unicodedata.normalize("NFC", str(value).strip()))
 
 
+def name_key(name: object) -> str:
+    """The same in any letter case, and for 03 and the 3 that a spreadsheet makes of it."""
+    text = str(name).casefold()
+    return text.lstrip("0") or "0" if text.isdecimal() else text
+
+
 def column_named(name: str, labels: pd.DataFrame, parameter: str) -> str:
     """The column's own name, which may differ in letter case."""
+    if not isinstance(name, str):
+        raise InputError(f"{parameter}: expected the name of a column, such as {some(labels.columns, 30)}.")
     for column in sorted(labels.columns, key=lambda column: column != name):
         if str(column).casefold() == str(name).strip().casefold():
             if labels[column].isna().all():
@@ -54,16 +69,26 @@ def _matching(column: pd.Series, value: str, as_phone: Callable[[str], str | Non
     """The column's values that fit. Letter case counts only in phones and labels, as in SAMPA's S and s."""
     existing, name = column.dropna().unique().tolist(), value.casefold()
     if column.name not in (*PHONE_COLUMNS, "label"):
-        return [own for own in existing if as_text(own).casefold() == name]
+        return [own for own in existing if name_key(as_text(own)) == name_key(value)]
     if value in existing or column.name == "label":
         return [own for own in existing if own == value]
-    if name.removesuffix("s") in CLASSES or name in CLASSES:
-        return [own for own in existing if _is_in_class(own, name if name in CLASSES else name[:-1])]
+    classes = [word if word in CLASSES else word.removesuffix("s") for word in name.split()]
+    if classes and {*classes} <= {*CLASSES}:  # several, as in "voiced stops", must all hold
+        return [own for own in existing if all(_is_in_class(own, each) for each in classes)]
     return [
         own
         for own in existing
         if own in (normal_form(value), as_phone(value), name if name in (PAUSE, UNKNOWN) else None)
     ]
+
+
+def as_conditions(where: Where | None) -> dict[str, Any]:
+    if where is None or isinstance(where, Mapping):
+        return dict(where or {})
+    with suppress(ValueError):
+        if isinstance(where, str):
+            return conditions_in(where)
+    raise InputError('where: expected conditions, as in {"position": "initial"} or "position=initial next=vowel".')
 
 
 def chosen(labels: pd.DataFrame, where: Mapping[str, Any], as_phone: Callable[[str], str | None]) -> pd.Series:

@@ -112,7 +112,7 @@ def read_tokens(
     *,
     alphabet: str | Path | None = None,
     metadata: str | Path | None = None,
-    where: Mapping[str, Any] | None = None,
+    where: selection.Where | None = None,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Read a table with one row per token, for `rank`, `classify` and `compare`.
 
@@ -130,9 +130,17 @@ def read_tokens(
         ``speaker``, and every other column of the table.
     """
     further = Path(metadata).expanduser() if metadata else None
-    table = read_table(Path(path).expanduser(), alphabet, columns=_as_list(columns), metadata=further, where=where)
+    table = read_table(
+        Path(path).expanduser(),
+        alphabet,
+        columns=_as_list(columns),
+        metadata=further,
+        where=selection.as_conditions(where),
+    )
     if not table.is_of_tokens or table.measures.empty:
         raise InputError(f"{path}: holds no tokens. It needs several rows for each phone, and a column of numbers.")
-    if lost := table.skipped.only("unknown label", "pause", "speaker without metadata", "recording without metadata"):
+    if lost := table.skipped.only("unknown label", "pause"):
         warnings.warn(f"{path}: left out {lost.in_words()}", stacklevel=2)
+    if unlisted := table.skipped.only("speaker without metadata", "recording without metadata"):
+        warnings.warn(f"{metadata}: gives no values for {unlisted.in_words()}", stacklevel=2)
     return table.measures.reset_index(drop=True), table.labels.reset_index(drop=True)

@@ -19,7 +19,7 @@ from helpers.measuring import phonotactics
 from helpers.measuring.neighbours import NEXT, SECOND, TIER, Neighbours
 from helpers.parameters import Parameters
 from helpers.phones import is_vowel
-from helpers.reading.lexicon import read_lexicon
+from helpers.reading.lexicon import VARIANT, read_lexicon
 
 NEURAL, ADJACENT, ON_TIER = MODELS = ("lexicon-nn", "lexicon-pmi", "lexicon-tier")
 USUAL_MIN_TOKENS = 50
@@ -142,7 +142,7 @@ def lexicon_vectors(
         raise InputError(f"{path}: {reason}. Give more words.")
     phones = totals.scaling_set(counts, tokens_per_phone(neighbours, min_tokens))
     skipped.update({("too few tokens", phone): count for phone, count in counts.drop(phones).items()})
-    if lost := skipped.only("unknown label", "too few tokens"):
+    if lost := skipped.only("unknown label", "too few tokens", VARIANT if skipped[VARIANT, ""] > len(words) else ""):
         warnings.warn(f"{path}: left out {lost.in_words()}", stacklevel=2)
     chosen = models(neighbours, phones, phones, Parameters(seed=seed))[name]
     vectors = chosen.runs()[0].copy()
