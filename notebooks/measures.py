@@ -178,7 +178,7 @@ for token_set in study.having("measures"):
 # | `closure_duration`, `release_duration` | In seconds, where the labels mark a stop's release |
 #
 # The spectrum runs to 8 kHz, without the mean, under one Hamming window and without pre-emphasis. Near silence is under
-# 3% of the peak within a second. TIMIT's and EmoDB's labels mark releases, and a release includes its aspiration.
+# 3% of the peak within a second. A release includes its aspiration.
 
 # %%
 helpers.phonetic_cues(speech).set_axis(speech.segments.phone).iloc[:5, :5]

@@ -129,17 +129,27 @@ def held_out_predictions(folds: Sequence[Fold], fits: Sequence[Fit]) -> np.ndarr
     return np.concatenate([fit.predicted for fit in fits])[np.argsort(tested)]
 
 
-def accuracies(y: np.ndarray, predicted: np.ndarray, speakers: pd.Index, resamples: int, seed: int) -> dict[str, float]:
-    """Accuracy over all tokens and the mean of the two classes' recalls, with 95% intervals over speakers."""
-    table = pd.DataFrame({"right": predicted == y, "all": 1}).groupby([speakers, y]).sum().unstack(fill_value=0)
+def means_over_speakers(
+    values: np.ndarray, y: np.ndarray, speakers: pd.Index, resamples: int, seed: int, bounds: tuple[float, float]
+) -> np.ndarray:
+    """The mean over all tokens, and that of the two classes' means. Each row has its 95% interval over speakers too."""
+    table = pd.DataFrame({"sum": values, "count": 1}).groupby([speakers, y]).sum().unstack(fill_value=0)
     with_interval = significance.has_interval(count_known(table), resamples)
     weights = significance.speaker_weights(len(table), resamples if with_interval else 0, seed)
-    right, total = weights @ table["right"].to_numpy(), weights @ table["all"].to_numpy()
+    sums, counts = weights @ table["sum"].to_numpy(), weights @ table["count"].to_numpy()
     both = np.column_stack(
-        [right.sum(axis=1) / total.sum(axis=1), (right / np.where(total, total, np.nan)).mean(axis=1)]
+        [sums.sum(axis=1) / counts.sum(axis=1), (sums / np.where(counts, counts, np.nan)).mean(axis=1)]
     )
-    limits = significance.interval(both, len(table), (0, 1)).T.ravel() if with_interval else np.full(4, np.nan)
-    return dict(zip(RESULTS, (*both[0], max(y.mean(), 1 - y.mean()), *limits), strict=True))
+    limits = significance.interval(both, len(table), bounds) if with_interval else np.full((2, 2), np.nan)
+    return np.vstack([both[0], limits]).T
+
+
+def accuracies(y: np.ndarray, predicted: np.ndarray, speakers: pd.Index, resamples: int, seed: int) -> dict[str, float]:
+    """Accuracy over all tokens and the mean of the two classes' recalls, with 95% intervals over speakers."""
+    plain, balanced = means_over_speakers(predicted == y, y, speakers, resamples, seed, (0, 1))
+    return dict(
+        zip(RESULTS, (plain[0], balanced[0], max(y.mean(), 1 - y.mean()), *plain[1:], *balanced[1:]), strict=True)
+    )
 
 
 def overlap(choices: Sequence[Sequence[Any]]) -> float:

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from helpers import chart, parallel
-from helpers.analysis import chart_contrasts, significance
-from helpers.analysis.classification import accuracies, classes_of, make_folds, why_untestable
+from helpers.analysis import chart_contrasts
+from helpers.analysis.classification import accuracies, classes_of, make_folds, means_over_speakers, why_untestable
 from helpers.analysis.feature_systems import Targets
 from helpers.analysis.minimal_pairs import COLUMNS, with_references
 from helpers.phones import is_stop
@@ -75,17 +75,6 @@ def discriminant(train: np.ndarray, y: np.ndarray, test: np.ndarray) -> np.ndarr
     return ((test - centre) / spread - (with_mean + without_mean) / 2) @ weights > 0
 
 
-def _gain(y: np.ndarray, is_better: np.ndarray, speakers: pd.Index, resamples: int, seed: int) -> dict[str, float]:
-    """In balanced accuracy, with its interval over speakers. `is_better` is 1, 0 or −1 for each token."""
-    table = pd.DataFrame({"gain": is_better, "all": 1}).groupby([speakers, y]).sum().unstack(fill_value=0)
-    with_interval = significance.has_interval(count_known(table), resamples)
-    weights = significance.speaker_weights(len(table), resamples if with_interval else 0, seed)
-    total = weights @ table["all"].to_numpy()
-    gains = (weights @ table["gain"].to_numpy() / np.where(total, total, np.nan)).mean(axis=1, keepdims=True)
-    low, high = significance.interval(gains, len(table), (-1, 1))[:, 0] if with_interval else (np.nan, np.nan)
-    return {"gain": gains[0, 0], "gain_low": low, "gain_high": high}
-
-
 def _one_feature(tokens: pd.DataFrame, y: np.ndarray, folds: int, resamples: int, seed: int) -> list[dict[str, object]]:
     split = "speaker" if count_known(tokens) > 1 else "stratified"
     splits = [] if why_untestable(y, max(folds, FEWEST_TOKENS)) else make_folds(tokens.index, y, split, folds, seed)
@@ -109,7 +98,9 @@ def _one_feature(tokens: pd.DataFrame, y: np.ndarray, folds: int, resamples: int
             }
         )
     for row in rows[:-1]:
-        row |= _gain(y, is_right[str(row["point"])] - is_right[MIDPOINT], speakers, resamples, seed)
+        is_better = is_right[str(row["point"])] - is_right[MIDPOINT]
+        _, balanced = means_over_speakers(is_better, y, speakers, resamples, seed, (-1, 1))
+        row.update(zip(("gain", "gain_low", "gain_high"), balanced, strict=True))
     return rows
 
 

@@ -69,15 +69,15 @@ def _is_syllabic(phone: str) -> bool:
 def stresses(
     tokens: Sequence[Token], marks: Mapping[float, int], unmarked: float, words: Sequence[Interval]
 ) -> np.ndarray:
-    """Of each vowel and syllabic consonant. A mark, given by its time, belongs to the next of them in its word."""
+    """Of vowels and syllabic consonants. A mark, by its label's midpoint, belongs to the next of them in its word."""
     bearers = [i for i, token in enumerate(tokens) if _is_syllabic(token.phone)]
-    ends, word_starts = [tokens[i].end - TOUCHING for i in bearers], sorted(start - TOUCHING for start, _, _ in words)
+    ends, word_starts = [tokens[i].end for i in bearers], sorted(start for start, _, _ in words)
     found = np.full(len(tokens), np.nan)
     found[bearers] = unmarked
     for time, degree in marks.items():
         if (number := bisect(ends, time)) < len(bearers):
             bearer = bearers[number]
-            if bisect(word_starts, tokens[bearer].start) <= bisect(word_starts, time):
+            if bisect(word_starts, (tokens[bearer].start + tokens[bearer].end) / 2) <= bisect(word_starts, time):
                 found[bearer] = degree
     return found
 

@@ -87,8 +87,8 @@ def _context(track: Track, found: list[Token], readings: Readings, stress: Stres
     """The `CONTEXT` of each token."""
     unknown = track.times[[not readings[label] for label in track.labels] & (track.times[:, 1] > track.times[:, 0])]
     marks = {
-        start: stress.marks[label]
-        for start, label in zip(track.times[:, 0].tolist(), track.labels, strict=True)
+        middle: stress.marks[label]
+        for middle, label in zip(track.times.mean(axis=1).tolist(), track.labels, strict=True)
         if label in stress.marks
     }
     stresses = context.stresses(found, marks, stress.unmarked, track.words)
