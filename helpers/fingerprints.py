@@ -19,7 +19,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-_PLUMBING = ("helpers.cache", "helpers.compiling", "helpers.fingerprints", "helpers.parallel")  # changes no result
+# These change no result.
+_PLUMBING = ("helpers.cache", "helpers.compiling", "helpers.download", "helpers.fingerprints", "helpers.parallel")
 _CLOCK_TICK = 2  # seconds: the coarsest file system keeps no finer times
 
 

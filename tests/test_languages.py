@@ -1,6 +1,10 @@
 """The study across WikiPron's languages."""
 
+import os
+import subprocess
+import sys
 from collections import Counter
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -92,3 +96,10 @@ def test_a_list_as_a_users_lexicon_gives_the_books_scores(need):
     assert len(both) == len(own) == len(book) and both.minimal_pairs_x.equals(both.minimal_pairs_y)
     assert np.allclose(both.excess_x[~is_neural], both.excess_y[~is_neural])
     assert both.consistency_x[is_neural].corr(both.consistency_y[is_neural]) > 0.95
+
+
+def test_the_scores_are_cached_across_processes():
+    code = "from helpers import cache; import helpers.study.languages as own"
+    code += "; print(cache.fingerprint(own._alignment))"
+    run = partial(subprocess.check_output, [sys.executable, "-c", code])
+    assert run(env=os.environ | {"PYTHONHASHSEED": "1"}) == run(env=os.environ | {"PYTHONHASHSEED": "2"})

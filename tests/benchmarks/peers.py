@@ -1,6 +1,6 @@
 """CPU time of our code beside the original tools', on the same input and in one run, on one thread each.
 
-    python -m tests.benchmarks.peers [measures] [c45] [svm] [permutations]
+    python -m tests.benchmarks.peers [measures] [cues] [c45] [svm] [permutations]
 
 `measures` needs EmoDB and `pip install opensmile`, whose licence is non-commercial. `c45` and `svm` need WEKA.
 Our code is compiled before it is timed, and never finds its result in the cache.
@@ -29,6 +29,7 @@ from helpers.open_data import EMODB
 from helpers.published import authors_tables
 from tests.benchmarks import weka
 from tests.synthetic import CONSONANTS
+from tests.test_own_measures import praats_cues
 
 
 def cpu_time(work, repeats=3):
@@ -69,6 +70,11 @@ def measures():
     return (before + after) / 2, peer
 
 
+def cues():
+    corpus = EMODB.corpus()
+    return cpu_time(lambda: helpers.phonetic_cues(corpus)), cpu_time(lambda: praats_cues(corpus), repeats=1)
+
+
 def c45():
     x, y = noisy_classes(100_000, 106)
     [(seconds, leaves, _)] = weka.run("c45", [(x, y, x[:1])])
@@ -98,7 +104,7 @@ def permutations():
 
 
 if __name__ == "__main__":
-    for job in sys.argv[1:] or ["measures", "c45", "svm", "permutations"]:
+    for job in sys.argv[1:] or ["measures", "cues", "c45", "svm", "permutations"]:
         with threadpool_limits(1):
             ours, theirs = globals()[job]()
         print(f"{job}: ours {ours:.2f} s, peer {theirs:.1f} s, ratio {theirs / ours:.1f}", flush=True)
