@@ -13,13 +13,10 @@ def percent(share: float) -> str:
 
 def figures(value: float) -> str:
     """Three significant figures, or a whole number."""
-    return (
-        "–"
-        if isnan(value)
-        else (
-            f"{value:,.0f}" if abs(value) >= 100 else f"{value:#.3g}" if abs(value) >= 1 else f"{value:#.2g}"
-        ).replace("-", "−")
-    )
+    if isnan(value):
+        return "–"
+    style = ",.0f" if abs(value) >= 100 else "#.3g" if abs(value) >= 1 else "#.2g"
+    return format(value, style).replace("-", "−")
 
 
 def span(low: float, high: float, form: str = ".2f") -> str:

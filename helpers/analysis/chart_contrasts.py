@@ -114,11 +114,16 @@ def all_pairs(phones: Iterable[str]) -> dict[str, list[Pair]]:
     return {contrast.name: _pairs(contrast, inventory) for contrast in CONTRASTS}
 
 
+def as_table(by_contrast: dict[str, list[Pair]]) -> pd.DataFrame:
+    """As ``contrast, role, first, second``, with the reference pairs added."""
+    rows = [(name, "minimal", *pair) for name, pairs in by_contrast.items() for pair in pairs]
+    return with_references(pd.DataFrame(rows, columns=COLUMNS))
+
+
 def contrasts(phones: Iterable[str], min_pairs: int = 2) -> pd.DataFrame:
     """As ``contrast, role, first, second``. Twins, such as u–y and uː–yː, count once towards `min_pairs`."""
     kept = {name: pairs for name, pairs in all_pairs(phones).items() if len(without_twins(pairs)) >= min_pairs}
-    rows = [(name, "minimal", *pair) for name, pairs in kept.items() for pair in pairs]
-    return with_references(pd.DataFrame(rows, columns=COLUMNS))
+    return as_table(kept)
 
 
 def why_missing(phones: Collection[str], too_rare: Collection[str] = (), min_pairs: int = 2) -> dict[str, str]:

@@ -73,12 +73,13 @@ def is_english(phones: Collection[str]) -> bool:
 
 def _chart_or_papers(phones: Sequence[str], language: Collection[str], min_pairs: int) -> pd.DataFrame:
     """English gets the paper's six and its reference pairs, so that scores compare. So does its Table 1, if derived."""
-    derived, paper = chart_contrasts.contrasts(phones, min_pairs), paper_contrasts()
+    paper = paper_contrasts()
     named = in_inventory(paper, phones)
     present = named[named["first"].isin(phones) & named["second"].isin(phones)]
     sizes = pd.crosstab(present.contrast, present.role).reindex(columns=["minimal", "reference"], fill_value=0)
     if is_english(language) and ((sizes.minimal >= 2) & (sizes.reference >= 1)).any():
         return paper
+    derived = chart_contrasts.contrasts(phones, min_pairs)
     if all({*pairs_of(derived, name)} == {*pairs_of(paper, name)} for name in chart_contrasts.PAPERS):
         return pd.concat([paper, derived[~derived.contrast.isin(chart_contrasts.PAPERS)]], ignore_index=True)
     return derived

@@ -41,20 +41,29 @@ class GroupFreps:
     @cached_property
     def _scaled(self) -> np.ndarray:
         """Within a frep that a speaker has, a missing value gets the group's mean."""
-        has_pair, taking_part = ~np.isnan(self.freps).all(axis=2, keepdims=True), ~np.isnan(self.scales)
+        has_pair, taking_part = self._has_pair[:, :, None], ~np.isnan(self.scales)
         scaled = self.freps[:, :, taking_part] / self.scales[taking_part]
         return np.where(np.isnan(scaled) & has_pair, _weighted_means(scaled, np.ones((1, len(scaled)))), scaled)
 
     def mean_frep(self, weights: np.ndarray) -> np.ndarray:
         return _weighted_means(self._scaled, weights).mean(axis=1)
 
+    @cached_property
+    def _has_pair(self) -> np.ndarray:
+        return ~np.isnan(self.freps).all(axis=2)
+
+    @cached_property
+    def _own_products(self) -> np.ndarray:
+        """Speakers × pairs × pairs. They are the same for any weights."""
+        own = np.nan_to_num(self._scaled)
+        return own @ own.transpose(0, 2, 1)
+
     def _products(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Of the mean freps of each two pairs: as they are, and without each speaker's product with themselves."""
-        has_pair = ~np.isnan(self.freps).all(axis=2)
-        means, own, counts = _weighted_means(self._scaled, weights), np.nan_to_num(self._scaled), weights @ has_pair
+        means, counts = _weighted_means(self._scaled, weights), weights @ self._has_pair
         plain, terms = means @ means.transpose(0, 2, 1), counts[:, :, None] * counts[:, None, :]
-        own_products = np.tensordot(weights, own @ own.transpose(0, 2, 1), 1)
-        other_terms = terms - np.tensordot(weights, has_pair[:, :, None] & has_pair[:, None, :], 1)
+        own_products = np.tensordot(weights, self._own_products, 1)
+        other_terms = terms - np.tensordot(weights, self._has_pair[:, :, None] & self._has_pair[:, None, :], 1)
         return plain, (plain * terms - own_products) / np.where(other_terms > 0, other_terms, np.nan)
 
     def _consistency(self, weights: np.ndarray) -> np.ndarray:

@@ -9,7 +9,6 @@ from helpers import chart, parallel
 from helpers.analysis import chart_contrasts
 from helpers.analysis.classification import accuracies, classes_of, make_folds, means_over_speakers, why_untestable
 from helpers.analysis.feature_systems import Targets
-from helpers.analysis.minimal_pairs import COLUMNS, with_references
 from helpers.phones import is_stop
 from helpers.totals import count_known
 
@@ -40,8 +39,7 @@ def phones_in_motion(phones: Collection[str]) -> list[str]:
 
 def contrasts(phones: Collection[str]) -> pd.DataFrame:
     pairs = chart_contrasts.all_pairs(list(filter(is_stop, phones))) | glide_pairs(phones)
-    rows = [(name, "minimal", *pair) for name, own in pairs.items() if len(own) > 1 for pair in own]
-    return with_references(pd.DataFrame(rows, columns=COLUMNS))
+    return chart_contrasts.as_table({name: own for name, own in pairs.items() if len(own) > 1})
 
 
 def targets(phones: Collection[str]) -> Targets:

@@ -5,7 +5,7 @@ A label is read whole, by its alphabet's own rules, or it is unknown. Nothing is
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -27,6 +27,7 @@ _IN_CONTEXT = re.compile(r"(?:(?P<left>[^-+\s]+)-)?(?P<centre>[^-+\s]+)(?:\+(?P<
 PAUSE_ROLES = ("pause", "end")
 INNER = "inner"  # the role of what is no phone, yet does not part its neighbours: a tone, say, or TIMIT's epi
 Reading = tuple[str, str]  # a phone in IPA, and the label's role: phone, pause, inner, or a part of a stop
+Readings = Mapping[str, Reading | None]  # by label
 
 
 def without_phone(label: str) -> Reading | None:

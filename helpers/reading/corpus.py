@@ -12,6 +12,7 @@ import pandas as pd
 from helpers.errors import Faults, InputError
 from helpers.fingerprints import checksum, fingerprint
 from helpers.reading import alphabets, context, label_files, layout, recognition, selection, timing
+from helpers.reading.alphabets import Readings
 from helpers.reading.audio import RATE, Audio
 from helpers.reading.context import Stress
 from helpers.reading.metadata import with_metadata
@@ -22,7 +23,6 @@ from helpers.totals import UNKNOWN
 
 CONTEXT = ("previous", "next", "stress", "word", "position")
 REPLACEABLE = ("stress", "word", "position", "emotion", "sex")  # by a user's column of that name
-Readings = dict[str, alphabets.Reading | None]
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -11,9 +11,10 @@ from pathlib import Path
 from helpers.errors import InputError
 from helpers.phones import is_ipa
 from helpers.reading import alphabets, recognition
+from helpers.reading.alphabets import Readings
 from helpers.reading.segments import Skipped
 from helpers.reading.tables import read_text
-from helpers.reading.transcripts import WORD_BOUNDARY, Readings, phone_runs
+from helpers.reading.transcripts import WORD_BOUNDARY, phone_runs
 
 Word = tuple[str, ...]
 Entry = tuple[str, list[str]]  # a spelling, and the labels of one pronunciation

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -12,13 +12,13 @@ import numpy as np
 import pandas as pd
 
 from helpers.reading import alphabets, recognition
+from helpers.reading.alphabets import Readings
 from helpers.reading.segments import INNER_REASON, Skipped, continues
 from helpers.reading.tables import read_text
 from helpers.totals import UNKNOWN
 
 WORD_BOUNDARY = "#"
 Utterance = tuple[str, list[str]]  # a speaker, and phones that follow one another without a break
-Readings = Mapping[str, alphabets.Reading | None]
 
 
 def phone_runs(labels: Sequence[str], readings: Readings, skipped: Skipped) -> list[list[str]]:

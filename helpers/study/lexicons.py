@@ -10,16 +10,16 @@ import pandas as pd
 
 from helpers import totals
 from helpers.analysis import reliability
-from helpers.analysis.caveats import NEURAL_SCRAMBLES, SCRAMBLES
+from helpers.analysis.caveats import SCRAMBLES
 from helpers.analysis.freps import Scaling
 from helpers.analysis.spaces import Origin
-from helpers.cache import cached
 from helpers.errors import InputError
 from helpers.measuring import phonotactics
 from helpers.measuring.neighbours import NEXT, SECOND, TIER, Neighbours
 from helpers.parameters import Parameters
 from helpers.phones import is_vowel
 from helpers.reading.lexicon import VARIANT, read_lexicon
+from helpers.study.neural import NeuralRuns
 
 NEURAL, ADJACENT, ON_TIER = MODELS = ("lexicon-nn", "lexicon-pmi", "lexicon-tier")
 USUAL_MIN_TOKENS = 50
@@ -66,7 +66,7 @@ class Ratios:
 
 
 @dataclass(frozen=True)
-class Embedding(Ratios):
+class Embedding(NeuralRuns, Ratios):
     """The paper's neural model. It rests on the same counts as the log-ratios, and so takes their reliability."""
 
     size: int
@@ -76,16 +76,6 @@ class Embedding(Ratios):
     def tables(self) -> list[pd.DataFrame]:
         (left2, right2), (left1, right1) = (self.neighbours.sides(name, self.modelled) for name in (SECOND, NEXT))
         return [table[self.modelled] for table in (left2, left1, right1, right2)]
-
-    def train(self, counts: np.ndarray) -> list[pd.DataFrame]:
-        trained = cached(phonotactics.neural_vectors, counts, self.modelled, self.size, self.seed)
-        return [totals.only(table, self.kept) for table in trained]
-
-    def runs(self) -> list[pd.DataFrame]:
-        return self.train(np.array([self.tables()] * self.seeds))
-
-    def scrambled(self, seed: int) -> list[pd.DataFrame]:
-        return self.train(phonotactics.scrambles(self.tables(), NEURAL_SCRAMBLES, seed))
 
 
 def models(neighbours: Neighbours, modelled: list[str], kept: list[str], p: Parameters) -> dict[str, Ratios]:

@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from helpers.analysis import freps, reliability, significance
-from helpers.analysis.caveats import NEURAL_SCRAMBLES, SCRAMBLES
+from helpers.analysis.caveats import SCRAMBLES
 from helpers.analysis.minimal_pairs import Pair, pair_names, pairs_of
 from helpers.analysis.spaces import Vectors
 from helpers.cache import cached
 from helpers.measuring import phonotactics
 from helpers.study.inventory import Inventory
+from helpers.study.neural import NeuralRuns
 from helpers.totals import Totals, count_known, only
 
 
@@ -83,32 +84,16 @@ class Svd(LogRatios):
 
 
 @dataclass(frozen=True)
-class Neural(LogRatios):
+class Neural(NeuralRuns, LogRatios):
     size: int
     seed: int
     seeds: int
 
-    def runs(self) -> list[pd.DataFrame]:
-        return cached(_trained, self)
-
-    def scrambled(self, seed: int) -> list[pd.DataFrame]:
-        return cached(_trained_on_scrambles, self, seed)
-
-    def train(self, counts: np.ndarray) -> list[pd.DataFrame]:
-        trained = phonotactics.neural_vectors(counts, self.modelled, self.size, self.seed)
-        return [only(table, self.kept) for table in trained]
+    def tables(self) -> list[pd.DataFrame]:
+        return cached(phonotactics.neighbour_counts, self.windows, self.modelled)
 
     def speakers(self) -> int:
         return 0  # each resample would mean training every seed again
-
-
-def _trained(vectors: Neural) -> list[pd.DataFrame]:
-    return vectors.train(np.array([phonotactics.neighbour_counts(vectors.windows, vectors.modelled)] * vectors.seeds))
-
-
-def _trained_on_scrambles(vectors: Neural, seed: int) -> list[pd.DataFrame]:
-    tables = phonotactics.neighbour_counts(vectors.windows, vectors.modelled)
-    return vectors.train(phonotactics.scrambles(tables, NEURAL_SCRAMBLES, seed))
 
 
 @dataclass(frozen=True, eq=False)
