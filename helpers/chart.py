@@ -10,7 +10,7 @@ from functools import cache, cached_property
 import pandas as pd
 
 from helpers.paths import DATA
-from helpers.phones import decomposed, is_ipa, is_vowel, letters
+from helpers.phones import LEADING_MARKS, decomposed, is_ipa, is_vowel, letters
 
 OBSTRUENTS = ("stop", "affricate", "fricative")  # these are manners
 SONORANTS = ("nasal", "lateral", "approximant", "trill", "tap")
@@ -22,7 +22,6 @@ MAY_BE_IDLE = (
     *("prenasalised", "preaspirated", "glottalised", "nasalised", "breathy", "creaky", "rhotic", "atr"),
 )
 _ALWAYS_COUNT = ("voice", "lateral", "syllabic", "non-syllabic", "high", "low", "back", "central", "round")
-_IN_FRONT = dict.fromkeys("ᵐⁿᵑᶮᶯᶬᶰ", "prenasalised") | {"ʰ": "preaspirated"}  # what they mean before the letter
 
 
 @dataclass(frozen=True)
@@ -75,8 +74,8 @@ def _diacritics(phone: str) -> set[str]:
     for char in decomposed(phone):
         if letters(char):
             is_in_front = False
-        elif is_in_front and char in _IN_FRONT:
-            names.add(_IN_FRONT[char])
+        elif is_in_front and char in LEADING_MARKS:
+            names.add(LEADING_MARKS[char])
         else:
             names.add(_table("diacritics").get(f"◌{char}", {"mark": char})["mark"])
     return names

@@ -16,18 +16,18 @@ _ONE_PHONE = re.compile(
     f"[{VOWELS}]{{1,3}}[jw]?|{_CONSONANT}|[{_NASALS}]?[{STOPS}][{_FRICATIVES}]?|kp|ɡb|ŋm|[kɡŋ][{_CLICKS}]"
 )
 _SPELLINGS = {"g": "ɡ", "ʧ": "tʃ", "ʤ": "dʒ", "ʦ": "ts", "ʣ": "dz", "ʨ": "tɕ", "ʥ": "dʑ", ":": "ː", "ǝ": "ə", "ε": "ɛ"}
-_DROPPED = re.compile(
-    "[ˈˌ\u0361\u035c\\d˥-˩ˀ]*[˥-˩]|[ˈˌ\u0361\u035c\\d]|^['\"/[]|[]/]$"
-)  # stress, ties, tone, brackets
-
-
+# Tone letters; stress, ties, tone digits, upstep and downstep; and brackets.
+_DROPPED = re.compile("[ˈˌ\u0361\u035c\\d˥-˩ˀ]*[˥-˩]|[ˈˌ\u0361\u035c\\dꜛꜜ]|^['\"/[]|[]/]$")
+# On a stop, ˣ is a fricative release. Elsewhere it marks a Finnish boundary that lengthens the next consonant.
+_BOUNDARY = re.compile(f"(?<![{STOPS}{_CLICKS}])ˣ")
+LEADING_MARKS = dict.fromkeys("ᵐⁿᵑᶮᶯᶬᶰ", "prenasalised") | {"ʰ": "preaspirated", "ᶢ": "voiced"}  # before a letter
 _EJECTIVE = re.compile(f"({_CONSONANT}[ʷʲ]?)['’‘′]")  # as typed on a keyboard
 
 
 def normal_form(symbol: str) -> str:
-    """One spelling per phone: composed accents, IPA ɡ, ː and ʼ, no ligatures, tie bars, stress or tones."""
+    """One spelling per phone: composed accents, IPA ɡ, ː and ʼ, no ligatures, ties, stress, tones or boundaries."""
     spelt = unicodedata.normalize("NFD", symbol.strip()).translate(str.maketrans(_SPELLINGS))
-    return unicodedata.normalize("NFC", _EJECTIVE.sub(r"\1ʼ", _DROPPED.sub("", spelt)))
+    return unicodedata.normalize("NFC", _EJECTIVE.sub(r"\1ʼ", _DROPPED.sub("", _BOUNDARY.sub("", spelt))))
 
 
 def decomposed(phone: str) -> str:
@@ -52,6 +52,19 @@ def is_vowel(phone: str) -> bool:
 
 def is_stop(phone: str) -> bool:
     return letters(phone) in tuple(STOPS)
+
+
+@cache
+def reattached(before: str, phone: str) -> tuple[str, str]:
+    """Return two successive phones, with a mark that leads the second moved there from the end of the first.
+
+    Tools that cut IPA into phones attach every mark to the letter before it, so that Zulu's [i ᵑǃ] becomes [iᵑ ǃ].
+    """
+    mark = before[-1]
+    cannot_bear_it = is_vowel(before) or (mark != "ʰ" and letters(before) in tuple(_NASALS))
+    if mark in LEADING_MARKS and cannot_bear_it and letters(phone).startswith(tuple(STOPS + _FRICATIVES + _CLICKS)):
+        return before[:-1], mark + phone
+    return before, phone
 
 
 def match(phone: str, inventory: Collection[str]) -> str | None:

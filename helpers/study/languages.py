@@ -3,6 +3,7 @@
 ``python -m helpers.open_data`` makes their committed tables again.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
@@ -22,7 +23,7 @@ from helpers.fingerprints import stamps
 from helpers.measuring.neighbours import NEXT, Neighbours, scrambled_words
 from helpers.parameters import Parameters
 from helpers.paths import DATA, download_folder
-from helpers.phones import is_vowel
+from helpers.phones import decomposed, is_vowel, normal_form
 from helpers.reading.lexicon import Word, read_lexicon
 from helpers.study import lexicons, stored
 from helpers.study.analyses import ALIGNMENT_COLUMNS
@@ -44,10 +45,21 @@ def listed() -> pd.DataFrame:
     return table.set_index(("wikipron/" + table.iso).rename("source"))
 
 
+def _respelt(words: list[Word], iso: str) -> list[Word]:
+    """Return the words without the marks that, in this language, are no property of the phone that bears them."""
+    rules = pd.read_csv(DATA / "wikipron-marks.csv", keep_default_na=False)
+    spellings = {phone: decomposed(phone) for word in words for phone in word}
+    for rule in rules[rules.iso == iso].itertuples():
+        spellings = {phone: re.sub(rule.pattern, rule.replacement, spelt) for phone, spelt in spellings.items()}
+    phones = {phone: normal_form(spelt).split() for phone, spelt in spellings.items()}
+    return [tuple(part for phone in word for part in phones[phone]) for word in words]
+
+
 def words_of(source: str) -> list[Word]:
-    """In a fixed random order, so that the first of them are a sample."""
+    """Return a language's words in a fixed random order, so that the first of them are a sample."""
     words, _, _ = read_lexicon(download_folder() / listed().file[source], "ipa")
-    return [words[i] for i in np.random.default_rng(0).permutation(len(words))[:MOST_WORDS]]
+    sample = np.random.default_rng(0).permutation(len(words))[:MOST_WORDS]
+    return _respelt([words[i] for i in sample], listed().iso[source])
 
 
 @dataclass(frozen=True)
