@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from helpers import published
-from helpers.analysis.feature_systems import Features
+from helpers.analysis.feature_systems import Features, paper_contrasts
 from helpers.download import REGISTRY, fetch
 from helpers.errors import Faults, InputError
 from helpers.fingerprints import checksum
@@ -40,6 +40,7 @@ class OpenCorpus:
     pronounce: Callable | None = None  # for a corpus of text: from its files to utterances
     model: str = ""  # the speech model whose layers are committed
     features: Features = None
+    is_english: bool = False  # then it replicates Dunbar et al. (2015), and keeps to their six contrasts
     by: str | None = None  # the groups that are compared, unless the parameter says otherwise
 
     def corpus(self, download: bool = True) -> Corpus:
@@ -68,6 +69,8 @@ class OpenCorpus:
         data.choices[name] = inputs.read_choices(p, faults, self.name, name, p.alphabet)
         if self.features and not p.features:
             data.choices[name] = data.choices[name]._replace(features=self.features)
+        if self.is_english and not (p.contrasts or isinstance(p.features, Path)):
+            data.choices[name] = data.choices[name]._replace(contrasts=paper_contrasts())
         data.models = inputs.open_models(p, faults) if self.model else []
         data.checksums = partial(self.checksums, p)
         committed = {recipe: stored.MEASURED / f"{self.name}-{file}.npz" for recipe, file in self.tables.items()}
@@ -85,6 +88,7 @@ LIBRISPEECH = OpenCorpus(
     | {"sample": "tokens"},
     labels=DATA / "librispeech-segments.csv",
     model=MODEL,
+    is_english=True,
 )
 AMI = OpenCorpus(
     "ami",
@@ -92,6 +96,7 @@ AMI = OpenCorpus(
     uses=("phonotactics",),
     tables={name: name for name in ("windows", "windows-boundaries", "lexicon", "conditions")},
     pronounce=pronounce,
+    is_english=True,
 )
 EMODB = OpenCorpus(
     "emodb",
@@ -115,7 +120,7 @@ def authors_dataset(p: Parameters) -> Dataset:
             return {}
         return {name: Totals.of(table, [UNKNOWN] * len(table), table.index) for name, table in means.items()}
 
-    data = Inputs(vectors=tables, choices=dict.fromkeys(published.TABLES, Choices(None, None, None)))
+    data = Inputs(vectors=tables, choices=dict.fromkeys(published.TABLES, Choices(paper_contrasts(), None, None)))
     return Dataset(
         "dunbar2015", "the authors' tables", p.model_copy(update={"scaling": "zscore"}), data, ("published",)
     )
@@ -135,9 +140,7 @@ def without_speakers(totals: Totals) -> Totals:
 
 def regenerate(name: str, folder: Path, *, download: bool = True) -> None:
     if name.startswith("wikipron-"):
-        stored.save(
-            folder / f"{name}.npz", *languages.measure(name.removeprefix("wikipron-"), Parameters(download=download))
-        )
+        stored.save(folder / f"{name}.npz", languages.measure(name.removeprefix("wikipron-"), download=download), {})
         return
     corpus, recipe = TABLES[name]
     settings, measure = replace(corpus.dataset(Parameters(download=download)), committed={}).recipe(recipe)

@@ -117,7 +117,7 @@ class DatasetParameters(BaseModel):
     stop_anchor: Annotated[float, Field(ge=0, le=1)] | Literal["release"] = _declare(
         0.5, "a number from 0 to 1, or release", "Where in a stop the frames are centred."
     )
-    embedding_size: int = _whole(10, 2, 200, "Dimensions of the neural phonotactic model.")
+    embedding_size: int = _whole(10, 2, 200, "Dimensions of the factor model and the neural model.")
     svd_size: int | None = _whole(
         None, 2, 500, "Dimensions of the SVD model. By default 30, or under 38 phones a third as many as phones."
     )
@@ -130,7 +130,7 @@ class Parameters(DatasetParameters):
     datasets: dict[str, DatasetParameters] = _declare(
         {}, "names, each with its own parameters", "Several datasets, side by side."
     )
-    runs: int = _whole(20, 20, 1000, "Seeds over which the neural model's scores are averaged.")
+    runs: int = _whole(20, 20, 1000, "Random starts of the neural model, of which the best fit is kept.")
     scaling: Literal["zscore", "none", "whiten"] = _declare(
         "zscore", "zscore, none or whiten", "Applied before scoring."
     )

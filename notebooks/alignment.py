@@ -107,7 +107,7 @@ plots.legend(figure)
 page.figure(
     figure,
     "roc",
-    "ROC curves. One that hugs the top left corner has a score near 1. A neural curve shows one seed of many.",
+    "ROC curves. One that hugs the top left corner has a score near 1.",
     alt="Step-shaped ROC curves for each contrast, with one colour per representation.",
 )
 
@@ -127,6 +127,11 @@ cosines = [x @ y for x, y in combinations(unit, 2)]
 print(f"{np.mean(cosines):.4f} {scores.consistency[contrast]:.4f}")
 
 # %% [markdown]
+# Part of that agreement needs no pairs at all. If voiced consonants simply lie in one cluster and voiceless ones in
+# another, then [b] − [t] points much the same way as [d] − [p]. So we also give every first phone the second phone of
+# another pair, in all possible ways, and average the consistency. This is the consistency with *wrong partners*. The
+# lead of the true pairs over it is the evidence that the freps are *parallel*, as the paper imagines them.
+#
 # ## What are the scores?
 
 # %% tags=["remove-input"]
@@ -136,22 +141,18 @@ names = scores.representation + scores.source.map(
 )
 tables = {
     "consistency": ("consistency", "Consistency."),
+    "wrong_partners": ("wrong-partners", "Consistency with wrong partners."),
     "auc": ("alignment", "The paper's alignment score."),
 }
 for column, (name, caption) in tables.items():
     wide = scores.assign(name=names).pivot_table(
         column, "contrast", "name", sort=False, dropna=False
     )
-    note = (
-        " A neural value is the mean over its seeds."
-        if scores.runs.notna().any()
-        else ""
-    )
     wide = wide.rename_axis(columns="representation")
     page.table(
         (wide.T if len(wide) < wide.shape[1] else wide).reset_index(),
         name,
-        caption + note,
+        caption,
         scores,
     )
 scored = (
@@ -182,7 +183,9 @@ if (noted := scores.note != "").any():
 #
 # Consistency asks whether a contrast's freps point the same way. The paper's score asks whether they resemble each
 # other more than they resemble other freps. Both are about *direction*, and not whether the phones can be told apart.
-# From here on, a verdict that a contrast is *aligned* means that its consistency is above chance.
+# From here on, a verdict that a contrast is *aligned* means that its consistency is above chance. That shows that its
+# two classes of phones differ in a common direction. It does not show that the freps are parallel: for that, read the
+# size of the consistency, and its lead over wrong partners.
 #
 # ## Exercises
 #

@@ -18,7 +18,7 @@
 # %% tags=["parameters"]
 # Parameters
 planted = 20  # Artificial languages per strength, in the controls
-embedding_size = 10  # Dimensions of the neural phonotactic model
+embedding_size = 10  # Dimensions of the factor model and the neural model
 permutations = 9999  # Rotations, or shuffles, per test against chance
 seed = 0  # For every random choice in the analysis
 
@@ -36,9 +36,10 @@ from helpers.study import controls
 
 study = kernel.start("controls")
 acoustic = study.authors.get(
-    "acoustic", study.representations[0].runs[0]
+    "acoustic", study.representations[0].table
 )  # one row per phone
 ami = study["ami"].inventories["transcripts"]
+pairs = feature_systems.paper_contrasts()  # the paper's six
 
 # %% [markdown]
 # ## Does the SVD recipe keep what it is given?
@@ -53,7 +54,7 @@ rotated = pd.DataFrame(u * s, acoustic.index)
 
 tables = {f"{size} dimensions": rotated.iloc[:, :size] for size in (10, 20, 30)}
 control = {
-    name: helpers.alignment(table, permutations=permutations, seed=seed)
+    name: helpers.alignment(table, pairs, permutations, seed)
     for name, table in {"as they are": acoustic, **tables}.items()
 }
 
@@ -70,7 +71,9 @@ before, after = (
 )
 failed = (before.consistency - after.consistency).max() > 0.25
 contexts = Contexts(study["ami"].windows, ami.frequent).svd(32).loc[ami.phones]
-nearby = pd.concat(helpers.alignment(contexts.iloc[:, :size]) for size in range(28, 33))
+nearby = pd.concat(
+    helpers.alignment(contexts.iloc[:, :size], pairs) for size in range(28, 33)
+)
 reach = nearby.groupby("contrast").auc.agg(["min", "max"])
 shakiest = (reach["max"] - reach["min"]).idxmax()
 page.say(f"""
@@ -93,7 +96,7 @@ On AMI, going from 28 to 32 dimensions moves the paper's score for {shakiest} ov
 #
 # One language could be lucky, so we draw many, and count in how many a model finds each contrast. That share is its
 # *power*. There are two negative controls: nothing should be found at strength 1, and nasal and continuant should
-# never be, since no rule depends on them. Beside the book's three models we try the log-ratios *clipped* at zero, as in
+# never be, since no rule depends on them. Beside the book's four models we try the log-ratios *clipped* at zero, as in
 # the *positive* pointwise mutual information that is usual for words. That keeps which neighbours a phone seeks, and
 # loses which it avoids.
 
@@ -102,7 +105,7 @@ english = feature_systems.rows_for(feature_systems.built_in("english"), ami.freq
 trials = cached(
     controls.planted_languages,
     english,
-    feature_systems.paper_contrasts(),
+    pairs,
     languages=planted,
     embedding_size=embedding_size,
     seed=seed,
@@ -113,7 +116,7 @@ figure, axes = plots.panels(
 )
 for ax, contrast in zip(axes, trials.contrast.unique(), strict=True):
     ax.axhline(5, color=style.BAND, linewidth=3)
-    for marker, name in zip("osD^", trials.representation.unique(), strict=True):
+    for marker, name in zip("vosD^", trials.representation.unique(), strict=True):
         shade = style.colour(name.replace("clipped", "phonotactic-pmi"))
         curve = 100 * power[contrast][name].rename(str)
         line = {"linestyle": ":", "mfc": "white"} if name == "clipped" else {}
@@ -128,8 +131,8 @@ page.figure(
     figure,
     "artificial",
     f"""Power in {planted} artificial languages of 100,000 phones at each strength. The tests are
-    uncorrected, so the grey line at 5% is what luck gives. The neural model has one seed each.""",
-    alt="For six contrasts, the power of four models as the planted agreement grows stronger.",
+    uncorrected, so the grey line at 5% is what luck gives. The neural model has one start each.""",
+    alt="For six contrasts, the power of five models as the planted agreement grows stronger.",
 )
 
 # %% tags=["remove-input"]
@@ -158,12 +161,12 @@ page.table(
 )
 voice = (planted * power["voice"].xs(16, level="strength")).round().astype(int)
 page.say(f"""
-At strength 16, the log-ratios find voice in {voice["phonotactic-pmi"]} of {planted} languages, the neural
-model in {voice["phonotactic-nn"]}, and the paper's SVD in {voice["phonotactic-svd"]}. Clipping takes the consistency
-of the planted contrasts from {strongest.consistency.mean()["phonotactic-pmi"]:.2f} to
-{strongest.consistency.mean()["clipped"]:.2f}, and the power from {found[True]["phonotactic-pmi"]:.0%} to
-{found[True]["clipped"]:.0%}. The accidents are as strong as we chose to make them, so read the order of the models,
-and not the exact strengths.
+At strength 16, the log-ratios find voice in {voice["phonotactic-pmi"]} of {planted} languages, the factors in
+{voice["phonotactic-factors"]}, the neural model in {voice["phonotactic-nn"]}, and the paper's SVD in
+{voice["phonotactic-svd"]}. Clipping takes the consistency of the planted contrasts from
+{strongest.consistency.mean()["phonotactic-pmi"]:.2f} to {strongest.consistency.mean()["clipped"]:.2f}, and the power
+from {found[True]["phonotactic-pmi"]:.0%} to {found[True]["clipped"]:.0%}. The accidents are as strong as we chose to
+make them, so read the order of the models, and not the exact strengths.
 """)
 
 # %% [markdown]

@@ -105,8 +105,8 @@ for dataset in study.having("decoding"):
         figure,
         "decodable",
         f"""Two methods on the filterbank vectors of {len(tokens):,} tokens of {place}. On the left, a filled dot is
-        above chance. On the right is the weighted SVM, with speakers held out in five folds, or with each pair held out
-        in turn. Lines are 95% intervals over speakers, where there are enough.""",
+        above chance, and a cross is not testable. On the right is the weighted SVM, with speakers held out in five
+        folds, or with each pair held out in turn. Lines are 95% intervals over speakers, where there are enough.""",
         alt="Consistencies on the left and classification accuracies on the right, for the same contrasts.",
     )
 
@@ -171,7 +171,7 @@ if not study.authors:
 
 # %% tags=["if-published", "hide-input"]
 spectra = {
-    "LibriSpeech": study.representations[0].runs[0],
+    "LibriSpeech": study.representations[0].table,
     "TIMIT": study.authors["acoustic"],
 }
 measured = published.articulatory_parameters(study.authors["articulatory"])
@@ -271,8 +271,8 @@ if permutations:
 # ## Summary
 #
 # *Decodable* means that the information is there for a learner who is told what to look for. *Aligned*, in the sense of
-# our verdicts, means that the pairs share one direction without any reweighting of the dimensions. Say which you mean
-# when you claim that a representation has a feature.
+# our verdicts, means that the two classes differ in a common direction, without any reweighting of the dimensions. Say
+# which you mean when you claim that a representation has a feature.
 #
 # ## Exercises
 #

@@ -20,8 +20,9 @@ seed = 0  # For every random choice in the analysis
 permutations = 9999  # Rotations, or shuffles, per test against chance
 
 # %% tags=["remove-cell"]
-from helpers.analysis.significance import ABOVE
-from helpers.site import kernel, page
+from helpers.analysis.significance import ABOVE, ALPHA
+from helpers.site import headlines, kernel, page
+from helpers.study import languages
 from helpers.study.claims_dunbar import PLACE
 from helpers.study.claims_kisler import TIE
 
@@ -57,24 +58,35 @@ place is {hardest.index[0]}, with a consistency of {hardest.iloc[0]:.2f}. On a s
 {new_pairs[hardest.index[0]]:.0%}. In the best layer of a speech model, its consistency is
 {best.consistency:.2f}{tested}. A feature can be there to be read off, without the test finding one direction.
 """)
-voice = (
-    ours.query("source == 'ami' and contrast == 'voice'")
-    .set_index("representation")
-    .consistency
+counted = study.results("words").query(
+    "representation == 'lexicon-factors' and contrast == 'voice'"
+)
+voice = counted.groupby("condition").consistency.mean()
+four_ways = languages.four_ways(study.parameters)
+firm = headlines.in_words(four_ways.contrast[four_ways.firm].unique())
+page.say(f"""
+**In distribution, the counting matters.** In the factor model, English voicing has a consistency of
+{voice["tokens, run together"]:.2f} over running speech, and of {voice["types, apart"]:.2f} when each word counts once.
+Without the words in *-s* and *-ed* that is {voice["types without -s and -ed"]:.2f}, so the lexicon's voicing owes much
+to two suffixes. {{ref}}`Across languages <languages>`,
+{page.either("the evidence is firm only for …", firm, "this build finds no contrast to be firm")}. The first paper took
+its negative result as a challenge to theories in which features emerge from a language's patterns. Lexicons answer a
+part of that challenge. They hold a signal, but we gave the test its pairs, and a learner would have to find them.
+""")
+unseen = study.results("held out").query("group == 'all consonants'")
+carried, others = (
+    headlines.in_words(unseen.feature[chosen])
+    for chosen in (unseen.p_holm <= ALPHA, unseen.p_holm > ALPHA)
 )
 page.say(f"""
-**In distribution, the counting matters.** In the first paper's neural model, voice has a consistency of
-{voice["phonotactic-nn"]:.2f} over running speech, and of {voice["lexicon-nn"]:.2f} when each word counts once. The
-paper took its negative result as a challenge to theories in which features emerge from a language's patterns. Lexicons
-answer {{ref}}`part of that challenge <languages>`. They hold a signal, but we gave the test its pairs, and a learner
-would have to find them.
+**In classification, the baseline matters.** A high accuracy can come from a common class, or from remembering a few
+phones. Only {{ref}}`a phone that the classifier has never heard <held-out>` tests the feature itself. The second
+paper's seven consonants are too few for that test, so we also run it on all of EmoDB's.
+{page.either("There, … carry over to a new consonant.", carried, "")}
+{page.either("That is not shown for ….", others, "")}
 """)
 
 # %% [markdown]
-# **In classification, the baseline matters.** A high accuracy can come from a common class, or from remembering a few
-# phones. Only {ref}`a phone that the classifier has never heard <held-out>` tests the feature itself, and a small
-# inventory leaves few to hold out.
-#
 # Both methods earn their keep. Alignment sets any representation against a feature table, with no training. Ranking and
 # classification say which cues carry a feature, and how reliably. Each needs what its short paper had no room for: a
 # valid test and a positive control for the first, and baselines, class weights and held-out phones for the second.
@@ -107,6 +119,10 @@ for paper, rows in claims.groupby("paper"):
 # **That a feature is absent.** An inventory has only a few minimal pairs per contrast, and no amount of audio adds
 # more. The rotation test therefore has little power, and a result that is not above chance confirms nothing.
 #
+# **That freps are parallel.** A verdict shows that two classes of phones differ in a common direction. Parallel freps
+# need a high consistency too, and one that leads that of wrong partners. And a feature can be at work in a language
+# without parallel freps, as {ref}`Turkish vowel harmony <harmony>` shows.
+#
 # **That the papers' numbers were wrong.** Except for the authors' four tables, our data are not theirs. Read English,
 # dictionary pronunciations and ten acted German sentences each differ from the corpus that they replace. Our acoustic
 # measures share their names with openSMILE's, but not their exact values.
@@ -118,8 +134,8 @@ for paper, rows in claims.groupby("paper"):
 # The verdicts above are computed, by the rules below. They are our reading of claims that the papers state in
 # words, and we wrote them with the results in view. Each part of a claim is supported, goes against it, or is left
 # open. The claim is *replicated* if every part is supported, and *not replicated* if more parts go against it than for
-# it. Otherwise it holds *partly* if at least half are supported, and is *inconclusive* if fewer are. A borderline test
-# leaves a part open, and so does a test that finds nothing where the claim is that nothing is there.
+# it. Otherwise it holds *partly* if at least half are supported, and is *inconclusive* if fewer are. A test that finds
+# nothing leaves a part open where the claim is that nothing is there.
 
 # %% tags=["remove-input"]
 page.table(

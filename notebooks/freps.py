@@ -102,7 +102,8 @@ page.table(
 
 # %% [markdown]
 # The authors chose these pairs by hand. Deriving them lets the same method serve any language. Without a table of
-# yours, the features come from the {ref}`IPA chart <chart>`, and two pairs are enough. Here is Spanish:
+# yours, the features come from the {ref}`IPA chart <chart>`, and two pairs are enough for a score, although a
+# test needs three. Here is Spanish:
 
 # %%
 spanish = helpers.contrasts_for("p t k b d ɡ f θ s x tʃ m n ɲ l ʎ r ɾ i e a o u")
@@ -131,19 +132,21 @@ for dataset in study.having("contrasts"):
         each for each in dataset.inventories.values() if len(each.contrasts)
     ):
         table = inventory.contrasts
-        if inventory.choices.contrasts is not None:
+        if table.equals(
+            in_inventory(feature_systems.paper_contrasts(), inventory.phones)
+        ):
+            origin = "They are the paper's, with the reference pairs that its authors drew from four feature tables."
+        elif inventory.choices.contrasts is not None:
             origin = "They are the ones that you listed."
             turned = [
                 pair for pairs in inventory.oriented.turned.values() for pair in pairs
             ]
             if turned:
                 origin += f" To run like the others, {page.listing(pair_names(turned))} had to be turned round."
-        elif table.equals(
-            in_inventory(feature_systems.paper_contrasts(), inventory.phones)
-        ):
-            origin = "They are the paper's, with the reference pairs that its authors drew from four feature tables."
         else:
-            origin = "They were derived from the features."
+            origin = "They are the default for these phones and features."
+        if any(inventory.oriented.twins.values()):
+            origin += " Of pairs that differ only in a diacritic, the plainest is kept."
         _, inputs = tables.setdefault((origin, table.to_csv()), (table, []))
         inputs.append(f"{dataset.title} ({inventory.input})")
 
@@ -174,7 +177,7 @@ for (origin, _), (table, inputs) in tables.items():
 
 # %% tags=["hide-input"]
 example, contrast = study.example
-means = example.runs[0].loc[:, example.runs[0].nunique() > 1]  # one row per phone
+means = example.table.loc[:, example.table.nunique() > 1]  # one row per phone
 pairs, reference_pair = example.pairs(contrast), example.pairs(contrast, "reference")[0]
 
 # %%

@@ -59,8 +59,10 @@ pairs = first.inventory.contrasts
 # - **Cues.** A cue's *effect* is its mean difference between the first and the second phones, in its own unit.
 #
 # The tests are over speakers, since one person's tokens are not independent. We leave out one speaker at a time and see
-# how far a difference moves. That pairs the test wherever a speaker is in both groups. Holm's correction is over all
-# tests of one quantity. With fewer than five speakers in a group, we describe and do not test.
+# how far a difference moves. Two groups may share all, some or none of their speakers, and the test is paired as far as
+# they do. Holm's correction is over all tests of one quantity, for consonants and for vowels apart. With fewer than
+# five speakers in a group, we describe and do not test. Nor do we test consistency where a group's freps are over three
+# quarters noise, since the correction then fails.
 
 # %%
 compared = helpers.compare(

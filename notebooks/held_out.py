@@ -130,6 +130,12 @@ for token_set in study.having("classes"):
 # does. The classifier here is a *linear discriminant*, a flat boundary that follows from the classes' means and
 # covariance, and so is quick enough to fit thousands of times.
 
+# %% [markdown] tags=["if-default"]
+# The paper's group of *consonants* has only seven: [m n ŋ l r j h]. They can be divided in so few ways that no feature
+# could pass the corrected test. So we also try *all consonants* of EmoDB, which are 20 without [ʔ]. Their classes are
+# the usual ones, with [ç] and [j] as coronals, and [l] as no continuant. Every sonorant is voiced, so *voice* could
+# pass by telling sonorants from obstruents. To check that, we try two features among the 14 *obstruents* alone.
+
 # %%
 by_class = recalls.groupby(["group", "feature", "has_feature"]).recall.mean()
 by_feature = by_class.groupby(["group", "feature"]).mean()
@@ -139,7 +145,7 @@ by_feature.to_frame("mean recall").head(4)
 for token_set in study.having("classes"):
     place = page.plain(token_set.title)
     summary = study.results("held out", token_set).query("split == 'phone'")
-    recalls = study.results("recalls", token_set)
+    recalls = study.results("recalls", token_set).query("group != 'obstruents'")
     if len(recalls):
         names = plots_classes.feature_names(recalls)
         figure, axes = plots.panels(names.unique(), 2, 1.6, sharey=True)
@@ -167,7 +173,8 @@ for token_set in study.having("classes"):
         )
 
     shown = {
-        "feature": plots_classes.feature_names(summary),
+        "phones": summary.group,
+        "feature": plots_classes.spelt_out(summary),
         "mean recall": summary.phone_recall.map(page.percent),
         "arbitrary classes": summary.baseline.map(page.percent),
         "how many": summary.assignments.astype("Int64"),
@@ -176,11 +183,11 @@ for token_set in study.having("classes"):
         "note": summary.note,
     }
     caption = f"""The discriminant on the {token_set.usual} best measures of {place}, with each phone held out in turn.
-    Recall is in %, and Holm's correction is over the features."""
+    Recall is in %, and Holm's correction is over the features of one group of phones."""
     page.table(pd.DataFrame(shown), "unseen-phones", caption, summary)
-    if tests := summary.p_value.count():
+    if summary.p_value.count():
         names, is_first = (
-            shown["feature"],
+            plots_classes.feature_names(summary),
             summary.p_value * (summary.assignments + 1) < 1.5,
         )
         page.say(
@@ -193,7 +200,7 @@ for token_set in study.having("classes"):
         if (unlucky := is_first & (summary.p_holm > 0.05)).any():
             page.say(f"""
             No arbitrary class beats *{page.listing(names[unlucky])}* either, but there are too few for significance.
-            With n arbitrary classes, p cannot fall below 1 / (n + 1), and there are {tests} tests to correct for.
+            With n arbitrary classes, p cannot fall below 1 / (n + 1), and the correction raises it further.
             """)
 
 # %% [markdown]
@@ -201,6 +208,9 @@ for token_set in study.having("classes"):
 # says.
 
 # %% [markdown] tags=["if-default"]
+# With the default settings, manner and voicing carry over to a new consonant, and backness to a new vowel. The place of
+# a consonant is not shown to. The paper's seven consonants alone would have shown nothing for any feature.
+#
 # ## What do the paper's class ratios imply?
 #
 # {cite:t}`kisler2013` give the ratio of the two classes for each feature. That is enough to work out their baselines,

@@ -37,8 +37,8 @@ page.say(headlines.findings(study, scores))
 titles = {
     "acoustic": "sound",
     "articulatory": "articulation",
-    "phonotactic-nn": "conversation",
-    "lexicon-nn": "vocabulary",
+    "phonotactic-factors": "conversation",
+    "lexicon-factors": "vocabulary",
 }
 shown = (
     scores.assign(panel=scores.representation.map(titles))
@@ -51,7 +51,8 @@ page.figure(
     f"""How alike each difference is from one pair of English consonants to the next, where 1 means identical. Chance
     gives the grey bands. Coronal sounds are made with the front of the tongue, dorsal ones with its back, and labial
     ones with the lips. The sound is LibriSpeech's, the articulation is from Dunbar et al., and the conversation and
-    its vocabulary are AMI's. {page.interval_note(shown)}""",
+    its vocabulary are AMI's, in the factor model.
+    {page.interval_note(shown)}""",
     alt="Consistency of six contrasts in sound, articulation and distribution, beside bands that show chance.",
 )
 

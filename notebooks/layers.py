@@ -87,7 +87,8 @@ for dataset, network in studied:
         [study.results("alignment", dataset), study.results("layers", dataset)]
     )
     trained, untrained = (
-        rows[rows.family == name] for name in (network, network + UNTRAINED)
+        rows[rows.representation.str.startswith(f"{name}:layer")]
+        for name in (network, network + UNTRAINED)
     )
     baselines = rows[rows.representation.isin(["acoustic", "pooled-mel"])]
     place = f"{page.plain(network)}, on {page.plain(dataset.title)}. {page.interval_note(trained)}"
@@ -132,7 +133,7 @@ for dataset, network in studied:
 #
 # The best of many layers will look good even if all are noise. A fair test lets chance choose too: for each
 # rotation we score every layer, and keep the best. The true best is compared with those. Holm's correction then
-# covers the contrasts.
+# covers the contrasts of consonants, and apart from them those of vowels.
 
 # %% tags=["remove-input"]
 for dataset, network in studied:

@@ -144,8 +144,9 @@ for dataset in study.having("time"):
 # %% [markdown]
 # ## When does a feature have one direction?
 #
-# The same measures, averaged by phone, make six representations. The stops give each contrast of place only two pairs,
-# so these tests have little power. Holm's correction is over all points and contrasts.
+# The same measures, averaged by phone, make six representations. A test needs three pairs. A contrast with two, as
+# place has among the stops, gets a curve but no band of chance. Holm's correction is over all the tests of the stops,
+# and apart from them over those of the diphthongs.
 
 # %% tags=["hide-input"]
 for dataset in study.having("time"):
@@ -173,7 +174,7 @@ for dataset in study.having("time"):
             page.either(
                 "After the correction, the test finds a direction for ….",
                 found.contrast + " at " + found.representation,
-                "After the correction, no contrast is above chance at any point.",
+                "After the correction, no contrast that was tested is above chance at any point.",
             )
         )
 
@@ -187,7 +188,7 @@ early, late = (
     for point in ("20%", "80%")
 )
 page.say(f"""
-The glides of the diphthongs are easy to recognise, yet the test finds no direction for them in these 106 measures. The
+The glides of the diphthongs are easy to recognise, yet their consistency is low in these 106 measures. The
 reason may be that most of those say little about a vowel, and weigh as much as any other. In F1 and F2 alone, the
 consistency of the glide to the front goes from {early["front diphthong"]:.2f} at 20% to {late["front diphthong"]:.2f}
 at 80%. We chose those two measures after looking, and did not test them.

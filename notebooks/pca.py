@@ -39,7 +39,7 @@ study = kernel.start("pca")
 example = (
     study.example.representation if study.has("contrasts") else study.representations[0]
 )
-means = example.runs[0].loc[:, example.runs[0].nunique() > 1]  # one row per phone
+means = example.table.loc[:, example.table.nunique() > 1]  # one row per phone
 tested_pairs = example.contrasts
 
 # %% [markdown]
@@ -72,7 +72,7 @@ page.figure(
     figure,
     "maps",
     """The phones on the first two components. Those in bold belong to a tested pair. A symbol that would cover
-    another is moved aside, on a line from its true place. A neural map shows one seed.""",
+    another is moved aside, on a line from its true place.""",
     alt="For each representation, IPA symbols placed by their first two principal components.",
 )
 

@@ -26,7 +26,7 @@ frames = 11  # Frames of the acoustic representation, 10 ms apart
 window = 25.0  # The length of a frame, in milliseconds
 stop_anchor = 0.5  # Where in a stop the frames are centred
 svd_size = None  # Dimensions of the SVD model
-embedding_size = 10  # Dimensions of the neural phonotactic model
+embedding_size = 10  # Dimensions of the factor model and the neural model
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -76,7 +76,7 @@ vector is the mean over all its tokens, and `helpers.filterbank_vectors` gives i
 
 # %% tags=["if-audio", "hide-input"]
 for dataset in study.having("audio"):
-    acoustic, bank = dataset.representations["acoustic"].runs[0], dataset.filterbank
+    acoustic, bank = dataset.representations["acoustic"].table, dataset.filterbank
     familiar = [phone for phone in "tdnszm" if phone in acoustic.index]
     shown = list(dict.fromkeys([*familiar, *acoustic.index]))[:6]
     anchor = (
@@ -144,17 +144,31 @@ log_ratios = np.log(ratios) * np.sqrt(share)
 log_ratios.shape
 
 # %% [markdown] tags=["if-phonotactics"]
+# **The factor model** (*phonotactic-factors*) is our addition too, and the book's headlines rest on it. It takes these
+# log-ratios for the phones one and two places away on each side, and keeps the ten directions along which they vary
+# most. In finding those, a phone weighs as much as its count, so that the accidents of rare phones claim none of them.
+# It needs no training and no seed, and its columns are not scaled again. With the left half above, it is this:
+
+# %% tags=["if-phonotactics"]
+weighted = log_ratios.mul(np.sqrt(observed.sum(axis=1)), axis=0)
+directions = np.linalg.svd(weighted, full_matrices=False).Vh[:embedding_size]
+factors = log_ratios @ directions.T
+factors.shape
+
+# %% [markdown] tags=["if-phonotactics"]
 # **The neural model** (*phonotactic-nn*) learns a short vector for each phone, from which four logistic regressions
 # predict its neighbours at distances one and two. Its *loss* is the mean negative log probability of the true
-# neighbour. That depends only on four tables of counts, so it trains on those and never on the running text. It
-# starts from random numbers, and many different sets of vectors predict equally well. We therefore train it many
-# times, and always report the mean score.
+# neighbour. That depends only on four tables of counts, so it trains on those and never on the running text. As
+# the paper describes it, its vectors can be stretched in any direction and still predict equally well, so its scores
+# would depend on where training happens to stop. We therefore add a small penalty on the squared weights of both
+# layers, which settles the stretching, and we do not scale the columns again. Training can also end in a local minimum,
+# so we start it from random numbers many times, and keep the best fit.
 
 # %% tags=["if-phonotactics", "remove-input"]
-losses, origin = [run.attrs["loss"] for run in neural.runs], page.plain(text.title)
+losses, origin = neural.table.attrs["losses"], page.plain(text.title)
 page.say(f"""
-The counts come from {windows.sum():,} tokens in {origin}. Over {len(losses)} seeds the loss lies between
-{min(losses):.3f} and {max(losses):.3f}, where a blind guess would cost {np.log(len(modelled)):.3f}.
+The counts come from {windows.sum():,} tokens in {origin}. Over {len(losses)} starts the loss, with its penalty, lies
+between {min(losses):.4f} and {max(losses):.4f}, where a blind guess would cost {np.log(len(modelled)):.3f}.
 """)
 if "phonotactic-svd-boundaries" in text.representations:
     page.say(
@@ -182,10 +196,10 @@ page.figure(
 # ## What if each word counts once?
 #
 # In running speech, a few common words supply most of the neighbours. A *lexicon* counts each word once, and only the
-# neighbours within it. *lexicon-nn* is the paper's neural model on those counts: a short vector for each phone, trained
-# to predict the phones one and two places away. *lexicon-pmi* holds log-ratios of observed to expected counts, for the
-# phone or the edge of the word on either side. *lexicon-tier* does the same for the nearest vowel of a vowel and the
-# nearest consonant of a consonant, which is where harmony acts.
+# neighbours within it. *lexicon-factors* is the factor model on those counts, and *lexicon-nn* the paper's neural
+# model. Each gives a phone a short vector, from the phones one and two places away. *lexicon-pmi* holds log-ratios of
+# observed to expected counts, for the phone or the edge of the word on either side. *lexicon-tier* does the same for
+# the nearest vowel of a vowel and the nearest consonant of a consonant, which is where harmony acts.
 
 # %% tags=["if-lexicon", "hide-input"]
 for dataset in study.having("lexicon"):
@@ -197,7 +211,7 @@ for dataset in study.having("lexicon"):
         )
     )[:15]
     if len(vowels) > 1:
-        before = on_tiers.runs[0].loc[vowels, [f"before {vowel}" for vowel in vowels]]
+        before = on_tiers.table.loc[vowels, [f"before {vowel}" for vowel in vowels]]
         figure, [ax] = plots.panels([""], height=3.8)
         reach = before.abs().max(axis=None)
         plots.heat_map(
@@ -269,7 +283,7 @@ else:
 
 # %% tags=["remove-input"]
 sizes = [
-    (each.where, each.name, *each.runs[0].shape, " ".join(each.runs[0].index))
+    (each.where, each.name, *each.table.shape, " ".join(each.table.index))
     for each in study.representations
 ]
 sizes = pd.DataFrame(

@@ -156,8 +156,7 @@ plots.legend(figure)
 page.figure(
     figure,
     "figure3",
-    """ROC curves for voice. Those of the authors' tables are the paper's Figure 3. Our neural curve shows one seed,
-    whereas our score above is the mean over all.""",
+    "ROC curves for voice. Those of the authors' tables are the paper's Figure 3.",
     alt="ROC curves for voice in each representation.",
 )
 

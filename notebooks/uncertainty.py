@@ -103,7 +103,7 @@ page.figure(
 # %% tags=["if-default", "remove-input"]
 described = ["nasal", "continuant", "voice", "place", "posterior"]
 [trained, _] = study["librispeech"].layers.values()
-real = {"wav2vec2's layer 2": trained[2].runs[0]}
+real = {"wav2vec2's layer 2": trained[2].table}
 if study.authors:
     real["articulation"] = study.authors["articulatory"]
 english = feature_systems.built_in("english").loc[
@@ -139,10 +139,17 @@ therefore rests on rotation. The paper's score and its shuffles remain as a desc
 # ## What are the verdicts?
 #
 # One test in twenty passes by luck. Holm's correction {cite:p}`holm1979` multiplies the smallest p-value by the
-# number of tests, the next by one less, and so on. We apply it over each representation's contrasts, and call one
-# *above chance* if its corrected p-value is at most 0.05. A p-value from random rotations is itself an estimate. Where
-# its 99.9% range could change the verdict, we take up to twenty times as many. If it still could, the verdict is
-# *borderline*.
+# number of tests, the next by one less, and so on. We apply it over each representation's contrasts of consonants, and
+# apart from them over its contrasts of vowels. A p-value from random rotations is itself an estimate, so where other
+# rotations could change the verdict, we take up to twenty times as many. There are three verdicts:
+#
+# - *Above chance:* the corrected p-value is at most 0.05.
+# - *Not above chance:* the test finds no direction. That is no proof that the feature is absent.
+# - *Not testable:* the test could not have told. Usually the contrast has only two pairs. The p-value would then depend
+#   mostly on whether the two freps are equally long, so we make no test, and the correction does not count one.
+#
+# Pairs that differ only in a diacritic, such as u–y and uː–yː, are *twins*. They agree if [u] is merely like [uː], with
+# no feature at all, so only the plainest of them is scored.
 #
 # The grey bands hold the central 95% of rotations. The test is one-sided and corrected, so a verdict follows from the
 # p-value, and not from the edge of a band. *Reliability*, which a later section explains, is the share of the freps
@@ -162,6 +169,7 @@ def report(rows: pd.DataFrame, title: str) -> None:
         "contrast": rows.contrast,
         "consistency": rows.consistency,
         "interval": list(map(page.span, rows.consistency_low, rows.consistency_high)),
+        "wrong partners": rows.wrong_partners,
         "reliability": rows.reliability,
         "p": rows.p_value.map(page.p_text),
         "Holm": rows.p_holm.map(page.p_text),
@@ -180,28 +188,22 @@ for dataset in study.having("contrasts"):
     report(study.results("alignment", dataset), page.plain(dataset.title))
 
 # %% [markdown]
-# *Not above chance* is no proof that a feature is absent. The consistency that passes depends on the
-# freps. It is high when they are few, or lie near one line, since their rotations then often agree as well.
+# The consistency that passes depends on the freps. It is high when they are few, or lie near one line, since their
+# rotations then often agree as well.
 #
-# Pairs that differ only in a diacritic, such as u–y and uː–yː, are *twins*. They agree if [u] is merely like [uː], with
-# no feature at all. So a finding must also reach p ≤ 0.05 with one pair of each, or else it *rests on twins*.
+# ## What does a verdict show?
+#
+# The mean of the freps is the difference between the means of the two classes, however the phones are paired. So *above
+# chance* shows that the classes differ in a common direction, and no more. Two loose clusters of phones will pass, even
+# if [b] is no more like [p] than like [t]. Whether the freps are *parallel* is a matter of size. Read the consistency
+# first, and then its lead over the column of wrong partners, which two clusters would equal.
 
 # %% [markdown] tags=["if-distribution"]
-# Distribution has a trap of its own. A model learns less about a rare phone, so where one side of a contrast is always
-# the rarer, as long consonants are, frequency alone gives its freps a direction. We therefore also *scramble* the data,
-# dealing the consonants at random over the consonants' positions, and the vowels over theirs. A finding must beat all
-# 39 scrambles, or 19 for a neural model. If it does not, and they show a direction, it is *explained by frequency*. The
-# SVD is not checked so, because its relative frequencies do not shrink for a rare phone.
-
-# %% tags=["if-distribution", "remove-input"]
-neural = study.results("alignment").dropna(subset=["auc", "runs"])
-if len(neural):
-    widest = neural.loc[(neural.run_max - neural.run_min).idxmax()]
-    page.say(f"""
-    The neural model also depends on its seed. Over {widest.runs:.0f} seeds that fit about equally well, the paper's
-    score for {page.plain(widest.contrast)} runs from {widest.run_min:.2f} to {widest.run_max:.2f}. One run is not a
-    result. We test the mean over the seeds, and apply each rotation to all of them.
-    """)
+# Distribution has a trap of its own. The log-ratios of a rare phone shrink towards zero, so where one side of a
+# contrast is always the rarer, as long consonants are, frequency alone gives its freps a direction. We therefore also
+# *scramble* the data, dealing the consonants at random over the consonants' positions, and the vowels over theirs. A
+# finding of the log-ratios or their factors must beat all 39 scrambles. If it does not, it is *not above chance*, and a
+# note says why. The SVD and the neural model shrink a rare phone no more than a common one, and need no such check.
 
 # %% [markdown] tags=["if-default"]
 # ## What becomes of the paper's Figure 4?
@@ -245,18 +247,26 @@ else:
 #
 # A mean of few tokens is noisy, and noise pulls consistency towards zero. A frep's *reliability* is the share of its
 # squared length that is not noise, which follows from how much the tokens of its phones vary. It is about the cosine
-# that you would find between this frep and the same one from as many new tokens. Below 0.7, a contrast that fails the
-# test gets the verdict *too few tokens*, since it might well pass with more. The phonotactic models all take the
+# that you would find between this frep and the same one from as many new tokens. A low value means either that the
+# tokens are too few or that the two phones hardly differ, so it changes no verdict. The phonotactic models all take the
 # reliability of the counts of adjacent phones. A table of means has none.
 #
 # ## Would other speakers give the same result?
 #
-# Tokens from one speaker are not independent, so the unit to resample is the speaker. We draw as many speakers as
-# there are, with replacement, rebuild the vectors, and score again. With $n$ speakers, the 95% interval reaches
-# $t_{n-1} \sqrt{n / (n-1)}$ times the root mean square of those changes to either side. Noise shrinks consistency,
-# so its interval also reaches higher by as much as the resamples fall on average. It needs five known speakers,
-# and {ref}`checks` gives its coverage. It says nothing about other choices of pairs, which is why a narrow interval can
-# lie inside the band of chance. The neural model has none, since each resample would mean training all its seeds again.
+# Tokens from one speaker are not independent, so our 95% intervals are over speakers, and need five of them. For the
+# paper's score we draw as many speakers as there are, with replacement, rebuild the vectors, and score again. With $n$
+# speakers, the interval reaches $t_{n-1} \sqrt{n / (n-1)}$ times the root mean square of those changes to either side.
+#
+# Consistency needs more care, because noise makes freps longer, and so lowers the cosines between them. An interval
+# around the value that we report would be too low. But the noise of two speakers is independent, so products of freps
+# from *different* speakers are right on average, and they give a second estimate that is corrected for noise. For each
+# estimate we make a *jackknife* interval, by leaving out one speaker at a time and seeing how far it moves. Our
+# interval spans both. If a frep is over three quarters noise, the correction fails, and the interval runs to the end of
+# the scale.
+#
+# {ref}`checks` gives the coverage. An interval says nothing about other choices of pairs, which is why a narrow one can
+# lie inside the band of chance. There is none if only one speaker has one of the phones, and none for the neural model,
+# which would have to be trained again each time.
 
 # %% [markdown] tags=["if-default"]
 # The authors' tables hold one mean per phone, with the speakers already averaged away, so they get no interval. Nor
@@ -275,7 +285,7 @@ page.figure(
     alt="A small square heat map of cosines for each contrast.",
 )
 changes = scores.leave_one_out(
-    example.runs, example.contrasts, example.scaling
+    example.table, example.contrasts, example.scaling
 ).dropna()
 if len(changes):
     listed = changes.without + changes.change.map(" {:+.2f}".format)

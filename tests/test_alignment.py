@@ -48,7 +48,7 @@ def test_figure_4_is_reproduced(need):
     need("dunbar2015")
     tables = published.authors_tables(download=False)
     assert [table.shape for table in tables.values()] == [(37, 440), (29, 319), (39, 10), (38, 30)]
-    ours = pd.concat([helpers.alignment(table) for table in tables.values()])
+    ours = pd.concat([helpers.alignment(table) for table in tables.values()]).query("group == 'consonants'")
     assert list(ours.contrast) == list(published.figure4().contrast)
     assert np.abs(ours.auc.to_numpy() - published.figure4().auc).max() < 1e-6
 
@@ -130,7 +130,7 @@ def test_invalid_vectors(vectors):
 
 def test_leaving_a_pair_out():
     vectors = random_vectors(0)
-    row = scores.leave_one_out([vectors], PAIRS).set_index("without").loc["b–p"]
+    row = scores.leave_one_out(vectors, PAIRS).set_index("without").loc["b–p"]
     assert row.consistency == pytest.approx(slow_consistency(vectors, pairs_of(PAIRS, "voice")[1:]))
 
 

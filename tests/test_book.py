@@ -36,9 +36,12 @@ def test_the_results(default_book):
     assert pooled.query("contrast == 'voice'").verdict.tolist() == ["above chance"] * 3
     assert scores.groupby("source").consistency_low.count().to_dict() == {"ami": 0, "dunbar2015": 0, "librispeech": 6}
     assert sorted(set(scores.groupby(["source", "family"]).size())) == [6, 78]
-    assert scores.p_holm.notna().all() and scores.query("source == 'ami'").runs.max() == 20
+    assert scores.p_holm.notna().all() and scores.wrong_partners.notna().all()
+    assert set(lexicons.verdict) == {"above chance", "not above chance", "not testable"}
+    assert lexicons.p_value.isna().equals(lexicons.pairs < 3)
+    assert "vowels" in set(lexicons.query("source == 'wikipron/eng'").group)
     classes = pd.read_csv(default_book / "results" / "classification.csv")
-    assert classes.groupby("split").size().to_dict() == {"phone": 11, "speaker": 33, "stratified": 198, "text": 33}
+    assert classes.groupby("split").size().to_dict() == {"phone": 20, "speaker": 33, "stratified": 198, "text": 33}
     assert len(pd.read_csv(default_book / "results" / "ranking.csv")) == 11 * 2 * 106
     assert len(list((default_book / "figures").glob("*.pdf"))) > 25
 
@@ -49,14 +52,22 @@ def test_fixed_sentences_hold_for_the_default_data(site, default_book):
     assert "Q² is 0.5" in pages["decodable"] and "So [h] alone could produce much" in pages["held_out"]
     assert "The recipe fails this control" in pages["controls"]
     assert not [name for name in ("reproduction", "decodable") if "frepbook" in pages[name]]
-    assert "In lexicon-nn, the test finds a direction for voice" in pages["words"]
-    assert all(f"the control holds by rule {rule}" in pages["languages"] for rule in (4, 5))
-    assert "no contrast shows in most lexicons" in pages["languages"]
-    words = pd.read_csv(default_book / "results" / "words.csv").query(
-        "representation == 'lexicon-nn' and contrast == 'voice'"
+    assert all(
+        f"In {name}, the test finds a direction for voice" in pages["words"]
+        for name in ("lexicon-factors", "phonotactic-nn")
     )
-    voice = words.set_index("condition").consistency
+    assert all(
+        words in pages["languages"] for words in ("positive control fails", "3 of the seven", "negative control holds")
+    )
+    assert "the evidence is firm for coronal-labial and voice." in pages["languages"]
+    assert "largely through two suffixes" in pages["index"]
+    assert "voicing, continuancy, sonorancy, nasality and vowel backness than with arbitrary" in pages["index"]
+    words = pd.read_csv(default_book / "results" / "words.csv").query(
+        "representation == 'lexicon-factors' and contrast == 'voice'"
+    )
+    voice = words.groupby("condition").consistency.mean()
     assert voice["tokens without the 100 commonest"] > 0.5 > 0.2 > voice["types without obstruent clusters"]
+    assert voice.filter(like="at random").min() > 0.4
     over_time = (
         pd.read_csv(default_book / "results" / "time-classification.csv").set_index(["feature", "point"]).sort_index()
     )

@@ -1,4 +1,4 @@
-"""False alarms under realistic nulls, and the coverage of intervals. Add -rP to see the figures."""
+"""False alarms under realistic nulls, and the coverage of an accuracy's interval. Add -rP to see the figures."""
 
 import numpy as np
 import pandas as pd
@@ -7,9 +7,7 @@ import pytest
 from helpers import open_data
 from helpers.analysis import calibration, classification, rotations, significance
 from helpers.analysis.feature_systems import built_in
-from helpers.analysis.spaces import Space, speaker_intervals
 from helpers.parameters import Parameters
-from helpers.totals import Totals
 from tests.synthetic import CONSONANTS
 from tests.test_alignment import PAIRS
 
@@ -49,46 +47,10 @@ def test_false_alarms_when_pairs_share_phones(pairs):
     for seed in range(2000):
         vectors = rng.normal(size=(18, 30)) / np.arange(1, 31) @ rng.normal(size=(30, 30))
         own = (vectors[pairs[:, 0]] - vectors[pairs[:, 1]]) / vectors.std(axis=0)
-        chance = rotations.null((own @ own.T)[None], pairs, 99, seed)[0]
+        chance = rotations.null(own @ own.T, pairs, 99, seed)
         passed.append(significance.p_value(rotations.consistency(own @ own.T), chance) <= 0.05)
     print(f"false alarms {np.mean(passed):.3f}")
     assert 0.03 <= np.mean(passed) <= 0.07
-
-
-def synthetic_speakers(rng, count, _):
-    """True vectors with partly aligned features, and speakers whose means stray half as far as the phones differ."""
-    values = pd.get_dummies(FEATURES).to_numpy(float)
-    truth = values @ rng.normal(size=(values.shape[1], 30)) * 0.5 + rng.normal(size=(15, 30))
-    means = pd.DataFrame(np.vstack([truth + rng.normal(0, 0.5 * truth.std(), truth.shape) for _ in range(count)]))
-    return pd.DataFrame(truth, CONSONANTS), Totals.of(means, np.repeat(range(count), 15), CONSONANTS * count).sums
-
-
-def real_speakers(rng, count, totals):
-    """LibriSpeech's 40 speakers stand for the population."""
-    drawn = rng.choice(totals.sums.index.unique("speaker"), count)
-    return totals.means, pd.concat(
-        {number: totals.sums.loc[name] for number, name in enumerate(drawn)}, names=["speaker"]
-    )
-
-
-@pytest.mark.parametrize("speakers", [5, 8, 40])
-@pytest.mark.parametrize("draw", [synthetic_speakers, real_speakers])
-def test_coverage_of_the_speaker_intervals(draw, speakers, librispeech):
-    totals = librispeech.table("filterbank").only([*CONSONANTS[:11], *CONSONANTS[12:]])  # few speakers have a [ʒ]
-    totals, rng, rows = totals.columns(totals.sums.columns[::5]), np.random.default_rng(0), []
-    for seed in range(400):
-        truth, sums = draw(rng, speakers, totals)
-        found = speaker_intervals(significance.reweighted_means(sums), speakers, PAIRS, resamples=99, seed=seed)
-        true = Space([truth], PAIRS, "zscore")
-        rows.append(found.assign(auc=true.auc, consistency=true.consistency))
-    table = pd.concat(rows)
-    inner = table[table.auc.between(0.05, 0.95)]  # away from the ends of the scale
-    coverage = {
-        "auc": inner.auc.between(inner.ci_low, inner.ci_high).mean(),
-        "consistency": table.consistency.between(table.consistency_low, table.consistency_high).mean(),
-    }
-    print(f"{draw.__name__}, {speakers}: {coverage}")
-    assert all(0.93 <= share <= 0.97 for share in coverage.values())
 
 
 @pytest.mark.parametrize("speakers", [5, 8, 40])

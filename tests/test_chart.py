@@ -1,6 +1,7 @@
 """Features from the IPA chart, against the pairs that a phonologist would write down."""
 
 import itertools
+from importlib import metadata
 
 import numpy as np
 import pandas as pd
@@ -72,7 +73,9 @@ def test_the_papers_consonants_give_table_1_and_spanish_has_all_six():
 
 def test_english_keeps_the_papers_pairs_also_with_a_loan_and_no_other_language_gets_them():
     for phones in (ENGLISH, f"{ENGLISH} x ɒ"):
-        assert helpers.contrasts_for(phones).equals(paper_contrasts())
+        table = helpers.contrasts_for(phones)
+        assert table[~table["first"].map(is_vowel)].equals(paper_contrasts())
+        assert named(phones)["atr"] == {"i–ɪ", "u–ʊ"} and named(phones)["high"] == {"ɪ–ɛ", "ʊ–ɔ"}
     for phones in (GERMAN, " ".join(CONSONANTS) + " l r i e a o u", "p t k b d ɡ m n s i e o u ɑ"):
         assert "high" in named(phones)
 
@@ -112,6 +115,61 @@ def test_classes_are_the_phones_for_which_a_feature_is_contrastive():
     assert len(targets["vowels", "high"]) == 16 and ("consonants", "aspirated") not in targets
 
 
+def test_schwa_is_not_tense():
+    tense = FeatureSystem.choose([*ENGLISH.split(), "ɚ"]).targets()["vowels", "atr"]
+    assert {phone for phone, has in tense.items() if has} == {"i", "u"}
+
+
+def test_the_whole_chart_against_panphon():
+    try:
+        path = metadata.distribution("panphon").locate_file("panphon/data/ipa_bases.csv")
+    except metadata.PackageNotFoundError:
+        pytest.skip("needs PanPhon's table: pip install --no-deps panphon")
+    theirs, differing = pd.read_csv(path).drop_duplicates("ipa"), {}
+    theirs = theirs.set_index(theirs.ipa.map(normal_form))
+    single = [letter for letter in theirs.index if len(letter) == 1 and chart.describe(letter)]
+    for letter in single:
+        description = chart.describe(letter)
+        has = description.values
+        if description.manner != "lateral" and "lateral" in has:  # a lateral fricative is no sonorant
+            has = has - {"lateral"} | {"lateral release"}
+        if is_vowel(letter):
+            ours = {"hi": {"high"}, "lo": {"low"}, "round": {"round"}}
+            ours |= {} if "central" in has else {"back": {"back"}}  # PanPhon has no value for central
+            ours |= {} if "low" in has else {"tense": {"atr"}}  # and it calls every low vowel tense
+        else:
+            ours = {
+                "voi": {"voice"},
+                "nas": {"nasal"},
+                "lat": {"lateral", "lateral release"},
+                "velaric": {"click"},
+                "son": {*chart.SONORANTS, "glottal"},
+                "cont": {"fricative", "approximant", "lateral", "trill", "tap"},
+                "lab": {"labial", "labial-velar", "labial-palatal"},
+                "cor": {"dental", "coronal", "postalveolar", "retroflex"},
+            }
+            if has & {"stop", "fricative", "nasal"} and letter != "ɱ":
+                ours["ant"] = {"labial", "dental", "coronal"}
+                ours["back"] = {"dorsal", "uvular", "pharyngeal"}
+        for feature, values in ours.items():
+            if bool(has & values) != (theirs[feature][letter] == "+"):
+                differing.setdefault(feature, set()).add(letter)
+    assert len(single) > 100
+    # The manual's page "A feature table" gives the reason for each.
+    assert differing == {"lo": {"ɐ"}, "back": {"a"}, "tense": set("ɯʌɜ"), "cor": set("ʎǂ"), "ant": {"ɮ"}}
+
+
+def test_held_out_phones_get_all_german_consonants_beside_the_papers_seven():
+    system = FeatureSystem.choose([*GERMAN.split(), "ʔ"], "kisler2013")
+    targets = system.held_out_targets()
+    assert system.targets().items() <= targets.items() and len(targets["obstruents", "voice"]) == 14
+    assert len(targets["all consonants", "nasal"]) == 20
+    for phone, is_voiced in targets["all consonants", "voice"].items():
+        has = chart.describe("r" if phone == "ʁ" else phone).values
+        assert is_voiced == ("voice" in has) and targets["all consonants", "labial"][phone] == ("labial" in has)
+        assert targets["all consonants", "sonorant"][phone] == bool(has & {*chart.SONORANTS})
+
+
 def test_kislers_classes_come_by_name_and_survive_a_loan(toy_folder, tmp_path):
     targets = FeatureSystem.choose([*GERMAN.split(), "ɲ", "ɑ̃"], "kisler2013").targets()
     assert len(targets) == 11 and [phone for phone, has in targets["consonants", "voiced"].items() if not has] == ["h"]
@@ -132,6 +190,16 @@ def test_twins_alone_are_no_finding(trials):
     rng = np.random.default_rng(0)
     back = helpers.contrasts_for(twinned(rng, 0).index).query("contrast == 'back'")
     rows = pd.concat(helpers.alignment(twinned(rng, 0), back, 499) for _ in range(trials))
-    print("rotations alone", (rows.p_value <= 0.05).mean(), "verdicts", rate := (rows.verdict == "above chance").mean())
-    assert (rows.verdict == "rests on twins").mean() > 0.1 and rate <= (0.07 if trials > 100 else 0.15)
+    print("false alarms", rate := (rows.verdict == "above chance").mean())
+    assert rate <= (0.07 if trials > 100 else 0.15)
     assert helpers.alignment(twinned(rng, 3), back, 499).verdict.item() == "above chance"
+
+
+def test_twins_are_dropped_before_scoring_unless_the_plainer_pair_is_absent():
+    vectors = twinned(np.random.default_rng(0), 1)
+    back = helpers.contrasts_for(vectors.index).query("contrast == 'back'")
+    plain = back[(back.role == "reference") | ~back["first"].str.endswith("ː")]
+    with_twins, without = (helpers.alignment(vectors, pairs, 99) for pairs in (back, plain))
+    assert with_twins.drop(columns="note").equals(without.drop(columns="note"))
+    assert with_twins.note.item() == "dropped as twins of other pairs: uː–yː, oː–øː, ɑː–æː"
+    assert helpers.alignment(vectors.drop("y"), back).minimal_pairs.item() == "uː–yː o–ø ɑ–æ"

@@ -57,7 +57,9 @@ def test_the_listed_contrasts_give_each_input_its_own_again(study, tmp_path):
     given = {"datasets": {"a": {"vectors": ["english.csv", "uvular.csv"]}, "b": {"vectors": "vowels.csv"}}}
     first = result_tables(study(**given))
     (tmp_path / "pairs.csv").write_bytes(to_csv(first["contrasts"]))
-    assert to_csv(study(**given, contrasts="pairs.csv").results("alignment")) == to_csv(first["alignment"])
+    again = study(**given, contrasts="pairs.csv").results("alignment")
+    assert to_csv(again.drop(columns="note")) == to_csv(first["alignment"].drop(columns="note"))
+    assert again.note.equals(first["alignment"].note.str.replace("(; )?dropped as twins[^;]*", "", regex=True))
 
 
 def test_settings_are_shared_and_descriptions_stay_with_their_data(study):

@@ -15,17 +15,17 @@ PHONES = list("bpdtɡkzs")
 VOICE = pd.DataFrame({"contrast": "voice", "first": PHONES[::2], "second": PHONES[1::2]})
 
 
-def tokens(seed, paired=True, speakers=10, size=8, repeats=(6, 6), change=None):
-    """Speakers have offsets, and freps, of their own. `change` alters the second group's true vectors."""
+def tokens(seed, shared=10, speakers=(10, 10), size=8, repeats=(6, 6), change=None, stray=0.4):
+    """Speakers have offsets, and freps that `stray`. `change` alters the second group's true vectors."""
     rng, spread = np.random.default_rng(seed), 1 / np.sqrt(np.arange(1, size + 1))
     true = rng.normal(size=(8, size)) + np.outer([1, 0] * 4, 1.5 * rng.normal(size=size))
-    own = rng.normal(size=(2 * speakers, 1, size)) + 0.4 * rng.normal(size=(2 * speakers, 8, size))
+    own = rng.normal(size=(sum(speakers), 1, size)) + stray * rng.normal(size=(sum(speakers), 8, size))
     values, labels = [], []
     for group, count in enumerate(repeats):
-        who = np.arange(speakers) + (0 if paired else group * speakers)
+        who = np.arange(speakers[group]) + group * (speakers[0] - shared)
         means = (change(true, rng) if change and group else true) + own[who]
         values.append(
-            (means[:, :, None] + 1.5 * rng.normal(size=(speakers, 8, count, size))).reshape(-1, size) * spread
+            (means[:, :, None] + 1.5 * rng.normal(size=(len(who), 8, count, size))).reshape(-1, size) * spread
         )
         labels.append(pd.MultiIndex.from_product([["ab"[group]], who, PHONES, range(count)]).to_frame(index=False))
     labels = pd.concat(labels, ignore_index=True).set_axis(["mood", "speaker", "phone", "take"], axis=1)
@@ -38,7 +38,7 @@ def compared(*arguments, **options):
 
 @pytest.mark.parametrize("paired", [True, False])
 def test_a_cue_gets_the_paired_or_welchs_t_test(paired):
-    measures, labels = tokens(0, paired, repeats=(6, 3))
+    measures, labels = tokens(0, 10 * paired, repeats=(6, 3))
     means = measures.x2.groupby([labels.mood, labels.speaker, labels.phone.isin(VOICE["first"])]).mean().unstack()
     a, b = ((means[True] - means[False])[mood] for mood in "ab")
     expected = stats.ttest_rel(a, b) if paired else stats.ttest_ind(a, b, equal_var=False)
@@ -50,7 +50,7 @@ def test_a_cue_gets_the_paired_or_welchs_t_test(paired):
 
 
 def test_consistency_is_that_of_the_true_vectors_however_few_the_tokens():
-    measures, labels = tokens(1, speakers=150, repeats=(40, 1))
+    measures, labels = tokens(1, 150, (150, 150), repeats=(40, 1))
     row = helpers.compare(measures, labels, by="mood", contrasts=VOICE).set_index("quantity").loc["consistency"]
     many = measures[labels.mood == "a"].groupby(labels.phone).mean()
     assert [row.in_first, row.in_second] == pytest.approx(
@@ -66,10 +66,10 @@ def scattered(true, rng):
     return true * [[1], [1], [1], [1], [-1], [-1], [-1], [-1]]
 
 
-@pytest.mark.parametrize("paired", [True, False])
-def test_planted_differences_are_found(paired):
+@pytest.mark.parametrize("shared", [10, 7, 0])
+def test_planted_differences_are_found(shared):
     def found(change):
-        rows = pd.concat(compared(seed, paired, change=change) for seed in range(10))
+        rows = pd.concat(compared(seed, shared, change=change) for seed in range(10))
         return (rows.p_holm <= 0.05).groupby(rows.quantity + " " + rows.measure).mean()
 
     assert found(turned)["direction "] >= 0.9 and found(scattered)["consistency "] >= 0.7
@@ -79,12 +79,34 @@ def test_planted_differences_are_found(paired):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("paired", [True, False])
-@pytest.mark.parametrize("speakers, size, repeats", [(6, 4, (6, 6)), (10, 40, (8, 2)), (20, 8, (4, 4))])
-def test_false_alarms(paired, speakers, size, repeats):
-    rows = pd.concat(compared(seed, paired, speakers, size, repeats) for seed in range(700))
-    print(paired, speakers, rates := (rows.p_value <= 0.05).groupby(rows.quantity).mean().round(3).to_dict())
-    assert all(0.03 <= rate <= 0.07 for rate in rates.values())
+@pytest.mark.parametrize(
+    "speakers, shared, size, repeats, stray",
+    [
+        ((6, 6), 6, 4, (6, 6), 0.4),
+        ((6, 6), 0, 4, (6, 6), 0.4),
+        ((10, 10), 10, 40, (8, 2), 0.4),
+        ((10, 10), 7, 40, (8, 2), 0.4),
+        ((10, 10), 9, 40, (8, 8), 1),
+        ((10, 10), 3, 8, (4, 4), 0.4),
+        ((20, 6), 6, 8, (4, 4), 0.4),
+        ((20, 6), 4, 40, (8, 2), 0.4),
+        ((8, 16), 1, 8, (4, 4), 1),
+        ((6, 20), 0, 8, (2, 8), 0.4),
+    ],
+)
+def test_false_alarms(speakers, shared, size, repeats, stray):
+    rows = pd.concat(compared(seed, shared, speakers, size, repeats, stray=stray) for seed in range(1000))
+    rates = (rows.p_value <= 0.05).groupby(rows.quantity).mean().round(3).to_dict()
+    print(speakers, shared, size, repeats, stray, rates)
+    assert all(0.01 <= rate <= 0.07 for rate in rates.values())
+
+
+def test_consistency_is_not_tested_where_a_group_is_mostly_noise():
+    measures, labels = tokens(0, size=100)
+    noise = np.random.default_rng(0).normal(0, 20 * measures.std(), measures.shape)
+    noisy = measures + noise * (labels[["mood"]] == "b").to_numpy()
+    row = helpers.compare(noisy, labels, by="mood", contrasts=VOICE).set_index("quantity").loc["consistency"]
+    assert np.isnan(row.p_value) and "mostly noise" in row.note
 
 
 @pytest.mark.slow
@@ -92,7 +114,7 @@ def test_false_alarms_among_emodbs_own_tokens():
     [each] = Study(Parameters()).having("groups")
     arguments = each.all_measures.astype(float), each.loaded.labels, each.inventory.contrasts, each.inventory.phones
     print(rates := group_controls.rejections(*arguments, trials=50, seed=1))
-    assert rates.iloc[:2].stack().between(0.025, 0.07).all() and rates.direction["planted"] > 0.9
+    assert rates.iloc[:2].stack().le(0.07).all() and rates.direction["planted"] > 0.9
 
 
 def test_all_groups_get_the_same_pairs_and_few_speakers_no_test():

@@ -1,6 +1,7 @@
 """The study across WikiPron's languages."""
 
 import os
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -12,39 +13,84 @@ import pytest
 from scipy import stats
 
 from helpers import chart
-from helpers.analysis import pooling
+from helpers.analysis import freps, pooling, rotations, significance
 from helpers.parameters import Parameters
-from helpers.paths import download_folder
+from helpers.paths import DATA, download_folder
+from helpers.phones import decomposed
 from helpers.reading import alphabets
-from helpers.study import languages, stored
+from helpers.study import languages
 from helpers.study.study import Study
 
 FAMILIES = languages.listed().family
+CONSONANTS, VOWELS = "p b t d k ɡ m n ŋ f v s z ʃ ʒ l r j w h x ɣ tʃ dʒ ɲ".split(), list("iyueøoɛɔaɪʊə")
 
 
-def rows_of(excess):
-    table = pd.DataFrame({"source": FAMILIES.index, "representation": "m", "contrast": "c", "excess": excess})
-    return table.assign(consistency=excess, scrambled_high=0.0, p_value=0.5, verdict="")
+def pooled_p(products, count, seed):
+    weights = pooling.family_weights(FAMILIES[list(products)])
+    observed = weights @ [rotations.consistency(own.to_numpy()) for own in products.values()]
+    return significance.p_value(observed, pooling.shared_null(list(products.values()), weights, count, seed))
 
 
-def test_pooling_is_a_t_test_of_family_means():
-    rows = rows_of(np.random.default_rng(0).normal(0.1, 0.2, len(FAMILIES)))
-    means, [row] = rows.excess.groupby(FAMILIES.to_numpy()).mean(), pooling.pooled(rows, FAMILIES).itertuples()
-    assert row.p_value == pytest.approx(stats.ttest_1samp(means, 0, alternative="greater").pvalue)
-    assert (row.excess_low, row.excess_high) == pytest.approx(tuple(stats.ttest_1samp(means, 0).confidence_interval()))
-    assert (row.languages, row.families) == (58, 17)
-    assert pooling.pooled(rows[:4], FAMILIES).verdict.item() == "too few families"
+def gram(own, names):
+    return pd.DataFrame(own @ own.T, names, names)
 
 
-def test_one_large_family_cannot_make_a_finding():
-    rng, trials = np.random.default_rng(0), 2000
-    codes, names = pd.factorize(FAMILIES)
-    excess = rng.normal(0, 0.2, (trials, len(names)))[:, codes] + rng.gamma(2, 0.1, (trials, len(codes))) - 0.2
-    trial, family = pd.Series(np.arange(trials).repeat(len(codes))), pd.Series(np.tile(codes, trials))
-    rate = (pooling.over_families(pd.Series(excess.ravel()), [trial], family).p_value <= 0.05).mean()
-    as_if_independent = (stats.ttest_1samp(excess, 0, axis=1, alternative="greater").pvalue <= 0.05).mean()
-    print("false alarms", rate, "as if independent", as_if_independent)
-    assert 0.03 < rate < 0.07 and as_if_independent > 0.2
+def test_copies_of_one_language_are_no_more_evidence_than_one():
+    own = np.random.default_rng(0).normal(size=(4, 5)) / np.arange(1, 6)
+    alone = rotations.null(own @ own.T, np.arange(8).reshape(4, 2), 4000, 0)
+    shared = pooling.shared_null([gram(own, list("abcd"))] * 6, np.full(6, 1 / 6), 4000, 1)
+    apart = pooling.shared_null([gram(own, np.arange(4) + 4 * k) for k in range(6)], np.full(6, 1 / 6), 4000, 1)
+    assert stats.ks_2samp(alone, shared).pvalue > 0.01 and apart.std() == pytest.approx(alone.std() / 6**0.5, rel=0.1)
+
+
+def test_the_pooled_table():
+    p = Parameters(permutations=199)
+    rows = languages._all_scored(p, ["lexicon-pmi"]).query("contrast in ('voice', 'ejective')")
+    table = pooling.pooled(rows, FAMILIES, permutations=199, seed=0).set_index("contrast")
+    voice = rows[rows.contrast == "voice"]
+    assert table.consistency["voice"] == pytest.approx(
+        voice.consistency.groupby(voice.source.map(FAMILIES)).mean().mean()
+    )
+    assert table.verdict.to_dict() == {"voice": "above chance", "ejective": "not testable"}
+    assert table.p_holm["voice"] == table.p_value["voice"] and "5 families" in table.note["ejective"]
+    by_frequency = rows.assign(scrambled=rows.scrambled + rows.consistency)
+    withdrawn = pooling.pooled(by_frequency, FAMILIES, permutations=199, seed=0).set_index("contrast").loc["voice"]
+    assert withdrawn.verdict == "not above chance" and "frequency alone" in withdrawn.note
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("model", languages.MODELS)
+@pytest.mark.parametrize("phones, n_pairs", [(CONSONANTS, 3), (CONSONANTS, 5), (VOWELS, 3)], ids=["c3", "c5", "v3"])
+def test_false_alarms_for_arbitrary_pairs_held_fixed_across_languages(model, phones, n_pairs):
+    """The pairs are among those for which the chart's features predict no consistency."""
+    features = pd.get_dummies(chart.feature_table(phones).replace("-", None)).astype(float)
+    predicted, rng, p_values = freps.distances(features, phones, "none"), np.random.default_rng(0), []
+    tables = {
+        name: languages.models_of(own, Parameters())[model].table() for name, own in languages.neighbours().items()
+    }
+    distances = {source: freps.distances(table, phones, "none") for source, table in tables.items()}
+    while len(p_values) < 400:
+        pairs, products = rng.choice(len(phones), (n_pairs, 2), replace=False), {}
+        if abs(rotations.consistency(rotations.gram(predicted, pairs))) > 0.05:
+            continue
+        for source, squared in distances.items():
+            if len(present := np.flatnonzero(squared[*pairs.T] > 0)) > 1:
+                products[source] = pd.DataFrame(rotations.gram(squared, pairs[present]), present, present)
+        if FAMILIES[list(products)].nunique() >= pooling.MIN_FAMILIES:
+            each = pd.Series({source: float(rotations.consistency(own.to_numpy())) for source, own in products.items()})
+            t_test = stats.ttest_1samp(each.groupby(FAMILIES).mean(), 0, alternative="greater")
+            p_values.append((pooled_p(products, 199, len(p_values)), t_test.pvalue))
+    shared, independent = np.mean(np.array(p_values) <= 0.05, axis=0)
+    print(model, phones[0], n_pairs, "shared rotations", shared, "t test", independent)
+    assert shared <= 0.07 and independent > shared
+
+
+def test_no_phone_bears_a_mark_of_its_word_or_of_the_next_phone():
+    phones = {source[-3:]: decomposed(" ".join(own.symbols)) for source, own in languages.neighbours().items()}
+    assert not [iso for iso, text in phones.items() if re.search("ꜜ|[^ k]ˣ|[^ ][ᵑᶢ]", text)]
+    for rule in pd.read_csv(DATA / "wikipron-marks.csv").itertuples():
+        assert not re.search(rule.pattern, phones[rule.iso])
+    assert "\u0301" in phones["yor"]  # tones stay
 
 
 def test_every_list_was_read_whole():
@@ -53,10 +99,13 @@ def test_every_list_was_read_whole():
 
 
 def test_scrambled_lexicons_rarely_pass():
-    copies = languages.controls().query("control == 'scrambled'")
+    copies = languages.committed("controls").reset_index().query("control == 'scrambled'").dropna(subset="p_value")
     passes = pooling.passes_alone(copies).groupby([copies.representation, copies.contrast]).agg(["mean", "size"])
-    assert passes["mean"][passes["size"] >= 50].max() <= 0.07 and passes["size"]["lexicon-nn", "consonant length"] >= 50
-    assert (copies.verdict == "above chance").groupby(copies.contrast).mean().max() <= 0.07
+    assert (
+        passes["mean"][passes["size"] >= 50].max() <= 0.07
+        and passes["size"]["lexicon-factors", "consonant length"] >= 50
+    )
+    assert copies.is_above.groupby(copies.contrast).mean().max() <= 0.07
 
 
 @pytest.mark.slow
@@ -76,14 +125,8 @@ def test_nearly_all_of_wikiprons_phones_have_features(need):
 def test_some_languages_measured_again(need, table):
     need("wikipron")
     sources = ["wikipron/kal", "wikipron/tgl"]
-    again, settings = languages.measure(table, Parameters(download=False), sources)
-    committed = stored.made_with(stored.MEASURED / f"wikipron-{table}.npz", settings).loc[sources]
-    assert list(again.index) == list(committed.index)
-    if table == "neural":  # another processor can end at another of the equally good embeddings
-        assert np.corrcoef(again.to_numpy(float).ravel(), committed.to_numpy(float).ravel())[0, 1] > 0.9
-    else:
-        is_neural = again.index.get_level_values(-2) == "lexicon-nn"
-        assert np.allclose(again[~is_neural], committed[~is_neural], atol=1e-5, equal_nan=True)
+    again, committed = languages.measure(table, sources, download=False), languages.committed(table).loc[sources]
+    assert list(again.index) == list(committed.index) and np.allclose(again, committed, atol=1e-5, equal_nan=True)
 
 
 @pytest.mark.slow
@@ -92,14 +135,12 @@ def test_a_list_as_a_users_lexicon_gives_the_books_scores(need):
     p = Parameters(permutations=499, lexicon=download_folder() / languages.listed().file["wikipron/tur"])
     own, book = Study(p).results("alignment"), languages.alignment(p).query("source == 'wikipron/tur'")
     both = own.merge(book, on=["representation", "contrast"])
-    is_neural = both.representation == "lexicon-nn"
-    assert len(both) == len(own) == len(book) and both.minimal_pairs_x.equals(both.minimal_pairs_y)
-    assert np.allclose(both.excess_x[~is_neural], both.excess_y[~is_neural])
-    assert both.consistency_x[is_neural].corr(both.consistency_y[is_neural]) > 0.95
+    assert len(both) == len(book) and both.minimal_pairs_x.equals(both.minimal_pairs_y)
+    assert np.allclose(both.excess_x, both.excess_y) and both.verdict_x.equals(both.verdict_y)
 
 
 def test_the_scores_are_cached_across_processes():
     code = "from helpers import cache; import helpers.study.languages as own"
-    code += "; print(cache.fingerprint(own._alignment))"
+    code += "; print(cache.fingerprint(own._all_scored))"
     run = partial(subprocess.check_output, [sys.executable, "-c", code])
     assert run(env=os.environ | {"PYTHONHASHSEED": "1"}) == run(env=os.environ | {"PYTHONHASHSEED": "2"})

@@ -72,7 +72,7 @@ def default():
         ("scaling", "none", "acoustic"),
         ("min_tokens", 60, "acoustic"),
         ("embedding_size", 3, "phonotactic-nn"),
-        ("seed", 1, "phonotactic-nn"),
+        ("embedding_size", 3, "phonotactic-factors"),
         ("svd_size", 10, "phonotactic-svd"),
     ],
 )

@@ -1,4 +1,5 @@
 from collections import Counter
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -6,15 +7,16 @@ import pytest
 import scipy.stats
 
 from helpers import InputError
-from helpers.analysis import artificial_language, caveats
+from helpers.analysis import artificial_language
 from helpers.analysis.feature_systems import built_in, paper_contrasts
 from helpers.analysis.reliability import Estimate
 from helpers.analysis.spaces import Space
 from helpers.measuring import phonotactics
+from helpers.measuring.neighbours import Neighbours
 from helpers.parameters import Parameters
 from helpers.reading.transcripts import pronounce, with_boundaries
-from helpers.study import analyses, controls
-from helpers.study.representations import LogRatios
+from helpers.study import analyses, controls, lexicons
+from helpers.study.representations import Factors, LogRatios
 from helpers.study.study import Study
 from tests.synthetic import CONSONANTS
 from tests.test_significance import listed
@@ -55,11 +57,9 @@ def test_weighting_a_speaker_out_is_leaving_them_out():
     assert np.allclose(weighted.abs(), phonotactics.Contexts(WINDOWS.loc[["s0"]], PHONES).svd(5).abs())
 
 
-def test_a_full_size_embedding_reaches_the_conditional_entropy():
-    counts = np.array(phonotactics.neighbour_counts(WINDOWS, PHONES)) + 1.0
-    entropy = -(counts * np.log(counts / counts.sum(axis=2, keepdims=True))).sum() / counts.sum()
-    assert phonotactics.train_embedding(counts, 18, (0, 0))[1] == pytest.approx(entropy, abs=1e-3)
-    assert phonotactics.train_embedding(counts, 2, (0, 0))[1] > entropy + 0.01
+def test_the_factors_of_speech_are_those_of_its_utterances_as_words():
+    of_words = lexicons.models(Neighbours.of(SPEECH), PHONES, PHONES, Parameters())["lexicon-factors"].table()
+    assert np.allclose(Factors(WINDOWS, PHONES, PHONES, 10).table(), of_words)
 
 
 def test_planted_agreement_is_in_the_speech_and_is_found():
@@ -68,7 +68,7 @@ def test_planted_agreement_is_in_the_speech_and_is_found():
     assert np.mean([TABLE.voice[a] == TABLE.voice[b] for a, b in clusters]) > 0.9
     trials = controls.planted_languages(TABLE, paper_contrasts(), strengths=[1, 16], languages=4, embedding_size=5)
     power = controls.power(trials).unstack("strength")
-    assert power.loc["voice", 16][["phonotactic-nn", "phonotactic-pmi"]].tolist() == [1, 1]
+    assert power.loc["voice", 16][["phonotactic-factors", "phonotactic-nn", "phonotactic-pmi"]].tolist() == [1] * 3
     assert power[1].mean() < 0.12 and power.loc[["nasal", "continuant"], 16].mean() < 0.15
 
 
@@ -138,25 +138,24 @@ def test_frequency_alone_gives_no_finding_and_a_rule_still_does(tmp_path):
         ).results("alignment")
 
     null = results(0).set_index("representation")
-    assert null.verdict[["phonotactic-nn", "phonotactic-pmi"]].tolist() == ["explained by frequency"] * 2
+    assert set(null.verdict) == {"not above chance"} and "frequency alone" in null.note["phonotactic-pmi"]
     # Frequency alone already gives over 0.9, which leaves a rule little room.
     ruled = pd.concat(results(seed, "a") for seed in range(5)).query("representation == 'phonotactic-pmi'")
     assert (ruled.verdict == "above chance").sum() >= 3 and (ruled.excess > 0).all()
 
 
 @pytest.mark.slow
-def test_false_alarms_from_frequency():
-    pairs, rows = listed(*(f"{phone}ː {phone}" for phone in "ptkmnsl")), []
+@pytest.mark.parametrize("model", [LogRatios, partial(Factors, size=10)], ids=["pmi", "factors"])
+def test_false_alarms_from_frequency(model):
+    pairs, beats_scrambles = listed(*(f"{phone}ː {phone}" for phone in "ptkmnsl")), []
     for seed in range(150):
         windows = phonotactics.count_windows(("s", line) for line in text_with_rare_long_consonants(seed))
         phones = list(phonotactics.phone_counts(windows).index)
-        vectors = LogRatios(windows, phones, phones)
-        found = pd.DataFrame({"contrast": ["mine"], "verdict": "above chance", "note": ""})
-        space = Space([vectors.estimate().vectors], pairs, "none")
-        found["consistency"] = space.consistency["mine"]
-        rows.append(caveats.against_scrambled(found, space, Space(vectors.scrambled(seed), pairs, "none")))
-    print("false alarms", rate := (pd.concat(rows).verdict == "above chance").mean())
-    assert rate < 0.1
+        vectors = model(windows, phones, phones)
+        space = Space(vectors.fit(), pairs, "none")
+        beats_scrambles.append(space.consistency.item() > space.consistency_in(vectors.scrambled(seed)).max().item())
+    print("false alarms", rate := np.mean(beats_scrambles))
+    assert rate <= 0.07
 
 
 def test_a_few_hundred_phones_are_not_scored(tmp_path, toy_folder):

@@ -21,7 +21,7 @@ SHOWN = {  # by chapter
     "front": "percent(0.5)",
     "folding": "f'{study.parameters.folds} folds'",
     "seeding": "f'seed {seed}'",
-    "summing": "f'sum {study.representations[0].runs[0].sum(axis=None)}'",
+    "summing": "f'sum {study.representations[0].table.sum(axis=None)}'",
 }
 CHAPTER = """# %% [markdown]
 # # The {name} page

@@ -1,6 +1,6 @@
 """The rotation test, the verdicts that rest on it, and what stands in place of a misleading one."""
 
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from scipy.stats import ks_2samp, ortho_group
 import helpers
 from helpers import open_data
 from helpers.analysis import freps, rotations, scores, significance
-from helpers.analysis.orientation import Oriented, orient
+from helpers.analysis.orientation import orient
 from helpers.analysis.spaces import Space
 from helpers.parameters import Parameters
 from helpers.paths import ROOT
@@ -55,12 +55,12 @@ def test_the_null_is_that_of_rotating_the_freps_themselves():
     unit = ortho_group.rvs(4, 4000, random_state=0) @ own
     unit /= np.linalg.norm(unit, axis=2, keepdims=True)
     slow = (unit @ unit.transpose(0, 2, 1))[:, *np.triu_indices(4, 1)].mean(axis=1)
-    assert ks_2samp(rotations.null((own @ own.T)[None], pairs, 4000, 0)[0], slow).pvalue > 0.01
+    assert ks_2samp(rotations.null(own @ own.T, pairs, 4000, 0), slow).pvalue > 0.01
 
 
 def test_a_shuffle_is_a_relabelling_of_the_phones():
     vectors = random_vectors(0)
-    space = Space([vectors], PAIRS, "zscore")
+    space = Space(vectors, PAIRS, "zscore")
     phones, orders = space.design.phones, significance.shuffles(space.design.phones, 5, 0)
     relabelled = (vectors.rename(dict(zip(np.array(phones)[order], phones, strict=True))) for order in orders)
     assert space.shuffled("voice", orders) == pytest.approx([slow_score(table, PAIRS, "voice") for table in relabelled])
@@ -82,9 +82,48 @@ def test_holm():
     assert corrected == pytest.approx([0.09, 0.04, np.nan, 0.09, 0.5], nan_ok=True)
 
 
-def test_a_verdict_that_could_flip_is_borderline():
-    p = np.array([0.0001, 0.025, 0.6])
-    assert list(significance.verdicts(p, np.full(3, 9999))) == ["above chance", "borderline", "not above chance"]
+def test_two_pairs_get_a_score_but_no_test_and_leave_holms_family():
+    both = pd.concat([PAIRS, listed("s ʃ", "z ʒ", name="two"), listed("s ʃ", name="one")])
+    six, eight = (helpers.alignment(with_voice(), pairs, 999) for pairs in (PAIRS, both))
+    assert eight[:6].equals(six) and eight.p_value[6:].isna().all() and set(eight.verdict[6:]) == {"not testable"}
+    assert eight.consistency[6:].notna().tolist() == [True, False] and eight.note[6] == "a test needs 3 pairs"
+    assert set(helpers.alignment(with_voice(), both).verdict) == {""}
+
+
+def test_vowels_and_consonants_are_corrected_apart(tmp_path):
+    vowels = pd.DataFrame(np.random.default_rng(0).normal(size=(8, 30)), list("iyueøoɛɔ"))
+    pd.concat([with_voice(), vowels]).rename_axis("phone").add_prefix("x").to_csv(tmp_path / "v.csv")
+    rows = Study(Parameters(vectors=tmp_path / "v.csv", permutations=999)).results("alignment")
+    assert rows.set_index("contrast").family[["voice", "high"]].tolist() == ["v", "v (vowels)"]
+    for _, family in rows.groupby("family"):
+        assert np.allclose(family.p_holm, significance.holm(family.p_value.to_numpy()), equal_nan=True)
+
+
+def test_wrong_partners_against_trying_every_pairing():
+    vectors = freps.scaled(with_voice())
+    first, second = list("bdɡz"), list("ptks")
+    means = []
+    for partners in permutations(second):
+        if all(partner != own for partner, own in zip(partners, second, strict=True)):
+            unit = freps.unit_freps(vectors, list(zip(first, partners, strict=True))).to_numpy()
+            means.append(np.mean([x @ y for x, y in combinations(unit, 2)]))
+    found = helpers.alignment(vectors, listed("b p", "d t", "ɡ k", "z s")).wrong_partners.item()
+    assert len(means) == 9 and found == pytest.approx(np.mean(means))
+    assert helpers.alignment(vectors, listed("b p", "d p", "ɡ p")).wrong_partners.isna().all()  # there is no other
+
+
+@pytest.mark.parametrize("n_pairs", [4, 12])
+def test_two_clusters_pass_but_only_parallel_freps_lead_their_wrong_partners(n_pairs):
+    rng, names = np.random.default_rng(0), [f"{side}{letter}" for side in "AB" for letter in "CDEFGHIJKLMN"[:n_pairs]]
+    pairs = listed(*(f"{a} {b}" for a, b in zip(names, names[n_pairs:], strict=False)))
+    own, shift = rng.normal(size=(2, n_pairs, 200)), 1.5 * rng.normal(size=200)
+    clusters, parallel = (
+        helpers.alignment(pd.DataFrame(np.vstack([first + shift, own[1]]), names), pairs, 999).iloc[0]
+        for first in (own[0], own[1] + 0.3 * own[0])
+    )
+    assert clusters.verdict == parallel.verdict == "above chance"
+    assert abs(clusters.consistency - clusters.wrong_partners) < 0.05
+    assert parallel.consistency - parallel.wrong_partners > 0.3
 
 
 def test_only_doubtful_results_get_more_rotations():
@@ -99,19 +138,6 @@ def test_the_best_of_many_is_corrected_for_choosing_it():
     assert 0.35 < np.mean(corrected) < 0.65  # uniform, where the best of 12 uncorrected would average 1/13
     found = scores.best_of(trials[0] | {"planted": with_voice()}, voice, permutations=999)
     assert found[["best", "verdict"]].iloc[0].tolist() == ["planted", "above chance"]
-
-
-def test_seeds_are_averaged_under_shared_rotations():
-    runs = [random_vectors(seed) for seed in range(3)]
-    mean, single = scores.score_table({"": runs}, Oriented(PAIRS)), [helpers.alignment(run) for run in runs]
-    assert np.allclose(
-        mean[["auc", "consistency"]], np.mean([table[["auc", "consistency"]] for table in single], axis=0)
-    )
-    assert mean.run_max.tolist() == np.max([table.auc for table in single], axis=0).tolist()
-    together, apart = Space(runs, PAIRS, "zscore"), [Space([run], PAIRS, "zscore") for run in runs]
-    assert np.allclose(
-        together.rotated("voice", 9, 0), np.mean([each.rotated("voice", 9, 0) for each in apart], axis=0)
-    )
 
 
 @pytest.mark.parametrize(
@@ -143,11 +169,11 @@ def test_a_reversed_row_changes_nothing_but_the_note():
     assert wrong.drop(columns="note").equals(right.drop(columns="note")) and "turned t–d" in wrong.note[0]
 
 
-def test_a_reversed_row_that_no_feature_settles_is_never_a_negative_result():
+def test_an_order_that_no_feature_settles_gets_a_note():
     mixed = listed("b t", "p d", "v k", "z f", "m s")  # voiced first, but for the second
     row = helpers.alignment(with_voice(), mixed, 999).iloc[0]
-    assert row.verdict == "order unclear" and "with p–d reversed" in row.note
-    assert "with p–d reversed" in helpers.alignment(with_voice(), mixed).note[0]
+    assert row.verdict == "not above chance" and "check the order" in row.note
+    assert set(helpers.alignment(with_voice(), PAIRS).note) == {""}
     features = pd.DataFrame({"mine": ["+" if phone in VOICED else "-" for phone in CONSONANTS]}, CONSONANTS)
     assert helpers.alignment(with_voice(), mixed, 999, features=features).verdict[0] == "above chance"
 
@@ -180,10 +206,10 @@ def test_reliability_is_the_agreement_of_two_samples(tmp_path, per_phone):
     assert np.mean([helpers.alignment(means).reliability for means in samples]) == pytest.approx(agreement, abs=0.1)
 
 
-def test_too_few_tokens_say_so_in_a_build_and_in_python(tmp_path):
+def test_few_tokens_show_in_the_reliability_in_a_build_and_in_python(tmp_path):
     few, many = (write_tokens(tmp_path / f"{count}.csv", count, 0) for count in (3, 150))
-    assert set(helpers.alignment(few, permutations=999).verdict) == {"too few tokens"}
-    assert set(helpers.alignment(many, permutations=999).verdict) == {"above chance", "not above chance"}
+    assert helpers.alignment(few).reliability.max() < 0.7 < helpers.alignment(many).reliability.min()
     built = Study(Parameters(vectors=tmp_path / "3.csv", permutations=999)).results("alignment")
-    assert set(built.verdict) == {"too few tokens"} and "sampling noise" in built.note[0]
+    assert np.allclose(built.reliability[:6], helpers.alignment(few).reliability[:6])
+    assert set(built.verdict[:6]) == {"not above chance"}
     assert helpers.alignment(few**2).reliability.isna().all()  # the record does not describe a changed table

@@ -72,9 +72,9 @@ def _alarms(
         if shuffle:
             aucs = freps.scores(squared, np.vstack([unshuffled[0], rng.permuted(unshuffled, axis=1)]), *pairs)
             found[0] += significance.p_value(aucs[0], aucs[1:]) <= significance.ALPHA
-        products = rotations.gram(squared[None], pairs[0])
-        chance = rotations.null(products, pairs[0], DRAWS, (*seed, simulation))[0]
-        found[1] += significance.p_value(rotations.consistency(products)[0], chance) <= significance.ALPHA
+        products = rotations.gram(squared, pairs[0])
+        chance = rotations.null(products, pairs[0], DRAWS, (*seed, simulation))
+        found[1] += significance.p_value(float(rotations.consistency(products)), chance) <= significance.ALPHA
     return found[0] / simulations if shuffle else np.nan, found[1] / simulations
 
 

@@ -1,6 +1,7 @@
 """Comparing groups of tokens. Explained in the chapter "Does a feature change with the speaker's state?"."""
 
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -8,11 +9,11 @@ import pandas as pd
 from helpers import parallel
 from helpers.analysis import jackknife
 from helpers.analysis.feature_systems import Features
-from helpers.analysis.group_freps import GroupFreps
-from helpers.analysis.minimal_pairs import Pair, checked_contrasts, pair_names, pairs_of
+from helpers.analysis.minimal_pairs import Pair, checked_contrasts, group_of, pair_names, pairs_of
 from helpers.analysis.orientation import for_inventory
 from helpers.analysis.own_measures import checked, checked_features, checked_speakers
-from helpers.analysis.significance import MIN_SPEAKERS, holm
+from helpers.analysis.significance import MIN_SPEAKERS, holm_within
+from helpers.analysis.speaker_freps import LEAST_SIGNAL, SpeakerFreps, weighted_means
 from helpers.errors import InputError, some
 from helpers.reading.selection import PHONE_COLUMNS, as_text, column_named
 from helpers.reading.tables import one_spelling
@@ -20,7 +21,6 @@ from helpers.totals import UNKNOWN, scaling_set
 from helpers.wording import measure_name
 
 MAX_GROUPS = 20
-MANY_SPEAKERS = 100  # with more, leaving out every two is slow and changes little
 HALVINGS = 50
 DIRECTION, CONSISTENCY, CUE = "direction", "consistency", "cue"
 COLUMNS = [
@@ -29,6 +29,28 @@ COLUMNS = [
     *("first_speakers", "second_speakers", "shared_speakers", "minimal_pairs", "note"),
 ]
 _HALVES = ("\0 one half", "\0 the other")  # of its tokens: they stand for speakers in a group that has only one
+
+
+class GroupFreps(NamedTuple):
+    """One contrast in one group of tokens. A frep is taken within each speaker, and every speaker counts once."""
+
+    speakers: pd.Index
+    scaled: SpeakerFreps
+    effects: np.ndarray  # each measure's mean difference between the first and second phones, under `jackknife.weights`
+    with_cue: np.ndarray  # for each measure, how many speakers have it
+
+
+def _group_freps(speakers: pd.Index, freps: np.ndarray, usable: np.ndarray, scales: np.ndarray) -> GroupFreps:
+    """`freps` is speakers × pairs × measures, and `usable` says which pairs and measures every group has.
+
+    A measure whose scale is NaN takes no part in directions. Within a frep, a missing value gets the group's mean.
+    """
+    means, n_pairs = weighted_means(freps, jackknife.weights(len(speakers))), usable.sum(axis=0)
+    effects = np.sum(means, axis=1, where=usable) / np.where(n_pairs > 0, n_pairs, np.nan)
+    has_value = ~np.isnan(freps)
+    filled = np.where(~has_value & has_value.any(axis=2, keepdims=True), means[0], freps)
+    scaled = SpeakerFreps((filled / scales)[:, :, ~np.isnan(scales)])
+    return GroupFreps(speakers, scaled, effects, has_value.any(axis=1).sum(axis=0))
 
 
 def groups_of(labels: pd.DataFrame, by: str) -> pd.Series:
@@ -77,19 +99,20 @@ def _on_the_same_pairs(
     scales, found = np.where(is_whole & usable[kept].all(axis=0), scales, np.nan), {}
     for group, own in freps.items():
         has_any = ~np.isnan(own[:, kept]).all(axis=(1, 2))
-        found[group] = GroupFreps(means[group].index.levels[1][has_any], own[has_any][:, kept], usable[kept], scales)
+        found[group] = _group_freps(means[group].index.levels[1][has_any], own[has_any][:, kept], usable[kept], scales)
     return found, [pair for pair, is_kept in zip(pairs, kept, strict=True) if is_kept]
 
 
-def _likeness(both: list[GroupFreps], speakers: pd.Index, strata: np.ndarray, seed: int) -> tuple[float, float]:
+def _likeness(both: list[GroupFreps], seed: int) -> tuple[float, float]:
     """The mean cosine between the directions of two halves of the speakers: from the two groups, and from one."""
-    rng = np.random.default_rng(seed)
+    rng, speakers = np.random.default_rng(seed), both[0].speakers.union(both[1].speakers)
+    strata = speakers.isin(both[0].speakers) + 2 * speakers.isin(both[1].speakers)  # in one group, the other, or both
     orders = [np.lexsort((rng.random(len(speakers)), strata)) for _ in range(HALVINGS)]
     in_first_half = np.argsort(orders, axis=1) % 2  # every other speaker, so that each group is halved
     units = []
     for group in both:
         own = in_first_half[:, speakers.get_indexer(group.speakers)]
-        halves = np.array([group.mean_frep(own), group.mean_frep(1 - own)])
+        halves = np.array([group.scaled.mean_frep(own), group.scaled.mean_frep(1 - own)])
         lengths = np.linalg.norm(halves, axis=2, keepdims=True)
         units.append(halves / np.where(lengths > 0, lengths, np.nan))
     (a1, a2), (b1, b2) = units
@@ -100,25 +123,21 @@ def _likeness(both: list[GroupFreps], speakers: pd.Index, strata: np.ndarray, se
 
 def _two_groups(first: GroupFreps, second: GroupFreps, measures: pd.Index, seed: int) -> pd.DataFrame:
     """The row of the direction, that of the consistency, and one for each cue."""
-    both, speakers = [first, second], first.speakers.union(second.speakers)
-    # Leaving out a speaker changes nothing in a group that lacks them, so they get its first row.
-    first_rows, second_rows = (np.r_[0, group.speakers.get_indexer(speakers) + 1] for group in both)
-    strata = (first_rows[1:] > 0) + 2 * (second_rows[1:] > 0)
-    in_first, in_second = (np.column_stack([group.consistency, group.effects]) for group in both)
-    overstated = np.zeros(1 + len(measures))  # only consistency rests on products between speakers
-    if len(speakers) <= MANY_SPEAKERS:
-        without_two = (
-            first.consistency_without_two[np.ix_(first_rows, first_rows)]
-            - second.consistency_without_two[np.ix_(second_rows, second_rows)]
-        )
-        overstated[0] = jackknife.counted_twice(without_two, strata)
-    test = jackknife.t_test(in_first[first_rows] - in_second[second_rows], strata, overstated)
-    p_of_direction = jackknife.vector_test(first.direction[first_rows] - second.direction[second_rows], strata)
-    between, within = _likeness(both, speakers, strata, seed)
+    both = [first, second]
+    in_both = first.speakers.intersection(second.speakers)
+    shared = first.speakers.get_indexer(in_both), second.speakers.get_indexer(in_both)
+    in_first, in_second = (np.column_stack([group.scaled.consistency, group.effects]) for group in both)
+    test = jackknife.t_test(in_first, in_second, shared)
+    p_of_direction = jackknife.vector_test(first.scaled.direction, second.scaled.direction, shared)
+    between, within = _likeness(both, seed)
 
     counts = [0 if _HALVES[0] in group.speakers else len(group.speakers) for group in both]
-    with_cue = np.min([(~np.isnan(group.freps)).any(axis=1).sum(axis=0) for group in both], axis=0)
-    is_tested = (np.r_[counts[0], counts[0], with_cue] >= MIN_SPEAKERS) & (min(counts) >= MIN_SPEAKERS)
+    with_cue = np.minimum(first.with_cue, second.with_cue)
+    has_speakers = (np.r_[counts[0], counts[0], with_cue] >= MIN_SPEAKERS) & (min(counts) >= MIN_SPEAKERS)
+    notes = np.where(has_speakers, "", f"not tested: a group has fewer than {MIN_SPEAKERS} known speakers").tolist()
+    if not notes[1] and any(group.scaled.signal[0].mean() < LEAST_SIGNAL for group in both):
+        notes[1] = "not tested: the freps of a group are mostly noise, which cannot be corrected for"
+    is_tested = np.array(notes) == ""
     no_value = np.full(1 + len(measures), np.nan)
     tested = {"ci_low": (np.nan, test.low), "ci_high": (np.nan, test.high), "p_value": (p_of_direction, test.p_value)}
     table = pd.DataFrame(
@@ -133,8 +152,8 @@ def _two_groups(first: GroupFreps, second: GroupFreps, measures: pd.Index, seed:
             **{name: np.where(is_tested, np.r_[values], np.nan) for name, values in tested.items()},
             "first_speakers": counts[0],
             "second_speakers": counts[1],
-            "shared_speakers": (strata == 3).sum() if min(counts) else 0,
-            "note": np.where(is_tested, "", f"not tested: a group has fewer than {MIN_SPEAKERS} known speakers"),
+            "shared_speakers": len(in_both) if min(counts) else 0,
+            "note": notes,
         }
     )
     return table[table.difference.notna() | (table.quantity != CUE)]
@@ -152,6 +171,7 @@ def compare_groups(
     for contrast in parallel.progress(contrasts.contrast.unique(), "Comparing the groups"):
         freps, pairs = _on_the_same_pairs(means, pairs_of(contrasts, contrast), scales)
         named = {"by": groups.name, "contrast": contrast, "minimal_pairs": " ".join(pair_names(pairs))}
+        named["kind"] = group_of(pairs)
         for first, second in combinations(freps, 2):
             rows = _two_groups(freps[first], freps[second], measures.columns, seed)
             tables.append(rows.assign(first_group=first, second_group=second, **named))
@@ -162,7 +182,7 @@ def compare_groups(
             f"and their tokens are {sizes}. Leave out the smallest with where, or give contrasts."
         )
     table = pd.concat(tables, ignore_index=True)
-    p_holm = table.groupby("quantity").p_value.transform(lambda p: holm(p.to_numpy()))
+    p_holm = holm_within(table.p_value, [table.quantity, table.kind])
     return table.assign(p_holm=p_holm, name=table.measure.map(measure_name))[COLUMNS]
 
 
@@ -178,8 +198,8 @@ def compare(
 ) -> pd.DataFrame:
     """Compare how groups of tokens make each contrast. See "Does a feature change with the speaker's state?".
 
-    All groups are scored on the same pairs and one scaling. Tests are over speakers, and paired where speakers are in
-    both groups. A group with fewer than five is described and not tested.
+    All groups are scored on the same pairs and one scaling. Tests are over speakers, of whom two groups may share all,
+    some or none. A group with fewer than five is described and not tested.
 
     Args:
         measures: One row per token. Values may be missing.

@@ -72,27 +72,28 @@ def is_english(phones: Collection[str]) -> bool:
 
 
 def _chart_or_papers(phones: Sequence[str], language: Collection[str], min_pairs: int) -> pd.DataFrame:
-    """English gets the paper's six and its reference pairs, so that scores compare. So does its Table 1, if derived."""
-    paper = paper_contrasts()
+    """Return the chart's contrasts, but with the paper's six and its reference pairs where they apply.
+
+    They replace the consonants' contrasts in English, so that scores compare, and the same six wherever the chart gives
+    exactly the paper's Table 1.
+    """
+    paper, derived = paper_contrasts(), chart_contrasts.contrasts(phones, min_pairs)
     named = in_inventory(paper, phones)
     present = named[named["first"].isin(phones) & named["second"].isin(phones)]
     sizes = pd.crosstab(present.contrast, present.role).reindex(columns=["minimal", "reference"], fill_value=0)
     if is_english(language) and ((sizes.minimal >= 2) & (sizes.reference >= 1)).any():
-        return paper
-    derived = chart_contrasts.contrasts(phones, min_pairs)
+        return pd.concat([paper, derived[derived["first"].map(is_vowel).astype(bool)]], ignore_index=True)
     if all({*pairs_of(derived, name)} == {*pairs_of(paper, name)} for name in chart_contrasts.PAPERS):
         return pd.concat([paper, derived[~derived.contrast.isin(chart_contrasts.PAPERS)]], ignore_index=True)
     return derived
 
 
-def _kislers_targets(phones: Sequence[str]) -> Targets:
-    targets: Targets = {}
-    for group in ("consonants", "vowels"):
-        paper = built_in(f"german-{group}")
-        if "r" in paper.index:  # its classes are phonemic
-            paper = pd.concat([paper, paper.loc[["r", "r"]].set_axis(["ʁ", "ʀ"])])
-        targets |= targets_of(rows_for(paper, phones), group)
-    return targets
+def _german_rows(name: str, phones: Sequence[str]) -> pd.DataFrame:
+    """Return these phones' rows in one of the tables of German classes, which are phonemic: any /r/ counts as one."""
+    table = built_in(f"german-{name}")
+    if "r" in table.index:
+        table = pd.concat([table, table.loc[["r", "r"]].set_axis(["ʁ", "ʀ"])])
+    return rows_for(table, phones)
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,9 +122,18 @@ class FeatureSystem:
         if self.name == "user":
             return targets_of(self.table, "all")
         if self.name == KISLER:
-            return _kislers_targets(list(self.table.index))
+            consonants, vowels = (_german_rows(name, list(self.table.index)) for name in ("consonants", "vowels"))
+            return targets_of(consonants, "consonants") | targets_of(vowels, "vowels")
         found = chart_contrasts.classes(self.table.index).items()
         return {("vowels" if any(map(is_vowel, sides)) else "consonants", name): sides for name, sides in found}
+
+    def held_out_targets(self) -> Targets:
+        """Return the targets for held-out phones. Kisler's seven consonants are too few, so all the others join in."""
+        if self.name != KISLER:
+            return self.targets()
+        consonants = _german_rows("all-consonants", list(self.table.index))
+        obstruents = consonants.loc[consonants.sonorant == "-", ["voice", "continuant"]]
+        return self.targets() | targets_of(consonants, "all consonants") | targets_of(obstruents, "obstruents")
 
     def indistinct(self) -> pd.DataFrame:
         """``finding, members``: what this inventory and this table cannot tell apart."""
@@ -148,12 +158,14 @@ class FeatureSystem:
 def contrasts_for(phones: Iterable[str] | str, *, min_pairs: int = 2) -> pd.DataFrame:
     """The default contrasts of an inventory, as ``contrast, role, first, second``. See "A feature table".
 
-    They come from the IPA chart, and have the same names in every language. English gets the six of Dunbar et al.
-    (2015). ``attrs["missing"]`` says why an expected contrast is absent, as in ``{"aspirated": "one pair (kʰ–k)"}``.
+    They come from the IPA chart, and have the same names in every language. English consonants get the six of
+    Dunbar et al. (2015). ``attrs["missing"]`` says why an expected contrast is absent, as in
+    ``{"aspirated": "one pair (kʰ–k)"}``.
 
     Args:
         phones: The inventory in IPA, as a list or between spaces.
-        min_pairs: The fewest pairs that make a contrast. u–y and uː–yː count as one.
+        min_pairs: The fewest pairs that make a contrast. u–y and uː–yː count as one, and `alignment` scores
+            only the first.
     """
     written = phones.replace(",", " ").split() if isinstance(phones, str) else list(map(str, phones))
     if unknown := [phone for phone in written if not is_ipa(normal_form(phone))]:

@@ -15,6 +15,7 @@ from helpers.errors import Faults, InputError
 from helpers.phones import decomposed, is_vowel, letters, match, normal_form
 
 COLUMNS = ["contrast", "role", "first", "second"]
+CONSONANTS, VOWELS = "consonants", "vowels"
 Pair = tuple[str, str]
 
 
@@ -35,12 +36,23 @@ def all_pairs_of(contrasts: pd.DataFrame) -> defaultdict[tuple[str, str], list[P
     return found
 
 
+def letters_of(pair: Pair) -> Pair:
+    """Return the pair without its diacritics. Pairs with the same letters, such as u–y and uː–yː, are *twins*."""
+    first, second = pair
+    return letters(first) or first, letters(second) or second
+
+
 def without_twins(pairs: Iterable[Pair]) -> list[Pair]:
-    """One pair for each two letters: the one with the fewest diacritics. u–y and uː–yː are *twins*."""
-    plainest: dict[Pair, Pair] = {}
-    for first, second in sorted(pairs, key=lambda pair: len(decomposed("".join(pair)))):
-        plainest.setdefault((letters(first) or first, letters(second) or second), (first, second))
+    """Return one pair of each set of twins: the one with the fewest diacritics."""
+    plainest: dict[frozenset[str], Pair] = {}
+    for pair in sorted(pairs, key=lambda pair: (len(decomposed("".join(pair))), pair)):
+        plainest.setdefault(frozenset(letters_of(pair)), pair)
     return list(plainest.values())
+
+
+def group_of(pairs: Iterable[Pair]) -> str:
+    """Return which family of tests a contrast belongs to: that of the vowels if it has only vowels."""
+    return VOWELS if all(_vowels(pair) == 2 for pair in pairs) else CONSONANTS
 
 
 def _vowels(pair: Pair) -> int:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from helpers import chart
 from helpers.analysis.feature_systems import Features, FeatureSystem, built_in
-from helpers.analysis.minimal_pairs import Pair, in_inventory, pairs_of, substitutes
+from helpers.analysis.minimal_pairs import Pair, all_pairs_of, in_inventory, pairs_of, substitutes, without_twins
 from helpers.phones import match
 
 Difference = frozenset[tuple[str, str, str]]  # each feature that differs, with the first and the second phone's value
@@ -22,6 +22,7 @@ class Oriented(NamedTuple):
     turned: Mapping[str, list[Pair]] = {}  # by contrast: the pairs that were listed the other way round
     unconfirmed: frozenset[str] = frozenset()  # the contrasts whose order the features do not settle in every pair
     stands_for: Mapping[str, str] = {}  # phones of the data that stand for one with or without a length mark
+    twins: Mapping[str, list[Pair]] = {}  # by contrast: the pairs that were dropped as twins of plainer ones
 
 
 def _tables(features: Features, pairs: list[Pair]) -> Iterator[pd.DataFrame]:
@@ -79,6 +80,19 @@ def orient(contrasts: pd.DataFrame, features: Features = None) -> Oriented:
     return Oriented(contrasts, turned, frozenset(unconfirmed))
 
 
+def _twins(contrasts: pd.DataFrame, inventory: Sequence[str]) -> dict[str, list[Pair]]:
+    """Return, by contrast, the pairs of the inventory that have a plainer twin in it.
+
+    u–y and uː–yː agree if [u] is merely like [uː], with no feature at all, so only one of them may be scored.
+    """
+    listed, twins = all_pairs_of(contrasts), {}
+    for name in contrasts.contrast.unique():
+        present = list(filter(set(inventory).issuperset, listed[name, "minimal"]))
+        plainest = without_twins(present)
+        twins[name] = [pair for pair in present if pair not in plainest]
+    return twins
+
+
 def for_inventory(
     inventory: Sequence[str],
     given: pd.DataFrame | None,
@@ -86,8 +100,14 @@ def for_inventory(
     min_pairs: int | None = None,
     language: Sequence[str] = (),
 ) -> Oriented:
-    """The contrasts to score: those given, or else those that the features give, under the inventory's names."""
+    """Return the contrasts that are given, or that the features give, in the inventory's names and without twins."""
     asked = FeatureSystem.choose(inventory, features).contrasts(min_pairs, language) if given is None else given
     named = in_inventory(asked, inventory)
     oriented = Oriented(named) if given is None else orient(named, features)
-    return oriented._replace(stands_for={name: phone for phone, name in substitutes(asked, inventory).items()})
+    twins, rows = _twins(oriented.contrasts, inventory), oriented.contrasts.itertuples()
+    is_kept = [row.role != "minimal" or (row.first, row.second) not in twins[row.contrast] for row in rows]
+    return oriented._replace(
+        contrasts=oriented.contrasts.loc[is_kept].reset_index(drop=True),
+        stands_for={name: phone for phone, name in substitutes(asked, inventory).items()},
+        twins=twins,
+    )

@@ -1,73 +1,98 @@
-"""Results of many lexicons, pooled over language families. Explained in "Do features show in every lexicon?".
+"""One test of a contrast over many lexicons. Explained in the chapter "Do features show in every lexicon?".
 
-Related languages share words and rules, so they are no independent evidence. Each family counts once, as its mean.
+The statistic is the mean consistency over language families, so that related languages count once. But families are
+not independent either, because they all use the same phones: one quirk of [s] would count in every one of them. So the
+languages share their rotations, as far as they share their pairs.
 """
+
+from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr, stdtrit
 
-from helpers.analysis.significance import ABOVE, ALPHA, NOT_ABOVE, holm
+from helpers.analysis import caveats, rotations, significance
+from helpers.analysis.minimal_pairs import letters_of, pair_names
+from helpers.analysis.significance import ABOVE, ALPHA, MIN_PAIRS
+from helpers.analysis.spaces import Space
 
 MIN_FAMILIES = 5
-TOO_FEW_FAMILIES = "too few families"
 KEYS = ["representation", "contrast"]
+_AT_ONCE = 2000  # rotations
 
 
 def passes_alone(rows: pd.DataFrame) -> pd.Series:
-    """Whether each row of ``alignment.csv`` beats rotations and scrambled lexicons, as one uncorrected test."""
+    """Return whether each row of ``alignment.csv`` beats rotations and scrambled lexicons, as one uncorrected test."""
     return (rows.p_value <= ALPHA) & (rows.consistency > rows.scrambled_high)
 
 
-def over_families(values: pd.Series, groups: list[pd.Series], families: pd.Series) -> pd.DataFrame:
-    """For each group: the ``mean`` of its families' means, its 95% t interval, and a test of whether it is above 0."""
-    means = values.groupby([*groups, families], sort=False).mean().dropna()
-    by_group = means.groupby(level=list(range(len(groups))), sort=False)
-    count, mean = by_group.size(), by_group.mean()
-    error = by_group.sem().where(count >= MIN_FAMILIES)
-    reach = stdtrit(count - 1, 0.975) * error
-    return pd.DataFrame(
-        {
-            "families": count,
-            "positive": by_group.agg(lambda own: (own > 0).sum()).astype(int),
-            "mean": mean,
-            "low": mean - reach,
-            "high": mean + reach,
-            "p_value": stdtr(count - 1, -mean / error),
-        }
-    )
+def family_weights(families: pd.Series) -> np.ndarray:
+    """Return a weight for each language, such that they add up to 1 and every family weighs the same."""
+    return 1 / families.map(families.value_counts()).to_numpy(float) / families.nunique()
 
 
-def _wilson(share: pd.Series, count: pd.Series) -> tuple[pd.Series, pd.Series]:
-    """Wilson's 95% interval. It takes each family as all or nothing, and so errs on the wide side."""
-    added = 1.96**2
-    middle = (share * count + added / 2) / (count + added)
-    reach = np.sqrt(added * (count * share * (1 - share) + added / 4)) / (count + added)
-    return (middle - reach).clip(lower=0), (middle + reach).clip(upper=1)
+def products_of(space: Space, contrast: str) -> pd.DataFrame:
+    """Return the Gram matrix of a contrast's freps. Its pairs are named by their letters, to match across languages."""
+    pairs = space.pairs[contrast]
+    names = pair_names(map(letters_of, space.named(pairs)))
+    return pd.DataFrame(rotations.gram(space.squared, pairs), names, names).sort_index().sort_index(axis=1)
 
 
-def pooled(rows: pd.DataFrame, families: pd.Series) -> pd.DataFrame:
-    """The rows of ``languages.csv``, from those of ``alignment.csv``. `families` gives the family of each source."""
-    groups, family = [rows[key] for key in KEYS], rows.source.map(families)
-    is_tested = rows.p_value.notna()
-    excess = over_families(rows.excess, groups, family)
-    share = over_families((rows.verdict == ABOVE).astype(float).where(is_tested), groups, family).reindex(excess.index)
-    counted = pd.DataFrame({"languages": 1, "above_chance": rows.verdict == ABOVE, "passing_alone": passes_alone(rows)})
-    lowest, highest = _wilson(share["mean"], share.families.where(share.families >= MIN_FAMILIES))
-    p_holm = excess.p_value.groupby("representation").transform(lambda p: holm(p.to_numpy()))
-    table = counted.groupby(groups, sort=False).sum().reindex(excess.index)
-    table = table.assign(
-        families=excess.families,
-        positive_families=excess.positive,
-        consistency=over_families(rows.consistency, groups, family)["mean"],
-        excess=excess["mean"],
-        excess_low=excess.low,
-        excess_high=excess.high,
-        p_value=excess.p_value,
-        p_holm=p_holm,
-        verdict=np.select([p_holm.isna(), p_holm <= ALPHA], [TOO_FEW_FAMILIES, ABOVE], NOT_ABOVE),
-        share=share["mean"],
-        share_low=lowest,
-        share_high=highest,
-    )
-    return table.reset_index()
+def shared_null(
+    products: Sequence[pd.DataFrame], weights: np.ndarray, count: int, seed: int | tuple[int, ...]
+) -> np.ndarray:
+    """Return the languages' weighted mean consistency under each of `count` shared rotations.
+
+    Each rotation starts as one Gaussian matrix, with a row and a column for every pair of any language. A language
+    takes the part that belongs to its own pairs, and the orthogonal matrix nearest to that part is its rotation. Within
+    a language no two pairs may share a phone, and the chart's never do.
+    """
+    all_pairs = pd.Index(sorted({pair for own in products for pair in own.index}))
+    by_pairs = defaultdict(list)
+    for own, weight in zip(products, weights, strict=True):
+        by_pairs[tuple(all_pairs.get_indexer(own.index))].append((own.to_numpy(), weight))
+    rng, chance = np.random.default_rng(seed), np.zeros(count)
+    for start in range(0, count, _AT_ONCE):
+        batch = chance[start : start + _AT_ONCE]
+        gaussian = rng.standard_normal((len(batch), len(all_pairs), len(all_pairs)))
+        for places, languages in by_pairs.items():
+            left, _, right = np.linalg.svd(gaussian.take(places, axis=1).take(places, axis=2))
+            turns = left @ right
+            for gram, weight in languages:
+                batch += weight * rotations.consistency(turns @ gram @ turns.mT)
+    return chance
+
+
+def _over_families(rows: pd.DataFrame) -> dict[str, object]:
+    """Return what describes one model and contrast, from its row in each language."""
+    weights = family_weights(rows.language_family)
+    return {
+        "group": rows.group.iloc[0],
+        "languages": len(rows),
+        "families": rows.language_family.nunique(),
+        "pairs": len({pair for own in rows.products for pair in own.index}),
+        "above_chance": (rows.verdict == ABOVE).sum(),
+        "passing_alone": passes_alone(rows).sum(),
+        **{name: weights @ rows[name] for name in ("consistency", "wrong_partners", "excess")},
+        "scrambled_high": (weights @ np.stack(rows.scrambled)).max(),
+    }
+
+
+def pooled(rows: pd.DataFrame, families: pd.Series, *, permutations: int, seed: int) -> pd.DataFrame:
+    """Return the rows of ``languages.csv``. Holm's correction is over each model's consonants, and over its vowels.
+
+    `rows` are those of ``alignment.csv`` with two more columns: ``products``, from `products_of`, and ``scrambled``,
+    the consistency in each scrambled lexicon. `families` gives the language family of each source.
+    """
+    by_contrast = list(rows.assign(language_family=rows.source.map(families)).groupby(KEYS, sort=False))
+    table = pd.DataFrame([dict(zip(KEYS, key, strict=True)) | _over_families(own) for key, own in by_contrast])
+    is_testable = (table.families >= MIN_FAMILIES) & (table.pairs >= MIN_PAIRS)
+    observed, tested_together = table.consistency.where(is_testable), table.representation + table.group
+
+    def chance(row: int, count: int, stream: tuple[int, int]) -> np.ndarray:
+        _, own = by_contrast[row]
+        return shared_null(list(own.products), family_weights(own.language_family), count, stream)
+
+    table = table.join(significance.rotation_tests(observed, tested_together, chance, permutations, seed))
+    notes = np.where(is_testable, "", f"a test needs {MIN_FAMILIES} families and {MIN_PAIRS} pairs")
+    return caveats.against_scrambled(table.assign(note=notes))

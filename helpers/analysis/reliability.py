@@ -11,8 +11,6 @@ import pandas as pd
 from helpers.analysis.minimal_pairs import in_inventory, without_references
 from helpers.fingerprints import fingerprint
 
-RELIABLE = 0.7  # the usual floor for a measurement's reliability
-
 
 class Estimate(NamedTuple):
     vectors: pd.DataFrame

@@ -20,10 +20,12 @@ _SHARED = 1_500_000  # the most numbers in a set of rotations that is kept
 
 
 def gram(squared: np.ndarray, pairs: np.ndarray) -> np.ndarray:
-    """The products of the freps, from the squared distances between phones. Leading axes are kept."""
-    first, second = pairs.T
-    to_first, to_second = squared[..., first, :], squared[..., second, :]
-    return (to_first[..., second] + to_second[..., first] - to_first[..., first] - to_second[..., second]) / 2
+    """Return the products of the freps, from the squared distances between phones. Either may be a stack."""
+
+    def between(side: int, other_side: int) -> np.ndarray:
+        return squared[..., pairs[..., :, None, side], pairs[..., None, :, other_side]]
+
+    return (between(0, 1) + between(1, 0) - between(0, 0) - between(1, 1)) / 2
 
 
 def consistency(grams: np.ndarray) -> np.ndarray:
@@ -73,35 +75,25 @@ def _shared_rotations(size: int, count: int, seed: int | tuple[int, ...]) -> lis
     return list(_rotations(size, count, seed))
 
 
-def null(grams: np.ndarray, pairs: np.ndarray, count: int, seed: int | tuple[int, ...]) -> np.ndarray:
-    """Gram matrices × rotations: the consistency of each under the same `count` random mixtures of the pairs.
+def null(products: np.ndarray, pairs: np.ndarray, count: int, seed: int | tuple[int, ...]) -> np.ndarray:
+    """Return the consistency under each of `count` random mixtures of the freps that have this Gram matrix.
 
     Pairs that share a phone have correlated freps. They are taken to independent combinations, rotated, and taken back.
     """
     members = np.eye(pairs.max() + 1)
     axes, spread, _ = np.linalg.svd(members[pairs[:, 0]] - members[pairs[:, 1]], full_matrices=False)
     axes, spread = axes[:, spread > 1e-9], spread[spread > 1e-9]
-    squares, directions = np.linalg.eigh((axes / spread).T @ grams @ (axes / spread))
-    # Vectors with those products, in no more dimensions than they span: Gram matrices × combinations × dimensions.
-    lengths = np.sqrt(np.where(squares > 1e-13 * squares[:, -1:], squares, 0))
-    independent = (directions * lengths[:, None])[:, :, lengths.any(axis=0)]
+    squares, directions = np.linalg.eigh((axes / spread).T @ products @ (axes / spread))
+    is_spanned = squares > 1e-13 * squares[-1]
+    independent = directions[:, is_spanned] * np.sqrt(squares[is_spanned])  # vectors that have those products
 
     n_pairs, rank, scores = len(pairs), len(spread), []
     draw = _shared_rotations if count * rank**2 <= _SHARED else _rotations
     for turns in draw(rank, count, seed):
         mixtures = ((axes * spread) @ turns.reshape(rank, -1)).reshape(n_pairs, rank, -1)
-        all_cosines = np.empty((len(grams), turns.shape[2]))
-        for row, vectors in enumerate(independent):
-            mixed = vectors.T @ mixtures  # pairs × dimensions × rotations
-            squared_lengths = np.einsum("ikb,ikb->ib", mixed, mixed)
-            total = np.einsum("ib,ikb->kb", 1 / np.sqrt(squared_lengths + 1e-300), mixed)  # of unit freps
-            all_cosines[row] = np.einsum("kb,kb->b", total, total)
+        mixed = independent.T @ mixtures  # pairs × dimensions × rotations
+        squared_lengths = np.einsum("ikb,ikb->ib", mixed, mixed)
+        total = np.einsum("ib,ikb->kb", 1 / np.sqrt(squared_lengths + 1e-300), mixed)  # of unit freps
+        all_cosines = np.einsum("kb,kb->b", total, total)
         scores.append((all_cosines - n_pairs) / (n_pairs * (n_pairs - 1)))
-    return np.hstack(scores).clip(-1, 1)
-
-
-def best_signs(products: np.ndarray) -> np.ndarray:
-    """±1 for each frep: which to reverse so that they agree best. Most keep their direction."""
-    lengths = np.sqrt(products.diagonal())
-    signs = np.where(np.linalg.eigh(products / np.outer(lengths, lengths))[1][:, -1] < 0, -1, 1)
-    return signs * (np.sign(signs.sum()) or signs[0])
+    return np.concatenate(scores).clip(-1, 1)

@@ -4,7 +4,7 @@ The verdict rests on the rotation test of consistency. The paper's score, ``auc`
 """
 
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -15,39 +15,13 @@ import pandas as pd
 from helpers import parallel
 from helpers.analysis import caveats, freps, reliability, significance
 from helpers.analysis.feature_systems import FeatureSystem
-from helpers.analysis.minimal_pairs import checked_contrasts, pair_names, without_references
+from helpers.analysis.minimal_pairs import checked_contrasts, group_of, pair_names, pairs_of, without_references
 from helpers.analysis.orientation import Oriented, for_inventory
-from helpers.analysis.significance import BORDERLINE
 from helpers.analysis.spaces import Origin, Space, Vectors
 from helpers.errors import InputError, some
 from helpers.phones import normal_form
 
-ROUNDS = (1, 4, 20)  # a verdict that could flip with the seed is tested again, with these multiples of the rotations
-TEST_COLUMNS = ["p_value", "chance_mean", "chance_low", "chance_high", "rotations"]
 SHUFFLE_COLUMNS = ["null_mean", "null_low", "null_high", "p_above", "p_below", "shuffles"]
-
-
-def _tested(
-    observed: pd.Series, null: Callable[[Any, int, tuple[int, int]], np.ndarray], count: int, seed: int
-) -> pd.DataFrame:
-    """The rotation tests of one family, with Holm's correction. `null` gives the chance scores of each."""
-    tests = np.full((len(observed), len(TEST_COLUMNS)), np.nan)
-    p_values, counts, is_doubtful = tests[:, 0], tests[:, -1], observed.notna().to_numpy() & (count > 0)
-    names, values = list(observed.index), observed.to_numpy()
-
-    def test(row: int, round_: int) -> tuple[float, ...]:
-        chance = null(names[row], count * ROUNDS[round_], (seed, round_))
-        band = np.quantile(chance, [0.025, 0.975])
-        return significance.p_value(values[row], chance), chance.mean(), *band, len(chance)
-
-    for round_ in range(len(ROUNDS)):
-        if len(rows := np.flatnonzero(is_doubtful)):
-            tests[rows] = parallel.on_threads(partial(test, round_=round_), rows, "Rotating the freps")
-        verdicts = significance.verdicts(p_values, counts)
-        is_doubtful = verdicts == BORDERLINE
-    return pd.DataFrame(tests, observed.index, TEST_COLUMNS).assign(
-        p_holm=significance.holm(p_values), verdict=verdicts
-    )
 
 
 def _shuffled(space: Space, count: int, seed: int) -> pd.DataFrame:
@@ -63,7 +37,7 @@ def _shuffled(space: Space, count: int, seed: int) -> pd.DataFrame:
 
 
 def score_table(
-    representations: Mapping[Any, Sequence[pd.DataFrame]],
+    representations: Mapping[Any, pd.DataFrame],
     oriented: Oriented,
     reliabilities: Mapping[Any, pd.Series] | None = None,
     *,
@@ -73,40 +47,37 @@ def score_table(
     scrambled: Mapping[Any, Sequence[pd.DataFrame]] | None = None,
     shuffles: int | None = None,
 ) -> pd.DataFrame:
-    """One row per representation and contrast. They are one family: Holm's correction is over the whole table.
+    """Return one row per representation and contrast. Holm's correction is over all rows of one ``group``.
 
     `scrambled` holds the vectors of scrambled data, for those that must beat them. `shuffles` is by default as many as
     the `permutations`.
     """
     shuffles = permutations if shuffles is None else shuffles
-    spaces = {name: Space(runs, oriented.contrasts, scaling) for name, runs in representations.items()}
+    spaces = {name: Space(vectors, oriented.contrasts, scaling) for name, vectors in representations.items()}
     described = {name: space.describe().join(_shuffled(space, shuffles, seed)) for name, space in spaces.items()}
     for name, rows in described.items():
         rows["reliability"] = (reliabilities or {}).get(name, np.nan)
+        others = (scrambled or {}).get(name)
+        by_frequency = spaces[name].consistency_in(others) if others else pd.DataFrame()
+        rows["scrambled_high"], rows["excess"] = by_frequency.max(), rows.consistency - by_frequency.mean()
     table = pd.concat(described, names=["representation", "contrast"]).reset_index()
-
+    testable = pd.concat([space.testable() for space in spaces.values()], ignore_index=True)
     tested = list(zip(table.representation, table.contrast, strict=True))
 
     def chance(row: int, count: int, stream: tuple[int, int]) -> np.ndarray:
         name, contrast = tested[row]
         return spaces[name].rotated(contrast, count, stream)
 
-    table = table.join(_tested(table.consistency, chance, permutations, seed))
-    table = caveats.with_caveats(table, spaces, oriented, seed).assign(scrambled_high=np.nan, excess=np.nan)
-    for name, runs in (scrambled or {}).items():
-        if runs:
-            rows = table[table.representation == name]
-            table.loc[rows.index] = caveats.against_scrambled(
-                rows, spaces[name], Space(runs, oriented.contrasts, scaling)
-            )
-    leading = ["representation", "contrast", "consistency", "p_value", "p_holm", "verdict", "auc", "reliability"]
+    table = table.join(significance.rotation_tests(testable, table.group, chance, permutations, seed))
+    table = caveats.against_scrambled(caveats.with_notes(table, spaces, oriented))
+    leading = ["representation", "contrast", "consistency", "wrong_partners", "p_value", "p_holm", "verdict", "auc"]
     return table[[*leading, *table.columns.drop([*leading, "note"]), "note"]]
 
 
 def score_vectors(members: Mapping[Any, Vectors], oriented: Oriented, *, seed: int, **options: Any) -> pd.DataFrame:
     """`score_table`, with all that each member knows of itself."""
     return score_table(
-        {name: vectors.runs() for name, vectors in members.items()},
+        {name: vectors.table() for name, vectors in members.items()},
         oriented,
         {name: vectors.estimate().reliability(oriented.contrasts) for name, vectors in members.items()},
         scrambled={name: vectors.scrambled(seed) for name, vectors in members.items()},
@@ -118,7 +89,7 @@ def score_vectors(members: Mapping[Any, Vectors], oriented: Oriented, *, seed: i
 def _origin(vectors: pd.DataFrame) -> Origin | None:
     """The model that gave a table, if all that has happened to the table since is a choice of rows."""
     origin = vectors.attrs.get("origin")
-    if origin is None or not vectors.equals(origin.vectors.runs()[0].reindex(vectors.index)):
+    if origin is None or not vectors.equals(origin.vectors.table().reindex(vectors.index)):
         return None
     return replace(origin, vectors=replace(origin.vectors, kept=list(vectors.index)))
 
@@ -140,17 +111,19 @@ def alignment(
             `derive_contrasts`. By default they are chosen for the inventory, as in a build.
         permutations: Rotations for the test of consistency, and shuffles for the band of ``auc``. 0 is no test.
         seed: For the rotations and shuffles.
-        scaling: ``"zscore"``, ``"none"`` or ``"whiten"``. By default ``"zscore"``, but log-ratios from
+        scaling: ``"zscore"``, ``"none"`` or ``"whiten"``. By default ``"zscore"``, but the rows of
             `lexicon_vectors` are weighted already.
         features: A table from `read_features`. It gives the default contrasts, and the order within a pair.
 
     Returns:
-        One row per contrast, with ``consistency``, ``p_value``, ``p_holm``, ``verdict``, the paper's ``auc``, the
-        ``minimal_pairs`` that were used, and the other columns of ``alignment.csv`` except the intervals.
+        One row per contrast, with ``consistency``, ``wrong_partners``, ``p_value``, ``p_holm``, ``verdict``, the
+        paper's ``auc``, the ``minimal_pairs`` that were used, and the other columns of ``alignment.csv`` except the
+        intervals. The verdict is ``above chance``, ``not above chance`` or ``not testable``, with any reason in
+        ``note``. Holm's correction is over each ``group`` of contrasts: consonants, and vowels.
         ``reliability`` is known for the unchanged output of `filterbank_vectors` and `read_vectors`.
-        Rows from `lexicon_vectors` must also beat scrambled lexicons.
-        A contrast with fewer than two pairs has no score, and its ``note`` says what it lost. A warning names
-        any phones that the default contrasts leave out for want of features.
+        Rows from `lexicon_vectors` are set against scrambled lexicons as in a build.
+        Twins are dropped. A score then needs two pairs, and a test three. A warning names any phones that the default
+        contrasts leave out for want of features.
     """
     origin = _origin(vectors)
     scaling = scaling or (origin.scaling if origin else "zscore")
@@ -178,15 +151,13 @@ def alignment(
     else:
         estimate = reliability.recorded(vectors)
         known = {"": estimate.reliability(oriented.contrasts)} if estimate else None
-        table = score_table({"": [vectors]}, oriented, known, **options)
+        table = score_table({"": vectors}, oriented, known, **options)
     return table.drop(columns="representation")
 
 
-def leave_one_out(
-    runs: Sequence[pd.DataFrame], contrasts: pd.DataFrame, scaling: freps.Scaling = "zscore"
-) -> pd.DataFrame:
+def leave_one_out(vectors: pd.DataFrame, contrasts: pd.DataFrame, scaling: freps.Scaling = "zscore") -> pd.DataFrame:
     """``contrast, without, consistency, change``: each consistency again, with one of its pairs left out."""
-    whole, rows = Space(runs, without_references(contrasts), scaling), []
+    whole, rows = Space(vectors, without_references(contrasts), scaling), []
     for contrast, pairs in whole.pairs.items():
         for left_out, name in enumerate(pair_names(whole.named(pairs))):
             consistency = whole.consistency_of(np.delete(pairs, left_out, axis=0))
@@ -203,11 +174,17 @@ def best_of(
     scaling: freps.Scaling = "zscore",
 ) -> pd.DataFrame:
     """For each contrast the most consistent representation, tested against the best that each rotation gives in any."""
-    space = Space(list(representations.values()), without_references(contrasts), scaling)
-    each = space.per_run["consistency"].set_axis(list(representations)).dropna(axis=1, how="all")
-    table = pd.DataFrame({"best": each.idxmax(), "consistency": each.max()}).rename_axis("contrast")
+    spaces = {name: Space(vectors, without_references(contrasts), scaling) for name, vectors in representations.items()}
+    each = pd.DataFrame({name: space.consistency for name, space in spaces.items()}).dropna(how="all")
+    table = pd.DataFrame({"best": each.idxmax(axis=1), "consistency": each.max(axis=1)}).rename_axis("contrast")
+    testable = pd.DataFrame({name: space.testable() for name, space in spaces.items()}).loc[table.index]
+    groups = table.index.to_series().map(lambda contrast: group_of(pairs_of(contrasts, contrast)))
+    candidates = [(contrast, list(row.dropna().index)) for contrast, row in testable.iterrows()]
 
-    def chance(contrast: str, count: int, stream: tuple[int, int]) -> np.ndarray:
-        return space.rotated(contrast, count, stream, np.max)
+    def chance(row: int, count: int, stream: tuple[int, int]) -> np.ndarray:
+        contrast, names = candidates[row]
+        return np.max([spaces[name].rotated(contrast, count, stream) for name in names], axis=0)
 
-    return table.join(_tested(table.consistency, chance, permutations, seed)).reset_index()
+    tests = significance.rotation_tests(testable.max(axis=1), groups, chance, permutations, seed)
+    pairs = {contrast: len(spaces[best].pairs[contrast]) for contrast, best in table.best.items()}
+    return table.join(tests).assign(pairs=pairs).reset_index()

@@ -1,6 +1,5 @@
 """How far the analyst's choices move the scores. Explained in the chapter "How sure are we?"."""
 
-from collections.abc import Sequence
 from itertools import combinations
 
 import pandas as pd
@@ -12,13 +11,13 @@ from helpers.phones import is_vowel
 
 
 def vary_choices(
-    runs: Sequence[pd.DataFrame],
+    vectors: pd.DataFrame,
     contrasts: pd.DataFrame,
     stops: pd.DataFrame | None = None,
     scaling: Scaling = "zscore",
 ) -> pd.DataFrame:
     """``choice, option, contrast, consistency, auc``, one choice at a time. `stops` is by ``anchor, phone``."""
-    whole = Space(runs, contrasts, scaling)
+    whole = Space(vectors, contrasts, scaling)
     contrasts, tested = whole.contrasts, whole.design.phones
     minimal = without_references(contrasts)
     every_pair = [
@@ -27,19 +26,19 @@ def vary_choices(
         for pair in combinations([phone for phone in tested if is_vowel(phone) in set(own["first"].map(is_vowel))], 2)
     ]
     consonants = [phone for phone in whole.inventory if phone in tested or not is_vowel(phone)]
-    options: dict[tuple[str, str], tuple[Sequence[pd.DataFrame], pd.DataFrame]] = {}
+    options: dict[tuple[str, str], tuple[pd.DataFrame, pd.DataFrame]] = {}
     for anchor, moved in [] if stops is None else stops.groupby("anchor"):
-        vectors = runs[0].copy()
-        vectors.update(moved.droplevel("anchor").astype(float))
-        options["stop anchor", f"{anchor:.0%}"] = [vectors], contrasts
+        anchored = vectors.copy()
+        anchored.update(moved.droplevel("anchor").astype(float))
+        options["stop anchor", f"{anchor:.0%}"] = anchored, contrasts
     options |= {
-        ("scaling set", "all phones"): (runs, contrasts),
-        ("scaling set", "no untested vowels"): ([run.loc[consonants] for run in runs], contrasts),
-        ("scaling set", "tested phones"): ([run.loc[tested] for run in runs], contrasts),
-        ("reference pairs", "as used"): (runs, contrasts),
-        ("reference pairs", "other contrasts"): (runs, with_references(minimal)),
+        ("scaling set", "all phones"): (vectors, contrasts),
+        ("scaling set", "no untested vowels"): (vectors.loc[consonants], contrasts),
+        ("scaling set", "tested phones"): (vectors.loc[tested], contrasts),
+        ("reference pairs", "as used"): (vectors, contrasts),
+        ("reference pairs", "other contrasts"): (vectors, with_references(minimal)),
         ("reference pairs", "all pairs"): (
-            runs,
+            vectors,
             with_references(pd.concat([minimal, pd.DataFrame(every_pair, columns=COLUMNS)])),
         ),
     }

@@ -1,17 +1,21 @@
 """p-values, verdicts and speaker intervals. Explained in the chapter "How sure are we?". Tests are one-sided."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 import pandas as pd
 from scipy.special import betaincinv, stdtrit
 
+from helpers import parallel
 from helpers.phones import is_vowel
 
 ALPHA = 0.05
 MIN_SPEAKERS = 5
-ABOVE, BORDERLINE, NOT_ABOVE = "above chance", "borderline", "not above chance"
+MIN_PAIRS = 3  # with two, the p-value tells how equal the freps' lengths are, and little about their directions
+ABOVE, NOT_ABOVE, NOT_TESTABLE = "above chance", "not above chance", "not testable"
+TEST_COLUMNS = ["p_value", "chance_mean", "chance_low", "chance_high", "rotations"]
+_ROUNDS = (1, 4, 20)  # a verdict that could flip with the seed is tested again, with these multiples of the rotations
 _DOUBT = 0.001  # the chance that a p-value lies outside the range that we allow it
 _EQUAL = 1e-9
 
@@ -39,12 +43,47 @@ def holm(p: np.ndarray) -> np.ndarray:
     return corrected
 
 
-def verdicts(p: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """After Holm's correction. Borderline where other random draws could put it on the other side of `ALPHA`."""
-    hits = np.round(p * (counts + 1) - 1)
-    lowest = np.where(hits == 0, 0, betaincinv(hits, counts - hits + 1, _DOUBT / 2))
-    highest = np.where(hits == counts, 1, betaincinv(hits + 1, counts - hits, 1 - _DOUBT / 2))
-    return np.select([np.isnan(p), holm(highest) <= ALPHA, holm(lowest) > ALPHA], ["", ABOVE, NOT_ABOVE], BORDERLINE)
+def holm_within(p: pd.Series, families: pd.Series | list[pd.Series]) -> pd.Series:
+    """Return the p-values with Holm's correction applied to each family of tests on its own."""
+    return p.astype(float).groupby(families).transform(lambda own: holm(own.to_numpy()))
+
+
+def _could_flip(p: pd.Series, counts: pd.Series, families: pd.Series) -> pd.Series:
+    """Return whether other random rotations could put each corrected p-value on the other side of `ALPHA`."""
+    hits = (p * (counts + 1) - 1).round()
+    lowest = betaincinv(hits, counts - hits + 1, _DOUBT / 2).mask(hits == 0, 0)
+    highest = betaincinv(hits + 1, counts - hits, 1 - _DOUBT / 2).mask(hits == counts, 1)
+    return (holm_within(lowest, families) <= ALPHA) & (holm_within(highest, families) > ALPHA)
+
+
+def rotation_tests(
+    observed: pd.Series,
+    families: pd.Series,
+    null: Callable[[int, int, tuple[int, int]], np.ndarray],
+    count: int,
+    seed: int,
+) -> pd.DataFrame:
+    """Return the `TEST_COLUMNS`, ``p_holm`` and ``verdict`` of each observed consistency.
+
+    `null` takes the position of a row, a number of rotations and a seed, and returns that row's chance scores. A row
+    whose consistency is missing is not testable, and no member of its family. A `count` of 0 gives no verdicts.
+    """
+    tests = pd.DataFrame(np.nan, observed.index, TEST_COLUMNS)
+
+    def test(row: int, round_: int) -> tuple[float, ...]:
+        chance = null(row, count * _ROUNDS[round_], (seed, round_))
+        band = np.quantile(chance, [0.025, 0.975])
+        return p_value(observed.iloc[row], chance), chance.mean(), *band, len(chance)
+
+    is_open = observed.notna() & (count > 0)
+    for round_ in range(len(_ROUNDS)):
+        if not len(rows := np.flatnonzero(is_open)):
+            break
+        tests.iloc[rows] = parallel.on_threads(partial(test, round_=round_), rows, "Rotating the freps")
+        is_open = _could_flip(tests.p_value, tests.rotations, families)
+    p_holm = holm_within(tests.p_value, families)
+    verdicts = np.select([p_holm <= ALPHA, p_holm > ALPHA], [ABOVE, NOT_ABOVE], NOT_TESTABLE if count else "")
+    return tests.assign(p_holm=p_holm, verdict=verdicts)
 
 
 @lru_cache(4)
@@ -58,20 +97,18 @@ def has_interval(n_speakers: int, resamples: int) -> bool:
     return n_speakers >= MIN_SPEAKERS and resamples > 0
 
 
-def interval(scores: np.ndarray, n_speakers: int, bounds: tuple[float, float], *, biased: bool = False) -> np.ndarray:
+def interval(scores: np.ndarray, n_speakers: int, bounds: tuple[float, float]) -> np.ndarray:
     """The low and the high 95% limit of each column, from its values under `speaker_weights`.
 
     Resamples of few speakers vary too little, so this is a t interval with their spread as the standard error.
-    A `biased` score is one that noise shifts. Resampling adds noise once more, and so shows that shift, and the
-    interval is stretched by as much the other way. It is missing if over a twentieth of the resamples have no value.
+    It is missing if over a twentieth of the resamples have no value.
     """
     errors = scores[1:] - scores[0]
     enough = np.isnan(errors).mean(axis=0) <= 0.05
     errors = np.where(enough, errors, 0)
     spread = np.sqrt(np.nanmean(errors**2, axis=0) * n_speakers / (n_speakers - 1))
     reach = np.where(enough, stdtrit(n_speakers - 1, 0.975) * spread, np.nan)
-    shift = np.nanmean(errors, axis=0) if biased else 0
-    return np.array([scores[0] - reach - np.maximum(shift, 0), scores[0] + reach - np.minimum(shift, 0)]).clip(*bounds)
+    return np.array([scores[0] - reach, scores[0] + reach]).clip(*bounds)
 
 
 def reweighted_means(totals: pd.DataFrame) -> Callable[[np.ndarray], pd.DataFrame]:

@@ -110,7 +110,7 @@ def hold_out_phones(
     resamples: int = 1000,
     seed: int = 0,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """One row per feature, with Holm's correction over the features; and the recall of each phone."""
+    """One row per feature, with Holm's correction over the features of each group; and the recall of each phone."""
     tasks = ((tokens, classes, assignments, folds, resamples, seed) for classes in targets.values())
     finished = parallel.run(_test_feature, tasks, len(targets), "Classifying (held-out phones)")
     cell = {"selector": "correlation", "n_features": min(BEST, tokens.shape[1]), "classifier": "lda", "split": "phone"}
@@ -120,5 +120,5 @@ def hold_out_phones(
         recalls += [(group, feature, *row) for row in by_phone]
     table = pd.DataFrame(results)
     table = table.reindex(columns=table.columns.union(TEST_COLUMNS, sort=False))
-    table["p_holm"] = significance.holm(table.p_value.to_numpy(float))
+    table["p_holm"] = significance.holm_within(table.p_value, table.group)
     return table, pd.DataFrame(recalls, columns=["group", "feature", "phone", "has_feature", "recall"])

@@ -1,4 +1,4 @@
-"""Phone vectors from distribution alone: the neural and the SVD model of Dunbar et al. (2015), and log-ratios.
+"""Phone vectors from distribution alone: the SVD model of Dunbar et al. (2015), log-ratios, and their factors.
 
 All need only *windows*: how often each run of five phones occurs, by speaker. An empty string stands where a
 window reaches past its utterance. Explained in the chapter "Representations".
@@ -10,9 +10,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import scipy.sparse
-from scipy.optimize import minimize
 
-from helpers import parallel
 from helpers.phones import is_vowel
 from helpers.reading.transcripts import WORD_BOUNDARY, Utterance
 
@@ -114,6 +112,10 @@ class Contexts:
         vectors, noise = ratios_of(tables)
         return pd.DataFrame(vectors, self.phones)[tables[0].sum(axis=1) > 0], pd.Series(noise, self.phones)
 
+    def factors(self, size: int, weights: np.ndarray | None = None) -> pd.DataFrame:
+        tables = [counts.toarray() for counts in self.counts(weights)]
+        return pd.DataFrame(factors_of(tables, size), self.phones)[np.hstack(tables).any(axis=1)]
+
 
 def ratios_of(tables: Iterable[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     """How much more or less often than expected each phone (row) has each context. And each vector's sampling noise.
@@ -123,7 +125,7 @@ def ratios_of(tables: Iterable[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     """
     blocks, noise = [], []
     for observed in tables:
-        share = observed.sum(axis=0) / observed.sum()
+        share = observed.sum(axis=0) / max(observed.sum(), 1)
         expected = np.outer(observed.sum(axis=1), share)
         blocks.append(np.log((observed + 1 + 0.1 * expected) / (1.1 * expected + 1)) * np.sqrt(share))
         rate = (observed + expected) / 2
@@ -159,30 +161,20 @@ def reduce(gram: pd.DataFrame, size: int) -> pd.DataFrame:
     return pd.DataFrame(directions[:, kept] * np.sqrt(squares[kept]), gram.index)
 
 
-def train_embedding(counts: np.ndarray, size: int, seed: Sequence[int]) -> tuple[np.ndarray, float]:
-    """Embeddings that predict each neighbour through a softmax, and the loss in nats per neighbour.
+def principal_axes(rows: np.ndarray) -> np.ndarray:
+    """Return the right singular vectors as columns, in order, and each with its largest value positive."""
+    axes = np.linalg.svd(rows, full_matrices=False)[2].T
+    return axes * np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])])
 
-    `counts` is neighbours × phones × neighbouring phones. The loss over a corpus depends on nothing else.
+
+def factors_of(tables: Sequence[np.ndarray] | np.ndarray, size: int) -> np.ndarray:
+    """Return each phone's log-ratios in all the tables, projected on the `size` axes along which they vary most.
+
+    In finding those axes a phone weighs as much as its count, so that the accidents of rare phones claim none of them.
     """
-    places, n_phones, n_outputs = counts.shape
-    share = counts / counts.sum()
-    mass = share.sum(axis=2, keepdims=True)
-    ones = np.ones((n_phones, 1))
-
-    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
-        embedding = np.hstack([flat[: n_phones * size].reshape(n_phones, size), ones])  # the ones carry the biases
-        output = flat[n_phones * size :].reshape(places, size + 1, n_outputs)
-        logits = embedding @ output
-        logits -= logits.max(axis=2, keepdims=True)
-        odds = np.exp(logits)
-        total = odds.sum(axis=2, keepdims=True)
-        error = odds * (mass / total) - share
-        slopes = (error @ output.transpose(0, 2, 1)).sum(axis=0)[:, :size], embedding.T @ error
-        return np.vdot(mass, np.log(total)) - np.vdot(share, logits), np.concatenate([s.ravel() for s in slopes])
-
-    start = np.random.default_rng(seed).normal(0, 0.1, n_phones * size + places * (size + 1) * n_outputs)
-    fit = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 2000, "ftol": 1e-7, "gtol": 0})
-    return fit.x[: n_phones * size].reshape(n_phones, size), float(fit.fun)
+    ratios, _ = ratios_of(tables)
+    counts = np.sum([table.sum(axis=1, keepdims=True) for table in tables], axis=0)
+    return ratios @ principal_axes(np.sqrt(counts) * ratios)[:, :size]
 
 
 def neighbour_table(windows: pd.Series, phones: Sequence[str], place: str) -> pd.DataFrame:
@@ -198,12 +190,3 @@ def neighbour_table(windows: pd.Series, phones: Sequence[str], place: str) -> pd
 def neighbour_counts(windows: pd.Series, phones: Sequence[str]) -> list[pd.DataFrame]:
     """For each neighbour, phones × neighbouring phones."""
     return [neighbour_table(windows, phones, place).reindex(columns=phones, fill_value=0) for place in NEIGHBOURS]
-
-
-def neural_vectors(counts: np.ndarray, phones: Sequence[str], size: int = 10, seed: int = 0) -> list[pd.DataFrame]:
-    """An embedding for each set of `neighbour_counts`, from its own random start, with its loss in ``attrs``."""
-    tasks, embeddings = ((tables.astype(float), size, (seed, run)) for run, tables in enumerate(counts)), []
-    for values, loss in parallel.run(train_embedding, tasks, len(counts), "Training the neural model"):
-        embeddings.append(pd.DataFrame(values, pd.Index(phones, name="phone")))
-        embeddings[-1].attrs["loss"] = loss
-    return embeddings

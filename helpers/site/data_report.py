@@ -136,12 +136,19 @@ def left_out(dataset: Dataset) -> None:
 
 
 def _origin_of_contrasts(inventory: Inventory) -> str:
+    paper = in_inventory(paper_contrasts(), inventory.phones)
+    if inventory.contrasts.equals(paper):
+        return "**the six of the first paper**"
     if inventory.choices.contrasts is not None:
         return "the ones that you listed"
     if inventory.system.name == "user":
         return "derived from **your table**"
-    is_papers = inventory.contrasts.equals(in_inventory(paper_contrasts(), inventory.phones))
-    return "**the six of the first paper**, since it is English" if is_papers else "derived from **the IPA chart**"
+    has_papers = inventory.contrasts[: len(paper)].equals(paper)
+    return (
+        "**the six of the first paper**, and others from **the IPA chart**"
+        if has_papers
+        else "derived from **the IPA chart**"
+    )
 
 
 def feature_tables(dataset: Dataset) -> None:

@@ -20,7 +20,7 @@ def _differences(rows: pd.DataFrame) -> pd.DataFrame:
                 f"{page.figures(low)} to {page.figures(high)}" if low < high else ""
                 for low, high in zip(rows.ci_low, rows.ci_high, strict=True)
             ],
-            "Holm": rows.p_holm.map(page.p_text),
+            "Holm": rows.p_holm.map(page.p_text).mask(rows.note.str.contains("noise"), "too noisy"),
         }
     )
 

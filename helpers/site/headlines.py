@@ -1,22 +1,28 @@
 """The front page's findings, in words that need no glossary. Their headings follow from the results too."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 
 from helpers.analysis.chart_contrasts import PAPERS
 from helpers.analysis.classification import USUAL, WEIGHTED
-from helpers.analysis.significance import ABOVE, ALPHA, BORDERLINE
+from helpers.analysis.significance import ABOVE, ALPHA
 from helpers.site import page
-from helpers.site.plots_classes import spelt_out
+from helpers.study import languages
 from helpers.study.study import Study
+from helpers.study.word_controls import MATCHED
 
-_IN_WORDS = {"voice": "voicing", "nasal": "nasality", "continuant": "the difference between stops and fricatives"}
+_IN_WORDS = {
+    **{"voice": "voicing", "nasal": "nasality", "continuant": "continuancy", "sonorant": "sonorancy"},
+    **{"back": "vowel backness", "high": "vowel height", "tense": "tenseness", "LAB": "lip rounding"},
+}
 
 
-def _found(scores: pd.DataFrame, representation: str, verdict: str = ABOVE) -> list[str]:
-    return list(scores.contrast[(scores.representation == representation) & (scores.verdict == verdict)])
+def _found(scores: pd.DataFrame, representation: str) -> list[str]:
+    return list(scores.contrast[(scores.representation == representation) & (scores.verdict == ABOVE)])
 
 
-def _in_words(contrasts: list[str]) -> list[str]:
+def in_words(contrasts: Iterable[str]) -> list[str]:
     return [_IN_WORDS.get(name, name.replace("-", " against ") + " place") for name in contrasts]
 
 
@@ -29,53 +35,52 @@ def _sound(study: Study, scores: pd.DataFrame) -> str:
     return text + (f" Measurements of the mouth and throat show {made or 'none'}." if study.authors else "")
 
 
-def _distribution(scores: pd.DataFrame) -> str:
-    speech, words = (_found(scores, name) for name in ("phonotactic-nn", "lexicon-nn"))
-    heading = (
-        "A vocabulary can show what conversation hides"
-        if len(words) > len(speech)
-        else "We find no more in a vocabulary than in conversation"
-    )
-    borderline = len(_found(scores, "phonotactic-nn", BORDERLINE))
-    doubt = f", with {borderline} too close to call" if borderline else ""
-    in_words = page.either("it finds …", _in_words(words), "it finds none")
+def _distribution(study: Study, scores: pd.DataFrame) -> str:
+    speech, words = (_found(scores, name) for name in ("phonotactic-factors", "lexicon-factors"))
+    rows = study.results("words").query("representation == 'lexicon-factors' and contrast == 'voice'")
+    voice, suffixless = rows.groupby("condition").consistency.mean(), "without -s and -ed"
+    without, control = voice[f"types {suffixless}"], voice[MATCHED + suffixless]
+    heading = "English words show voicing" if "voice" in words else "We do not find voicing in English words"
+    heading += ", largely through two suffixes" if "voice" in words and without < 0.6 * control else ""
     return f"""**{heading}.** A model that knows only which sounds stand beside which finds
-    {page.how_many(len(speech), len(PAPERS))} in English meetings{doubt}. When
-    {{ref}}`each word counts once <words>`, however often it is said, {in_words}."""
+    {page.listing(in_words(speech), "none of the six")} in conversation, and {page.listing(in_words(words))} when
+    {{ref}}`each word counts once <words>`. The consistency of voicing, where 1 is perfect, goes from
+    {voice["tokens, run together"]:.2f} to {voice["types, apart"]:.2f}. It falls back to {without:.2f} without the words
+    in *-s* and *-ed*, whose endings agree with the stem in voice, but only to {control:.2f} without as many random
+    words."""
 
 
 def _languages(study: Study) -> str:
-    pooled = study.pooled_lexicons().query("representation == 'lexicon-nn'").set_index("contrast").loc[list(PAPERS)]
-    count, voice = (pooled.verdict == ABOVE).sum(), pooled.loc["voice"]
-    heading = "Across languages, vocabularies show " + ("most" if count > len(PAPERS) / 2 else "few") + " features"
-    return f"""**{heading}.** Averaged over the families of {{ref}}`{study.lexicons.source.nunique()} languages
-    <languages>`, the same model finds {page.how_many(count, len(PAPERS))}. In single languages it finds voicing in
-    {voice.above_chance} of {voice.languages}, and each of the others in at most
-    {pooled.above_chance.drop("voice").max()}."""
+    rows = languages.four_ways(study.parameters)
+    sizes = rows.query("pairs_from == 'chart' and representation == 'lexicon-factors'").set_index("contrast")
+    firm = sizes.index[sizes.firm][::-1]
+    uncertain = in_words(rows.contrast[~rows.firm & (rows.verdict == ABOVE)].unique())
+    found = [f"{name} ({value:.2f})" for name, value in zip(in_words(firm), sizes.consistency[firm], strict=True)]
+    others = page.either("For …, the verdict depends on the model or on the pairs of sounds.", uncertain, "")
+    return f"""**Across languages, the evidence is firm for {page.how_many(len(firm), len(PAPERS))}.** Averaged over the
+    families of {{ref}}`{study.lexicons.source.nunique()} languages <languages>`, vocabularies show
+    {page.listing(found, "no contrast")} in each of four ways of testing. {others}"""
 
 
 def _classes(study: Study) -> str:
     usual = study.results("classification").dropna(subset="accuracy")
     usual = usual[(usual.selector == "correlation") & (usual.n_features == USUAL) & (usual.classifier == WEIGHTED)]
-    unseen = study.results("held out").dropna(subset="p_holm")
+    unseen = study.results("held out").dropna(subset="p_holm").query("group in ('all consonants', 'vowels')")
     if usual.empty or unseen.empty:
         return ""
-    balanced, carried = usual.balanced_accuracy, unseen[unseen.p_holm <= ALPHA]
-    too_few = (unseen.assignments + 1 < len(unseen) / ALPHA).sum()  # their lowest p cannot survive the correction
-    heading = "is no proof of having learnt it" if len(carried) < len(unseen) else "carries over to new sounds"
-    passed = page.either(
-        "Of the rest, we find *…* to work better than an arbitrary group of sounds.",
-        spelt_out(carried),
-        "We find none to work better than an arbitrary group of sounds.",
-    )
-    return f"""**Recognising a feature {heading}.** A classifier that listens for a German feature is right
+    unseen, balanced = unseen.sort_values("group", kind="stable"), usual.balanced_accuracy
+    carried, others = (in_words(unseen.feature[chosen]) for chosen in (unseen.p_holm <= ALPHA, unseen.p_holm > ALPHA))
+    heading = "Some features carry over to new sounds" if carried else "No feature is shown to carry over to new sounds"
+    return f"""**{heading}.** A classifier that listens for a German feature is right
     {page.span(100 * balanced.min(), 100 * balanced.max(), ".0f")}% of the time, on a scale where guessing gives 50%.
-    But the real test is {{ref}}`a sound that it has never heard <held-out>`. Of {len(unseen)}
-    features that we try in that way, {too_few or "none"} {"has" if too_few < 2 else "have"} too few sounds
-    ever to tell. {passed}"""
+    But the real test is {{ref}}`a sound that it has never heard <held-out>`.
+    {page.either("There, it does better with … than with arbitrary groups of sounds.", carried, "")}
+    {page.either("That is not shown for ….", others, "")}"""
 
 
 def findings(study: Study, scores: pd.DataFrame) -> str:
     """A list in Markdown. `scores` are the rows of ``alignment.csv`` that the front page's figure shows too."""
-    tests = [_sound(study, scores), _distribution(scores), _languages(study)] if study.parameters.permutations else []
+    tests = []
+    if study.parameters.permutations:
+        tests = [_sound(study, scores), _distribution(study, scores), _languages(study)]
     return "\n".join(f"- {' '.join(text.split())}" for text in (*tests, _classes(study)) if text)

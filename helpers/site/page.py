@@ -8,7 +8,7 @@ import html
 import json
 import re
 import textwrap
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 import numpy as np
@@ -17,7 +17,7 @@ from IPython.display import display
 from markdown_it import MarkdownIt
 from matplotlib.figure import Figure
 
-from helpers.analysis.significance import ABOVE, NOT_ABOVE
+from helpers.analysis.significance import ABOVE, MIN_PAIRS, NOT_ABOVE, NOT_TESTABLE
 from helpers.site import images
 from helpers.site.results import to_csv
 from helpers.wording import figures as figures
@@ -55,18 +55,18 @@ def interval_note(rows: pd.DataFrame) -> str:
 
 def findings(rows: pd.DataFrame) -> str:
     """The verdicts among these rows of ``alignment.csv``, in sentences. Empty if nothing was tested."""
-    tested = rows.dropna(subset="p_value")
-    found = tested.groupby(["representation", "verdict"], sort=False).contrast.agg(listing)
-    sentences = [
-        f"In *{plain(name)}*, the test finds a direction for {contrasts}."
-        for (name, verdict), contrasts in found.items()
-        if verdict == ABOVE
-    ]
-    if without := [name for name in tested.representation.unique() if (name, ABOVE) not in found]:
-        sentences.append(f"In {listing(without)}, no contrast is above chance.")
+    found = rows.groupby(["representation", "verdict"], sort=False).contrast.agg(listing)
+    sentences, untested = [], defaultdict(list)
     for (name, verdict), contrasts in found.items():
-        if verdict not in (ABOVE, NOT_ABOVE):
-            sentences.append(f"For {contrasts} in *{plain(name)}*, the verdict is *{verdict}*.")
+        if verdict == ABOVE:
+            sentences.append(f"In *{plain(name)}*, the test finds a direction for {contrasts}.")
+        elif verdict == NOT_TESTABLE:
+            untested[contrasts].append(name)
+    if without := [name for name, verdict in found.index if verdict == NOT_ABOVE and (name, ABOVE) not in found]:
+        sentences.append(f"In {listing(without)}, no contrast that was tested is above chance.")
+    sentences += [f"In {listing(names)}, we cannot test {contrasts}." for contrasts, names in untested.items()]
+    if (rows.pairs[rows.verdict == NOT_TESTABLE] < MIN_PAIRS).any():
+        sentences.append(f"A test needs {MIN_PAIRS} pairs.")
     return " ".join(sentences)
 
 

@@ -21,7 +21,8 @@ def spelt_out(table: pd.DataFrame) -> pd.Series:
 
 def feature_names(table: pd.DataFrame) -> pd.Series:
     """Each row's feature, with its group where two groups share the name."""
-    names, shared = spelt_out(table), table.groupby("feature").group.transform("nunique") > 1
+    names = spelt_out(table)
+    shared = table.group.groupby(names).transform("nunique") > 1
     return names.where(~shared, names + " (" + table.group + ")")
 
 

@@ -1,4 +1,4 @@
-"""Plots of many lexicons at once."""
+"""The grid of languages against contrasts."""
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -6,9 +6,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from helpers.analysis.pooling import passes_alone
-from helpers.analysis.significance import ABOVE
+from helpers.analysis.significance import ABOVE, NOT_TESTABLE
 from helpers.site.plots import WIDTH, heat_map, legend
-from helpers.site.style import GREY, INK, colour
+from helpers.site.style import GREY, INK
 
 
 def by_language(rows: pd.DataFrame, languages: pd.DataFrame, contrasts: list[str]) -> Figure:
@@ -27,29 +27,13 @@ def by_language(rows: pd.DataFrame, languages: pd.DataFrame, contrasts: list[str
     is_above = (rows.verdict == ABOVE).to_numpy()
     is_alone = passes_alone(rows).to_numpy() & ~is_above
     ax.plot(x[is_above], y[is_above], "o", ms=6.5, mfc=INK, mec="white", label="above chance")
-    ax.plot(x[is_alone], y[is_alone], "o", ms=4, mfc="white", mec=INK, mew=0.7, label="passes only without correction")
-    ax.plot([], [], "s", ms=8, color="#d9d9d9", label="too few pairs")
+    ax.plot(x[is_alone], y[is_alone], "o", ms=4, mfc="white", mec=INK, mew=0.7, label="passes uncorrected")
+    is_untested = (rows.verdict == NOT_TESTABLE).to_numpy()
+    ax.plot(x[is_untested], y[is_untested], "x", ms=3, color=INK, mew=0.6, label="only two pairs: not testable")
+    ax.plot([], [], "s", ms=8, color="#d9d9d9", label="not scored")
     for family, places in languages.reset_index().groupby("family").indices.items():
         ax.axhline(places[0] - 0.5, xmax=1.3, color=GREY, linewidth=0.6, clip_on=False)
         ax.text(len(contrasts) - 0.3, places[0], family, va="center", size=8.5)
     figure.colorbar(ax.images[0], ax=ax, label="consistency", location="bottom", shrink=0.5, pad=0.01, aspect=30)
-    legend(figure)
-    return figure
-
-
-def pooled(table: pd.DataFrame, contrasts: list[str]) -> Figure:
-    """Rows of ``languages.csv``: each model's excess and its interval, filled where it is above chance."""
-    figure, ax = plt.subplots(figsize=(WIDTH, 1.1 + 0.3 * len(contrasts)))
-    for place, (model, rows) in enumerate(table[table.contrast.isin(contrasts)].groupby("representation")):
-        y, shade = pd.Index(contrasts).get_indexer(rows.contrast) + 0.26 * (place - 1), colour(str(model))
-        ax.hlines(y, rows.excess_low, rows.excess_high, color=shade, linewidth=1.2)
-        ax.plot(rows.excess, y, "osD"[place], color=shade, mfc="white", ms=4.5)
-        is_above = (rows.verdict == ABOVE).to_numpy()
-        ax.plot(rows.excess[is_above], y[is_above], "osD"[place], color=shade, ms=4.5, label=model)
-    ax.axvline(0, color=GREY, linewidth=0.6)
-    ax.hlines(np.arange(len(contrasts)) + 0.5, 0, 1, transform=ax.get_yaxis_transform(), color="#eeeeee")
-    families = table.groupby("contrast").families.max()
-    ax.set_yticks(range(len(contrasts)), [f"{name} ({families[name]})" for name in contrasts])
-    ax.set(ylim=(len(contrasts) - 0.5, -0.5), xlabel="consistency in excess of scrambled lexicons")
     legend(figure)
     return figure

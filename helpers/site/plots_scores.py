@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from helpers.analysis import freps
-from helpers.analysis.significance import ABOVE, BORDERLINE, NOT_ABOVE
+from helpers.analysis.significance import ABOVE, NOT_ABOVE, NOT_TESTABLE
 from helpers.site.plots import WIDTH, heat_map, legend, panels, wrap
 from helpers.site.style import BAND, GREY, INK, colour
 from helpers.study.representations import Representation
@@ -20,11 +20,9 @@ AXIS_NAMES = {"consistency": "consistency", "auc": "alignment score (AUC)"}
 
 
 def _dot(verdict: str, shade: str) -> dict[str, Any]:
-    """Filled if above chance, hollow if not or if untested, and a cross where the result says nothing."""
-    marker = "o" if verdict in (ABOVE, BORDERLINE, NOT_ABOVE, "") else "x"
-    fill = {"fillstyle": "left" if verdict == BORDERLINE else "full", "mfcalt": "white"}
-    face = shade if verdict in (ABOVE, BORDERLINE) else "white"
-    return {"marker": marker, "linestyle": "", "color": shade, "mfc": face, "mew": 1.4, **fill}
+    """Filled if above chance, hollow if not or if the tests are off, and a cross if it is not testable."""
+    marker, face = "x" if verdict == NOT_TESTABLE else "o", shade if verdict == ABOVE else "white"
+    return {"marker": marker, "linestyle": "", "color": shade, "mfc": face, "mew": 1.4}
 
 
 def score_rows(ax: Axes, rows: pd.DataFrame, contrasts: list[str], shade: str) -> None:
@@ -45,20 +43,23 @@ def consistency_limits(rows: pd.DataFrame) -> tuple[float, float]:
     return min(-0.5, rows[["consistency", "chance_low"]].min(axis=None)) - 0.08, 1.08
 
 
-def scores(table: pd.DataFrame, by: str = "representation", shade: str | None = None, corrected: bool = True) -> Figure:
+def scores(
+    table: pd.DataFrame, by: str = "representation", shade: str | None = None, corrected: bool = True, across: int = 4
+) -> Figure:
     """One panel per value of `by`, in `shade` or in its representation's colour."""
     contrasts = list(table.contrast.unique())
     height = 1.1 + len(contrasts) * (0.22 if max(map(len, contrasts)) <= 36 else 0.4)
-    figure, axes = panels(table[by].unique(), 4, height, sharex=True, sharey=True)
+    figure, axes = panels(table[by].unique(), across, height, sharex=True, sharey=True)
     for ax, (_, rows) in zip(axes, table.groupby(by, sort=False), strict=True):
         score_rows(ax, rows, contrasts, shade or colour(rows.representation.iloc[0]))
     axes[0].set_xlim(consistency_limits(table))
     figure.supxlabel("consistency")
-    if table.chance_low.notna().any():
+    if table.verdict.any():
         words = {} if corrected else {ABOVE: "passes, uncorrected", NOT_ABOVE: "does not pass"}
         verdicts = filter(None, table.verdict.sort_values().unique())
         keys = [Line2D([], [], label=words.get(name, name), **_dot(name, INK)) for name in verdicts]
-        figure.legend(handles=[*keys, Patch(color=BAND, label="95% of rotations")], loc="outside upper center", ncols=4)
+        band = [Patch(color=BAND, label="95% of rotations")] if table.chance_low.notna().any() else []
+        figure.legend(handles=[*keys, *band], loc="outside upper center", ncols=4)
     return figure
 
 

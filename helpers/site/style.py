@@ -10,11 +10,13 @@ INK, GREY, BAND = "#222222", "#8a8a8a", "#dddddd"
 COLOURS = {  # Okabe and Ito's palette
     "acoustic": "#0072B2",
     "articulatory": "#E69F00",
+    "phonotactic-factors": "#661100",
     "phonotactic-nn": "#009E73",
     "phonotactic-svd": "#CC79A7",
     "phonotactic-svd-boundaries": "#56B4E9",
     "phonotactic-pmi": "#000000",
-    "lexicon-nn": "#117733",  # these three from Tol's muted palette
+    "lexicon-factors": "#6699CC",  # these four, and the other factor model, from Tol's palettes
+    "lexicon-nn": "#117733",
     "lexicon-pmi": "#332288",
     "lexicon-tier": "#999933",
     "model": "#D55E00",

@@ -19,9 +19,11 @@ from helpers.analysis import (
     unseen_phones,
 )
 from helpers.analysis.classification import BEST_15, FROM_ONE, USUAL, WEIGHTED, Grid
+from helpers.analysis.intervals import speaker_intervals
+from helpers.analysis.minimal_pairs import CONSONANTS, VOWELS
 from helpers.analysis.orientation import Oriented
 from helpers.analysis.sensitivity import vary_choices
-from helpers.analysis.spaces import Vectors, speaker_intervals
+from helpers.analysis.spaces import Vectors
 from helpers.cache import cached
 from helpers.parameters import Parameters
 from helpers.study import word_controls
@@ -35,10 +37,16 @@ from helpers.totals import Totals, count_known, scaling_set
 REDUNDANCY = Grid(("correlation", "pca", "residual"), (1, 2, 3, 5, 8, 15, 30), (WEIGHTED,))
 ALIGNMENT_COLUMNS = [
     *("representation", "contrast", "auc", "null_mean", "p_value", "p_holm", "ci_low", "ci_high", "verdict"),
-    *("null_low", "null_high", "p_below", "shuffles", "pairs", "reference_pairs", "runs", "run_min", "run_max"),
-    *("family", "note", "consistency", "consistency_low", "consistency_high", "chance_mean", "chance_low"),
-    *("chance_high", "rotations", "reliability", "p_above", "minimal_pairs", "scrambled_high", "excess"),
+    *("null_low", "null_high", "p_below", "shuffles", "pairs", "reference_pairs", "family", "note", "consistency"),
+    *("consistency_low", "consistency_high", "chance_mean", "chance_low", "chance_high", "rotations", "reliability"),
+    *("p_above", "minimal_pairs", "scrambled_high", "excess", "wrong_partners", "group"),
 ]
+
+
+def in_family(table: pd.DataFrame, family: str) -> pd.DataFrame:
+    """Return the scores as rows of ``alignment.csv``. The contrasts of vowels are a family of tests of their own."""
+    families = table.group.map({CONSONANTS: family, VOWELS: f"{family} (vowels)"})
+    return table.assign(family=families).reindex(columns=ALIGNMENT_COLUMNS)
 
 
 def _score_family(
@@ -46,11 +54,9 @@ def _score_family(
 ) -> pd.DataFrame:
     table = scores.score_vectors(members, oriented, permutations=permutations, **options)
     intervals = {
-        name: speaker_intervals(
-            vectors.reweighted(), vectors.speakers(), oriented.contrasts, resamples=resamples, **options
-        )
+        name: speaker_intervals(data, oriented.contrasts, resamples=resamples, **options)
         for name, vectors in members.items()
-        if significance.has_interval(vectors.speakers(), resamples)
+        if (data := vectors.by_speakers()) and significance.has_interval(data.speakers, resamples)
     }
     return table.join(pd.concat(intervals), on=["representation", "contrast"]) if intervals else table
 
@@ -65,8 +71,8 @@ def score(representations: Iterable[Representation], p: Parameters) -> pd.DataFr
             table = cached(
                 _score_family, vectors, oriented, p.permutations, p.resamples, seed=p.seed, scaling=first.scaling
             )
-            tables.append(table.assign(family=family))
-    return pd.concat(tables, ignore_index=True).reindex(columns=ALIGNMENT_COLUMNS)
+            tables.append(in_family(table, family))
+    return pd.concat(tables, ignore_index=True)
 
 
 def alignment(dataset: Dataset) -> pd.DataFrame:
@@ -82,7 +88,7 @@ def layers(dataset: Dataset) -> pd.DataFrame:
 def best_layers(dataset: Dataset) -> pd.DataFrame:
     options = dataset.parameters.model_dump(include={"permutations", "seed", "scaling"})
     best = {
-        model: cached(scores.best_of, {layer.name: layer.runs[0] for layer in own}, own[0].contrasts, **options)
+        model: cached(scores.best_of, {layer.name: layer.table for layer in own}, own[0].contrasts, **options)
         for model, own in dataset.layers.items()
     }
     return pd.concat(best, names=["model"]).reset_index("model")
@@ -92,13 +98,13 @@ def sensitivity(dataset: Dataset) -> pd.DataFrame:
     """Of the dataset's first representation that can be scored."""
     first = next(each for each in dataset.representations.values() if each.inventory.scorable)
     stops = dataset.table("stops") if dataset.has_scorable_spectra else None
-    varied = cached(vary_choices, first.runs, first.contrasts, stops, first.scaling)
+    varied = cached(vary_choices, first.table, first.contrasts, stops, first.scaling)
     return pd.concat({first.name: varied}, names=["representation"]).reset_index("representation")
 
 
 def words(dataset: Dataset) -> pd.DataFrame:
     inventory = dataset.inventories[TRANSCRIPTS]
-    p = dataset.parameters.only("embedding_size", "runs", "seed", "permutations", "scaling")
+    p = dataset.parameters.only("embedding_size", "runs", "seed", "permutations")
     return cached(
         word_controls.score, dataset.table("conditions"), inventory.frequent, inventory.phones, inventory.oriented, p
     )
@@ -118,7 +124,7 @@ def ranking(each: TokenSet) -> pd.DataFrame:
 
 def _unseen_phones(each: TokenSet) -> tuple[pd.DataFrame, pd.DataFrame]:
     options = _folding(each) | {"assignments": each.parameters.assignments}
-    return cached(unseen_phones.hold_out_phones, each.tokens, each.targets, **options)
+    return cached(unseen_phones.hold_out_phones, each.tokens, each.classes.held_out_targets(), **options)
 
 
 def held_out(each: TokenSet) -> pd.DataFrame:

@@ -28,7 +28,7 @@ def _present(rows: pd.DataFrame) -> Evidence:
 def _absent(rows: pd.DataFrame) -> Evidence:
     """Failing a test shows nothing; only a narrow interval does. The tests are corrected over the whole claim."""
     rows = rows.dropna(subset="p_value")
-    found = significance.verdicts(rows.p_value.to_numpy(float), rows.rotations.to_numpy(float)) == ABOVE
+    found = significance.holm(rows.p_value.to_numpy(float)) <= ALPHA
     return [
         False if above else high < NEGLIGIBLE or None for above, high in zip(found, rows.consistency_high, strict=True)
     ]

@@ -9,8 +9,8 @@ import pandas as pd
 from helpers import parallel
 from helpers.analysis import artificial_language, freps, significance
 from helpers.analysis.spaces import Space
-from helpers.measuring import phonotactics
-from helpers.study.representations import LogRatios, Svd
+from helpers.measuring import neural, phonotactics
+from helpers.study.representations import Factors, LogRatios, Svd
 
 STRENGTHS = (1, 2, 4, 16)
 ROTATIONS = 999
@@ -22,17 +22,18 @@ def _one_language(
     speech = artificial_language.speak(artificial_language.transitions(features, strength, (*seed, 0)), (*seed, 1))
     windows, phones = phonotactics.count_windows(("one speaker", phones) for phones in speech), sorted(features.index)
     neighbours = np.array(phonotactics.neighbour_counts(windows, phones), float)
-    embedding, _ = phonotactics.train_embedding(neighbours, embedding_size, seed)
-    log_ratios = LogRatios(windows, phones, phones).unweighted()
+    embedding, _ = neural.train_embedding(neighbours, embedding_size, seed)
+    log_ratios = LogRatios(windows, phones, phones).fit()
     models = {
-        "phonotactic-nn": freps.scaled(pd.DataFrame(embedding, phones)),
-        "phonotactic-svd": freps.scaled(Svd(windows, phones, phones, phonotactics.svd_size(len(phones))).unweighted()),
+        "phonotactic-factors": Factors(windows, phones, phones, embedding_size).fit(),
+        "phonotactic-nn": pd.DataFrame(embedding, phones),
+        "phonotactic-svd": freps.scaled(Svd(windows, phones, phones, phonotactics.svd_size(len(phones))).fit()),
         "phonotactic-pmi": log_ratios,
         "clipped": log_ratios.clip(lower=0),
     }
     rows = []
     for name, vectors in models.items():
-        space = Space([vectors], contrasts, "none")
+        space = Space(vectors, contrasts, "none")
         for contrast, consistency in space.consistency.items():
             p_value = significance.p_value(consistency, space.rotated(contrast, ROTATIONS, seed))
             rows.append((strength, seed[1], name, contrast, consistency, p_value))

@@ -27,7 +27,7 @@ from helpers.reading.corpus import Corpus
 from helpers.study import lexicons, stored
 from helpers.study.inputs import CORPUS, LEXICON, TRANSCRIPTS, Inputs, Tokens, distinct_name
 from helpers.study.inventory import Inventory
-from helpers.study.representations import LogRatios, Means, Neural, Representation, Svd
+from helpers.study.representations import Factors, LogRatios, Means, Neural, Representation, Svd
 from helpers.study.token_sets import TokenSet
 from helpers.totals import Totals, only, scaling_set
 
@@ -168,22 +168,25 @@ class Dataset:
         p, of = self.parameters, self.text_input
         phones = self.inventories[of].frequent, self.inventories[of].phones
         svd_size = p.svd_size or phonotactics.svd_size(len(self.inventories[of].frequent))
-        makers: dict[str, Callable[[], Vectors]] = {
-            "phonotactic-nn": partial(Neural, windows, *phones, p.embedding_size, p.seed, p.runs),
-            "phonotactic-svd": partial(Svd, windows, *phones, svd_size),
-        }
+
+        def unscaled(name: str, make: Callable[[], Vectors]) -> Representation:
+            return replace(self.represent(name, of, make), scaling="none")  # the model weighs its own columns
+
+        found = [
+            unscaled("phonotactic-factors", partial(Factors, windows, *phones, p.embedding_size)),
+            unscaled("phonotactic-nn", partial(Neural, windows, *phones, p.embedding_size, p.seed, p.runs)),
+            self.represent("phonotactic-svd", of, partial(Svd, windows, *phones, svd_size)),
+        ]
         if (bounded := self.table("windows-boundaries")) is not None:
-            makers["phonotactic-svd-boundaries"] = partial(Svd, bounded, *phones, svd_size)
-        log_ratios = self.represent("phonotactic-pmi", of, partial(LogRatios, windows, *phones))
-        papers = [self.represent(name, of, make) for name, make in makers.items()]
-        return [*papers, replace(log_ratios, scaling="none")]  # its columns are weighted already
+            found.append(self.represent("phonotactic-svd-boundaries", of, partial(Svd, bounded, *phones, svd_size)))
+        return [*found, unscaled("phonotactic-pmi", partial(LogRatios, windows, *phones))]
 
     def _lexical(self, lexicon: Neighbours) -> list[Representation]:
-        inventory, found = self.inventories[LEXICON], []
-        for name, model in lexicons.models(lexicon, inventory.frequent, inventory.phones, self.parameters).items():
-            representation = self.represent(name, LEXICON, partial(replace, model))
-            found.append(replace(representation, scaling=lexicons.scaling_of(name, representation.scaling)))
-        return found
+        inventory = self.inventories[LEXICON]
+        return [
+            replace(self.represent(name, LEXICON, partial(replace, model)), scaling=lexicons.SCALING)
+            for name, model in lexicons.models(lexicon, inventory.frequent, inventory.phones, self.parameters).items()
+        ]
 
     @cached_property
     def representations(self) -> dict[str, Representation]:

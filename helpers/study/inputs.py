@@ -34,7 +34,8 @@ from helpers.totals import Totals
 Result = TypeVar("Result")
 CORPUS, TRANSCRIPTS, LEXICON = "corpus", "transcripts", "lexicon"  # inputs' names; a table of vectors has its file's
 _COMPUTED = [
-    *"acoustic phonotactic-nn phonotactic-svd phonotactic-svd-boundaries phonotactic-pmi pooled-mel".split(),
+    *("acoustic", "pooled-mel"),
+    *(f"phonotactic-{model}" for model in ("factors", "nn", "svd", "svd-boundaries", "pmi")),
     *lexicons.MODELS,
 ]
 

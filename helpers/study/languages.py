@@ -5,7 +5,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
@@ -13,26 +12,29 @@ import numpy as np
 import pandas as pd
 
 from helpers import parallel
-from helpers.analysis import scores
-from helpers.analysis.minimal_pairs import COLUMNS
+from helpers.analysis import pooling, scores
+from helpers.analysis.chart_contrasts import PAPERS
+from helpers.analysis.feature_systems import paper_contrasts
+from helpers.analysis.minimal_pairs import COLUMNS, all_pairs_of, letters_of
 from helpers.analysis.significance import ABOVE
 from helpers.analysis.spaces import Space
 from helpers.cache import once
 from helpers.download import fetch
 from helpers.fingerprints import stamps
-from helpers.measuring.neighbours import NEXT, Neighbours, scrambled_words
+from helpers.measuring.neighbours import Neighbours, scrambled_words
 from helpers.parameters import Parameters
 from helpers.paths import DATA, download_folder
 from helpers.phones import decomposed, is_vowel, normal_form
 from helpers.reading.lexicon import Word, read_lexicon
 from helpers.study import lexicons, stored
-from helpers.study.analyses import ALIGNMENT_COLUMNS
+from helpers.study.analyses import ALIGNMENT_COLUMNS, in_family
 from helpers.study.inputs import LEXICON, Choices
 from helpers.study.inventory import Inventory
 
+MODELS = (lexicons.FACTORS, lexicons.ADJACENT, lexicons.ON_TIER)
+GENERAL_MODELS = MODELS[:2]  # the tiers are made for harmony, and do not see which phones are adjacent
 MOST_WORDS = 20_000  # a seeded sample, so that no list is far larger than the others
-SEEDS = 5  # of the neural model
-MOST_ROTATIONS, MOST_SHUFFLES = 1999, 199  # a borderline verdict still gets more rotations
+MOST_ROTATIONS, MOST_SHUFFLES = 1999, 199  # a verdict that could flip with the seed still gets more rotations
 SCRAMBLED_COPIES = 5  # of each lexicon, in the negative control
 SIZES = (1000, 2000, 4000, 8000, 16_000)  # words, to which the large lexicons are cut
 WITH_BACKNESS_HARMONY = ("aze", "bak", "fin", "hun", "izh", "kaz", "tur")
@@ -62,84 +64,66 @@ def words_of(source: str) -> list[Word]:
     return _respelt([words[i] for i in sample], listed().iso[source])
 
 
-@dataclass(frozen=True)
-class _Trained(lexicons.Ratios):
-    """The neural model, from a table by ``data, run, phone``."""
-
-    table: pd.DataFrame
-
-    def _runs(self, data: str) -> list[pd.DataFrame]:
-        return [rows.droplevel("run") for _, rows in self.table.loc[data].groupby("run")]
-
-    def runs(self) -> list[pd.DataFrame]:
-        return self._runs("lexicon")
-
-    def scrambled(self, seed: int) -> list[pd.DataFrame]:
-        return self._runs("scrambled")
-
-
 def _inventory(neighbours: Neighbours) -> Inventory:
     """Always by the defaults. What suits one language's phones and pairs would not suit all 58."""
     needed = lexicons.tokens_per_phone(neighbours, None)
     return Inventory(LEXICON, neighbours.phone_counts, Choices(None, None, None), needed, None)
 
 
-def _embedding(neighbours: Neighbours, p: Parameters) -> lexicons.Embedding:
+def models_of(neighbours: Neighbours, p: Parameters) -> dict[str, lexicons.Ratios]:
     phones = _inventory(neighbours).phones
-    return lexicons.Embedding(neighbours, phones, phones, NEXT, p.embedding_size, 0, SEEDS)
+    return lexicons.models(neighbours, phones, phones, p)
 
 
-def _stacked(**runs: list[pd.DataFrame]) -> pd.DataFrame:
-    tables = {(data, run): table for data, own in runs.items() for run, table in enumerate(own)}
-    return pd.concat(tables, names=["data", "run"]).astype(np.float16)
+def _scored(
+    neighbours: Neighbours, p: Parameters, names: Sequence[str] = MODELS, papers_pairs: bool = False
+) -> pd.DataFrame:
+    """Return one lexicon's rows of ``alignment.csv``, with the two further columns that `pooling.pooled` needs.
+
+    With `papers_pairs`, only the pairs are scored that have the letters of one in Dunbar et al.'s Table 1.
+    """
+    oriented, models, tables = _inventory(neighbours).oriented, models_of(neighbours, p), []
+    if papers_pairs:
+        table_1 = all_pairs_of(paper_contrasts())
+        rows = oriented.contrasts.itertuples()
+        is_papers = [letters_of((row.first, row.second)) in table_1[row.contrast, row.role] for row in rows]
+        oriented = oriented._replace(contrasts=oriented.contrasts.loc[is_papers])
+    for name in names:
+        vectors, scrambled = models[name].table(), models[name].scrambled(p.seed)
+        table = scores.score_table(
+            {name: vectors},
+            oriented,
+            {name: models[name].estimate().reliability(oriented.contrasts)},
+            scrambled={name: scrambled},
+            permutations=min(p.permutations, MOST_ROTATIONS),
+            shuffles=min(p.permutations, MOST_SHUFFLES),
+            seed=p.seed,
+            scaling=lexicons.SCALING,
+        )
+        table, space = in_family(table, name), Space(vectors, oriented.contrasts, lexicons.SCALING)
+        table["products"] = table.contrast.map(partial(pooling.products_of, space))
+        table["scrambled"] = list(space.consistency_in(scrambled).to_numpy().T)
+        tables.append(table.dropna(subset="consistency"))
+    return pd.concat(tables, ignore_index=True)
 
 
-def _scored(neighbours: Neighbours, trained: pd.DataFrame | None, p: Parameters) -> pd.DataFrame:
-    """One lexicon's rows of ``alignment.csv``. Without a `trained` table, only the log-ratios of adjacent phones."""
-    inventory, tables = _inventory(neighbours), []
-    models = lexicons.models(neighbours, inventory.phones, inventory.phones, p)
-    if trained is None:
-        models = {lexicons.ADJACENT: models[lexicons.ADJACENT]}
-    else:
-        models[lexicons.NEURAL] = _Trained(neighbours, inventory.phones, inventory.phones, NEXT, trained)
-    counts = {"permutations": min(p.permutations, MOST_ROTATIONS), "shuffles": min(p.permutations, MOST_SHUFFLES)}
-    for name, model in models.items():
-        scaling = lexicons.scaling_of(name, p.scaling)
-        table = scores.score_vectors({name: model}, inventory.oriented, seed=p.seed, scaling=scaling, **counts)
-        tables.append(table.assign(family=name))
-    return pd.concat(tables, ignore_index=True).reindex(columns=ALIGNMENT_COLUMNS)
-
-
-def count(source: str, p: Parameters) -> pd.Series:
+def count(source: str) -> pd.Series:
     return Neighbours.of(words_of(source)).as_series()
 
 
-def train(source: str, p: Parameters) -> pd.DataFrame:
-    model = _embedding(neighbours()[source], p)
-    return _stacked(lexicon=model.runs(), scrambled=model.scrambled(0))
-
-
-def control(source: str, p: Parameters) -> pd.DataFrame:
+def control(source: str) -> pd.DataFrame:
     """The whole test again, on copies whose words are really scrambled, and on smaller samples of a large lexicon."""
-    words, variants = words_of(source), {}
-    chance = _committed("neural", p).loc[source].loc[["scrambled"]]  # a copy has the same frequencies
+    words, variants, defaults = words_of(source), {}, Parameters()
     for copy in range(SCRAMBLED_COPIES):
-        scrambled = Neighbours.of(scrambled_words(words, (1, copy)))
-        trained = pd.concat([_stacked(lexicon=_embedding(scrambled, p).runs()), chance])
-        variants["scrambled", copy] = _scored(scrambled, trained, p)
+        variants["scrambled", copy] = _scored(Neighbours.of(scrambled_words(words, (1, copy))), defaults)
     for size in SIZES if len(words) >= SIZES[-1] else ():
-        variants["sample", size] = _scored(Neighbours.of(words[:size]), None, p)
+        variants["sample", size] = _scored(Neighbours.of(words[:size]), defaults, [lexicons.FACTORS])
     rows = pd.concat(variants, names=["control", "number"]).droplevel(-1)
     rows = rows.assign(is_above=rows.verdict == ABOVE).set_index(["representation", "contrast"], append=True)
     return rows[["consistency", "excess", "scrambled_high", "p_value", "is_above"]].astype(np.float32)
 
 
-# The committed tables: how one language's part is made, and the parameters that it depends on.
-RECIPES: dict[str, tuple[Callable[[str, Parameters], Any], set[str]]] = {
-    "counts": (count, set()),
-    "neural": (train, {"embedding_size"}),
-    "controls": (control, set()),  # always with the defaults
-}
+RECIPES: dict[str, Callable[[str], Any]] = {"counts": count, "controls": control}  # of a language's committed tables
 
 
 def _each(function: Callable[..., Any], arguments: dict[str, tuple[Any, ...]], doing: str) -> pd.DataFrame:
@@ -147,61 +131,80 @@ def _each(function: Callable[..., Any], arguments: dict[str, tuple[Any, ...]], d
     return pd.concat(dict(zip(arguments, done, strict=True)), names=["source"])
 
 
-def measure(table: str, p: Parameters, sources: Sequence[str] = ()) -> tuple[pd.DataFrame, dict[str, Any]]:
-    """A table, by default for all languages, and its settings."""
-    function, depends_on = RECIPES[table]
-    settings = p.model_dump(include=depends_on)
-    if table != "neural":
-        fetch("wikipron", download=p.download)
-    tasks = {source: (source, Parameters(**settings)) for source in sources or listed().index}
-    return _each(function, tasks, f"WikiPron ({table})"), settings
+def measure(table: str, sources: Sequence[str] = (), *, download: bool = True) -> pd.DataFrame:
+    """Return one of the committed tables anew, by default for all languages."""
+    fetch("wikipron", download=download)
+    return _each(RECIPES[table], {source: (source,) for source in sources or listed().index}, f"WikiPron ({table})")
 
 
-def _committed(table: str, p: Parameters) -> Any:
-    found = stored.made_with(stored.MEASURED / f"wikipron-{table}.npz", p.model_dump(include=RECIPES[table][1]))
-    return measure(table, p)[0] if found is None else found
+def committed(table: str) -> Any:
+    return stored.made_with(stored.MEASURED / f"wikipron-{table}.npz", {})
 
 
 @cache
 def neighbours() -> dict[str, Neighbours]:
-    by_source = _committed("counts", Parameters()).groupby("source", sort=False)
+    by_source = committed("counts").groupby("source", sort=False)
     return {source: Neighbours.from_series(cells) for source, cells in by_source}
 
 
-def controls() -> pd.DataFrame:
-    """``source, control, number, representation, contrast``, and what pooling needs of ``alignment.csv``."""
-    rows = _committed("controls", Parameters()).reset_index()
-    return rows.assign(verdict=np.where(rows.pop("is_above"), ABOVE, ""))
-
-
 def by_frequency(p: Parameters) -> pd.Series:
-    """For each language, the neural model's excess for arbitrary pairs of consonants with the rarer one first."""
-    trained, excess = _committed("neural", p), {}
+    """Return each language's excess in the factor model, for arbitrary pairs of consonants with the rarer one first."""
+    excess = {}
     for source, own in neighbours().items():
-        model = _Trained(own, [], [], NEXT, trained.loc[source])
-        runs, rng = model.runs(), np.random.default_rng(p.seed)
-        counts = own.phone_counts[[phone for phone in runs[0].index if not is_vowel(phone)]].sort_values()
+        model, rng = models_of(own, p)[lexicons.FACTORS], np.random.default_rng(p.seed)
+        counts = own.phone_counts[[phone for phone in model.kept if not is_vowel(phone)]].sort_values(kind="stable")
         drawn = {number: np.sort(rng.choice(len(counts), (4, 2), replace=False)) for number in range(20)}
         rows = [(number, "minimal", *counts.index[pair]) for number, pairs in drawn.items() for pair in pairs]
-        real, chance = (
-            Space(each, pd.DataFrame(rows, columns=COLUMNS), p.scaling) for each in (runs, model.scrambled(0))
-        )
-        excess[source] = (real.consistency - chance.consistency).mean()
+        space = Space(model.table(), pd.DataFrame(rows, columns=COLUMNS), lexicons.SCALING)
+        excess[source] = (space.consistency - space.consistency_in(model.scrambled(p.seed)).mean()).mean()
     return pd.Series(excess)
 
 
-def _alignment(p: Parameters) -> pd.DataFrame:
-    trained = _committed("neural", p)
-    tasks = {source: (own, trained.loc[source], p) for source, own in neighbours().items()}
+def _once(compute: Callable[..., pd.DataFrame], p: Parameters, *arguments: Any) -> pd.DataFrame:
+    """Return a result of the committed counts, computed once for the parameters and the files that it depends on."""
+    p = p.only("embedding_size", "permutations", "seed")
+    patterns = ("measured/wikipron-*", "wikipron-*", "chart/*", "features/*", "published/*")
+    files = sorted(path for pattern in patterns for path in DATA.glob(pattern))
+    return once(partial(compute, p, *arguments), compute, p, arguments, stamps(files))
+
+
+def _all_scored(p: Parameters, *options: Any) -> pd.DataFrame:
+    tasks = {source: (own, p, *options) for source, own in neighbours().items()}
     return _each(_scored, tasks, "Scoring WikiPron").reset_index("source").reset_index(drop=True)
 
 
+def _pool(rows: pd.DataFrame, p: Parameters) -> pd.DataFrame:
+    return pooling.pooled(rows, listed().family, permutations=min(p.permutations, MOST_ROTATIONS), seed=p.seed)
+
+
+def _pooled(p: Parameters, chosen: dict[str, Sequence[str]]) -> pd.DataFrame:
+    rows = _once(_all_scored, p)
+    for column, values in chosen.items():
+        rows = rows[rows[column].isin(values)]
+    return _pool(rows, p)
+
+
+def _pooled_on_papers_pairs(p: Parameters) -> pd.DataFrame:
+    return _pool(_all_scored(p.model_copy(update={"permutations": 0}), GENERAL_MODELS, True), p)
+
+
 def alignment(p: Parameters) -> pd.DataFrame:
-    """The rows of ``alignment.csv`` for all languages."""
-    p = p.only("embedding_size", "permutations", "scaling", "seed")
-    files = [
-        path
-        for pattern in ("measured/wikipron-*", "chart/*", "features/*", "published/*")
-        for path in DATA.glob(pattern)
-    ]
-    return once(partial(_alignment, p), _alignment, p, stamps(sorted(files)))
+    """Return the rows of ``alignment.csv`` for all languages."""
+    return _once(_all_scored, p)[["source", *ALIGNMENT_COLUMNS]]
+
+
+def pooled(p: Parameters, **chosen: Sequence[str]) -> pd.DataFrame:
+    """Return the rows of ``languages.csv``. `chosen` can list the values to keep of a column of ``alignment.csv``."""
+    return _once(_pooled, p, chosen)
+
+
+def four_ways(p: Parameters) -> pd.DataFrame:
+    """Return the pooled tests of the paper's six contrasts in two models, on the chart's pairs and on the paper's.
+
+    A contrast is ``firm`` if it is above chance in all four.
+    """
+    on_charts = pooled(p)
+    on_charts = on_charts[on_charts.contrast.isin(PAPERS) & on_charts.representation.isin(GENERAL_MODELS)]
+    both = {"chart": on_charts, "paper": _once(_pooled_on_papers_pairs, p)}
+    rows = pd.concat(both, names=["pairs_from"]).reset_index("pairs_from").reset_index(drop=True)
+    return rows.assign(firm=(rows.verdict == ABOVE).groupby(rows.contrast).transform("all"))

@@ -1,9 +1,9 @@
-"""The three models of a lexicon. Explained in the chapter "Words, or speech?"."""
+"""The four models of a lexicon. Explained in the chapter "Words, or speech?"."""
 
 import warnings
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Final
 
 import numpy as np
 import pandas as pd
@@ -11,17 +11,17 @@ import pandas as pd
 from helpers import totals
 from helpers.analysis import reliability
 from helpers.analysis.caveats import SCRAMBLES
-from helpers.analysis.freps import Scaling
 from helpers.analysis.spaces import Origin
+from helpers.cache import cached
 from helpers.errors import InputError
-from helpers.measuring import phonotactics
-from helpers.measuring.neighbours import NEXT, SECOND, TIER, Neighbours
+from helpers.measuring import neural, phonotactics
+from helpers.measuring.neighbours import EDGE, NEXT, SECOND, TIER, Neighbours
 from helpers.parameters import Parameters
 from helpers.phones import is_vowel
 from helpers.reading.lexicon import VARIANT, read_lexicon
-from helpers.study.neural import NeuralRuns
 
-NEURAL, ADJACENT, ON_TIER = MODELS = ("lexicon-nn", "lexicon-pmi", "lexicon-tier")
+FACTORS, NEURAL, ADJACENT, ON_TIER = MODELS = ("lexicon-factors", "lexicon-nn", "lexicon-pmi", "lexicon-tier")
+SCALING: Final = "none"  # every model weighs its own columns
 USUAL_MIN_TOKENS = 50
 
 
@@ -48,8 +48,8 @@ class Ratios:
         names = [f"{side} {symbol or '#'}" for side in ("after", "before") for symbol in self.neighbours.symbols]
         return reliability.Estimate(pd.DataFrame(vectors, sides[0].index, names), pd.Series(noise, sides[0].index))
 
-    def runs(self) -> list[pd.DataFrame]:
-        return [totals.only(self.estimate().vectors, self.kept)]
+    def table(self) -> pd.DataFrame:
+        return totals.only(self.estimate().vectors, self.kept)
 
     def scrambled(self, seed: int) -> list[pd.DataFrame]:
         sides = self.neighbours.sides(self.relation, self.modelled)
@@ -58,36 +58,54 @@ class Ratios:
         scrambles = phonotactics.scrambles(sides, SCRAMBLES, seed)
         return [pd.DataFrame(self._fitted(each)[0][rows], index[rows]) for each in scrambles]
 
-    def speakers(self) -> int:
-        return 0
-
-    def reweighted(self) -> Callable[[np.ndarray], pd.DataFrame]:
-        return lambda weights: self.runs()[0]  # a lexicon has no speakers to weigh
+    def by_speakers(self) -> None:
+        return None  # a lexicon has no speakers
 
 
 @dataclass(frozen=True)
-class Embedding(NeuralRuns, Ratios):
-    """The paper's neural model. It rests on the same counts as the log-ratios, and so takes their reliability."""
+class Factors(Ratios):
+    """A few factors of the log-ratios. They and the neural model take the reliability of the adjacent counts."""
 
     size: int
-    seed: int
-    seeds: int
 
-    def tables(self) -> list[pd.DataFrame]:
+    def _counts(self) -> list[pd.DataFrame]:
+        """Return, for the places one and two away on each side, the counts of phones × the phones in that place."""
         (left2, right2), (left1, right1) = (self.neighbours.sides(name, self.modelled) for name in (SECOND, NEXT))
-        return [table[self.modelled] for table in (left2, left1, right1, right2)]
+        return [table.drop(columns=EDGE) for table in (left2, left1, right1, right2)]
+
+    def _factors(self, counts: np.ndarray) -> pd.DataFrame:
+        vectors = pd.DataFrame(phonotactics.factors_of(counts, self.size), pd.Index(self.modelled, name="phone"))
+        return totals.only(vectors, self.kept)
+
+    def table(self) -> pd.DataFrame:
+        return self._factors(np.array(self._counts()))
+
+    def scrambled(self, seed: int) -> list[pd.DataFrame]:
+        return list(map(self._factors, phonotactics.scrambles(self._counts(), SCRAMBLES, seed)))
+
+
+@dataclass(frozen=True)
+class Neural(Factors):
+    """The paper's neural model, on the same counts as the factors."""
+
+    seed: int
+    runs: int
+
+    def table(self) -> pd.DataFrame:
+        counts = [table[self.modelled] for table in self._counts()]
+        return totals.only(cached(neural.neural_vectors, counts, self.size, self.seed, self.runs), self.kept)
+
+    def scrambled(self, seed: int) -> list[pd.DataFrame]:
+        return []  # the penalty is in proportion to frequency, so it shrinks a rare phone no more than a common one
 
 
 def models(neighbours: Neighbours, modelled: list[str], kept: list[str], p: Parameters) -> dict[str, Ratios]:
     return {
-        NEURAL: Embedding(neighbours, modelled, kept, NEXT, p.embedding_size, p.seed, p.runs),
+        FACTORS: Factors(neighbours, modelled, kept, NEXT, p.embedding_size),
+        NEURAL: Neural(neighbours, modelled, kept, NEXT, p.embedding_size, p.seed, p.runs),
         ADJACENT: Ratios(neighbours, modelled, kept, NEXT),
         ON_TIER: Ratios(neighbours, modelled, kept, TIER),
     }
-
-
-def scaling_of(model: str, asked: Scaling) -> Scaling:
-    return asked if model == NEURAL else "none"  # the log-ratios are weighted already
 
 
 def tokens_per_phone(neighbours: Neighbours, min_tokens: int | None) -> int:
@@ -114,18 +132,19 @@ def lexicon_vectors(
 ) -> pd.DataFrame:
     """One row per phone, from the company that it keeps in a lexicon. See the chapter "Words, or speech?".
 
-    `alignment` scores these rows as a build does: against scrambled lexicons too, and the neural model over 20 seeds.
-    A warning names rare phones and unknown labels, which are left out.
+    `alignment` scores these rows as a build does: without scaling, and all but the neural model against scrambled
+    lexicons too. A warning names rare phones and unknown labels, which are left out.
 
     Args:
         path: A WikiPron file, CMUdict, an MFA dictionary, or a list with one word's phones on each line.
-        model: ``"pmi"`` for adjacent phones, ``"tier"`` for the nearest vowel or consonant, or ``"nn"``.
+        model: ``"pmi"`` for adjacent phones, ``"tier"`` for the nearest vowel or consonant, ``"factors"`` for ten
+            factors of the neighbours one and two places away, or ``"nn"`` for the paper's neural model.
         alphabet: The name of an alphabet, or a table that maps labels to IPA. By default it is recognised.
         min_tokens: How often a phone must occur. By default 50 times, or less in a small lexicon.
-        seed: For the neural model, whose first run is returned.
+        seed: For the 20 random starts of the neural model, of which the best fit is returned.
     """
     if (name := f"lexicon-{str(model).casefold().removeprefix('lexicon-')}") not in MODELS:
-        raise InputError(f'model: "{model}" is unknown. Choose pmi, tier or nn.')
+        raise InputError(f'model: "{model}" is unknown. Choose factors, pmi, tier or nn.')
     words, skipped, _ = read_lexicon(Path(path).expanduser(), alphabet)
     counts = (neighbours := Neighbours.of(words)).phone_counts
     if reason := why_too_small(neighbours, min_tokens):
@@ -135,6 +154,6 @@ def lexicon_vectors(
     if lost := skipped.only("unknown label", "too few tokens", VARIANT if skipped[VARIANT, ""] > len(words) else ""):
         warnings.warn(f"{path}: left out {lost.in_words()}", stacklevel=2)
     chosen = models(neighbours, phones, phones, Parameters(seed=seed))[name]
-    vectors = chosen.runs()[0].copy()
-    vectors.attrs = {"origin": Origin(chosen, scaling_of(name, "zscore"))}
+    vectors = chosen.table().copy()
+    vectors.attrs = {"origin": Origin(chosen, SCALING)}
     return vectors

@@ -1,4 +1,4 @@
-"""A representation: one table of vectors per run, its own contrasts, and a way to resample its speakers."""
+"""A representation: a table of vectors, its own contrasts, and the model that it comes from."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,12 +9,12 @@ import pandas as pd
 
 from helpers.analysis import freps, reliability, significance
 from helpers.analysis.caveats import SCRAMBLES
+from helpers.analysis.intervals import BySpeakers
 from helpers.analysis.minimal_pairs import Pair, pair_names, pairs_of
 from helpers.analysis.spaces import Vectors
 from helpers.cache import cached
-from helpers.measuring import phonotactics
+from helpers.measuring import neural, phonotactics
 from helpers.study.inventory import Inventory
-from helpers.study.neural import NeuralRuns
 from helpers.totals import Totals, count_known, only
 
 
@@ -22,14 +22,12 @@ from helpers.totals import Totals, count_known, only
 class Means:
     totals: Totals
 
-    def runs(self) -> list[pd.DataFrame]:
-        return [self.totals.means]
+    def table(self) -> pd.DataFrame:
+        return self.totals.means
 
-    def speakers(self) -> int:
-        return count_known(self.totals.sums)
-
-    def reweighted(self) -> Callable[[np.ndarray], pd.DataFrame]:
-        return significance.reweighted_means(self.totals.sums)
+    def by_speakers(self) -> BySpeakers | None:
+        speakers = count_known(self.totals.sums)
+        return BySpeakers(speakers, significance.reweighted_means(self.totals.sums)) if speakers else None
 
     def estimate(self) -> reliability.Estimate:
         return reliability.z_scored(self.totals.means, self.totals.noise)
@@ -49,18 +47,20 @@ class LogRatios:
     def _adjacent(self) -> phonotactics.Contexts:
         return phonotactics.Contexts(self.windows, self.modelled, phonotactics.ADJACENT, edges=True)
 
-    def unweighted(self) -> pd.DataFrame:
-        return self.reweighted()(np.ones(len(self.windows.index.levels[0])))
-
-    def runs(self) -> list[pd.DataFrame]:
-        return [cached(LogRatios.unweighted, self)]
-
-    def speakers(self) -> int:
-        return count_known(self.windows)
-
-    def reweighted(self) -> Callable[[np.ndarray], pd.DataFrame]:
+    def _reweighted(self) -> Callable[[np.ndarray], pd.DataFrame]:
+        """Return a function from a weight for each speaker to the vectors."""
         contexts = self._adjacent()
         return lambda weights: only(contexts.log_ratios(weights)[0], self.kept)
+
+    def fit(self) -> pd.DataFrame:
+        return self._reweighted()(np.ones(len(self.windows.index.levels[0])))
+
+    def table(self) -> pd.DataFrame:
+        return cached(type(self).fit, self)
+
+    def by_speakers(self) -> BySpeakers | None:
+        speakers = count_known(self.windows)
+        return BySpeakers(speakers, self._reweighted(), type(self) is LogRatios) if speakers else None
 
     def estimate(self) -> reliability.Estimate:
         return reliability.Estimate(*self._adjacent().log_ratios())
@@ -72,10 +72,27 @@ class LogRatios:
 
 
 @dataclass(frozen=True)
+class Factors(LogRatios):
+    size: int
+
+    def _reweighted(self) -> Callable[[np.ndarray], pd.DataFrame]:
+        contexts = phonotactics.Contexts(self.windows, self.modelled, [[place] for place in phonotactics.NEIGHBOURS])
+        return lambda weights: only(contexts.factors(self.size, weights), self.kept)
+
+    def scrambled(self, seed: int) -> list[pd.DataFrame]:
+        tables = [
+            phonotactics.neighbour_table(self.windows, self.modelled, place).drop(columns="", errors="ignore")
+            for place in phonotactics.NEIGHBOURS
+        ]
+        fitted = (phonotactics.factors_of(each, self.size) for each in phonotactics.scrambles(tables, SCRAMBLES, seed))
+        return [only(pd.DataFrame(vectors, tables[0].index), self.kept) for vectors in fitted]
+
+
+@dataclass(frozen=True)
 class Svd(LogRatios):
     size: int
 
-    def reweighted(self) -> Callable[[np.ndarray], pd.DataFrame]:
+    def _reweighted(self) -> Callable[[np.ndarray], pd.DataFrame]:
         contexts = phonotactics.Contexts(self.windows, self.modelled)
         return lambda weights: only(contexts.svd(self.size, weights), self.kept)
 
@@ -84,16 +101,20 @@ class Svd(LogRatios):
 
 
 @dataclass(frozen=True)
-class Neural(NeuralRuns, LogRatios):
+class Neural(LogRatios):
     size: int
     seed: int
-    seeds: int
+    runs: int
 
-    def tables(self) -> list[pd.DataFrame]:
-        return cached(phonotactics.neighbour_counts, self.windows, self.modelled)
+    def fit(self) -> pd.DataFrame:
+        counts = phonotactics.neighbour_counts(self.windows, self.modelled)
+        return only(neural.neural_vectors(counts, self.size, self.seed, self.runs), self.kept)
 
-    def speakers(self) -> int:
-        return 0  # each resample would mean training every seed again
+    def by_speakers(self) -> None:
+        return None  # each resample would mean training again
+
+    def scrambled(self, seed: int) -> list[pd.DataFrame]:
+        return []  # the penalty is in proportion to frequency, so it shrinks a rare phone no more than a common one
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,13 +132,13 @@ class Representation:
         return self.make()
 
     @cached_property
-    def runs(self) -> list[pd.DataFrame]:
-        return self.vectors.runs()
+    def table(self) -> pd.DataFrame:
+        return self.vectors.table()
 
     @cached_property
     def scaled(self) -> pd.DataFrame:
-        """The first run, as it is scored."""
-        return freps.scaled(self.runs[0], self.scaling)
+        """The table as it is scored."""
+        return freps.scaled(self.table, self.scaling)
 
     @property
     def contrasts(self) -> pd.DataFrame:

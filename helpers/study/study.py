@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from helpers import open_data
-from helpers.analysis import pooling
+from helpers.analysis.significance import MIN_PAIRS
 from helpers.errors import Faults, InputError
 from helpers.parameters import Parameters
 from helpers.phones import is_vowel
@@ -152,8 +152,9 @@ class Study:
     @cached_property
     def example(self) -> Example:
         for representation in self.representations:
-            for contrast in sorted(representation.inventory.scorable, key=lambda name: name != "voice"):
-                if len(representation.pairs(contrast)) > 1 and representation.pairs(contrast, "reference"):
+            sizes = {name: len(representation.pairs(name)) for name in representation.inventory.scorable}
+            for contrast in sorted(sizes, key=lambda name: (sizes[name] < MIN_PAIRS, name != "voice")):
+                if sizes[contrast] > 1 and representation.pairs(contrast, "reference"):
                     return Example(representation, contrast)
         raise InputError("vectors: the phones of every contrast have equal vectors, so there are no freps.")
 
@@ -173,7 +174,7 @@ class Study:
         return languages.alignment(self.parameters)
 
     def pooled_lexicons(self) -> pd.DataFrame:
-        return pooling.pooled(self.lexicons, languages.listed().family)
+        return languages.pooled(self.parameters)
 
     def claims(self) -> pd.DataFrame:
         """Both papers' claims, with our verdicts on the open data."""

@@ -1,5 +1,6 @@
 """One body of English, counted in several ways. Explained in the chapter "Words, or speech?"."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
@@ -17,6 +18,9 @@ from helpers.reading.transcripts import Spoken
 from helpers.study import lexicons
 
 COMMONEST = 100  # words
+DRAWS = 10  # of each control that is matched for size
+MATCHED = "as many at random as "  # in front of the name of the condition that a control is matched with
+_SUFFIXED = "ed|[^siu]s"  # spellings; those of glass, basis and famous end in no suffix
 
 
 def _has_cluster(word: Word) -> bool:
@@ -29,42 +33,63 @@ def types_of(utterances: Sequence[Sequence[Spoken]]) -> list[Word]:
     return [word.phones for word in sorted({word for words in utterances for word in words})]
 
 
+def matched(words: Sequence[Word], like: Sequence[Word], seed: int) -> list[Word]:
+    """Return a random sample of `words` that has as many words of each length as `like` has."""
+    rng, lengths = np.random.default_rng(seed), np.array(list(map(len, words)))
+    wanted = sorted(Counter(map(len, like)).items())
+    return [words[i] for length, n in wanted for i in rng.choice(np.flatnonzero(lengths == length), n, replace=False)]
+
+
 def count(utterances: Sequence[Sequence[Spoken]]) -> pd.Series:
-    """The neighbours under each condition."""
+    """Return the neighbours under each ``condition``, and in each ``draw`` of those that are matched for size."""
     tokens, types = [word for words in utterances for word in words], types_of(utterances)
     commonest = {word for word, _ in Counter(tokens).most_common(COMMONEST)}
     in_random_order = [types[i] for i in np.random.default_rng(0).permutation(len(types))]
-    conditions: dict[str, Sequence[Sequence[str]]] = {
-        "tokens, run together": [[phone for word in words for phone in word.phones] for words in utterances],
-        "tokens, apart": [word.phones for word in tokens],
-        f"tokens without the {COMMONEST} commonest": [word.phones for word in tokens if word not in commonest],
-        "types, run together": [[phone for word in in_random_order for phone in word]],
-        "types, apart": types,
-        "types without obstruent clusters": [word for word in types if not _has_cluster(word)],
-        "types, scrambled but for the edges": scrambled_words(types, (0,), keep_edges=True),
-        "types, scrambled": scrambled_words(types, (0,)),
+    spelt = sorted(set(tokens))
+
+    def without(endings: str) -> list[Word]:
+        return [word.phones for word in spelt if not re.search(f"({endings})$", word.spelling)]
+
+    conditions: dict[tuple[str, int], Sequence[Sequence[str]]] = {
+        ("tokens, run together", 0): [[phone for word in words for phone in word.phones] for words in utterances],
+        ("tokens, apart", 0): [word.phones for word in tokens],
+        (f"tokens without the {COMMONEST} commonest", 0): [word.phones for word in tokens if word not in commonest],
+        ("types, run together", 0): [[phone for word in in_random_order for phone in word]],
+        ("types, apart", 0): types,
     }
-    return pd.concat(
-        {name: Neighbours.of(words).as_series() for name, words in conditions.items()}, names=["condition"]
-    )
+    for name, kept in {
+        "without obstruent clusters": [word for word in types if not _has_cluster(word)],
+        "without -s and -ed": without(_SUFFIXED),
+        "without -s, -ed and -ing": without(f"{_SUFFIXED}|ing"),
+    }.items():
+        conditions[f"types {name}", 0] = kept
+        conditions |= {(MATCHED + name, draw): matched(types, kept, draw) for draw in range(DRAWS)}
+    conditions["types, scrambled but for the edges", 0] = scrambled_words(types, (0,), keep_edges=True)
+    conditions["types, scrambled", 0] = scrambled_words(types, (0,))
+    counts = {key: Neighbours.of(words).as_series() for key, words in conditions.items()}
+    return pd.concat(counts, names=["condition", "draw"])
 
 
 def score(counts: pd.Series, phones: list[str], kept: list[str], oriented: Oriented, p: Parameters) -> pd.DataFrame:
-    """The neural and the log-ratio model under each condition, with uncorrected rotation tests."""
-    tables = {}
-    for condition, cells in counts.groupby("condition", sort=False):
+    """Return three models' scores under each condition, with uncorrected rotation tests.
+
+    The neural model is slow to train, and gets only the first draw of a matched control.
+    """
+    tables = []
+    for (condition, draw), cells in counts.groupby(["condition", "draw"], sort=False):
         neighbours = Neighbours.from_series(cells)
         modelled = [phone for phone in phones if phone in neighbours.symbols]
         models = lexicons.models(neighbours, modelled, kept, p)
-        for name in (lexicons.NEURAL, lexicons.ADJACENT):
-            table = scores.score_table(
-                {name: models[name].runs()},
-                oriented,
-                permutations=min(p.permutations, 1999),
-                shuffles=0,
-                seed=p.seed,
-                scaling=lexicons.scaling_of(name, p.scaling),
-            )
-            tables[condition, name] = table.assign(condition=condition, tokens=neighbours.phone_counts.sum())
+        names = [lexicons.FACTORS, lexicons.ADJACENT, *([lexicons.NEURAL] if draw == 0 else [])]
+        table = scores.score_table(
+            {name: models[name].table() for name in names},
+            oriented,
+            permutations=min(p.permutations, 1999),
+            shuffles=0,
+            seed=p.seed,
+            scaling=lexicons.SCALING,
+        )
+        sizes = {"sequences": neighbours.words, "tokens": neighbours.phone_counts.sum()}
+        tables.append(table.assign(condition=condition, draw=draw, **sizes))
     columns = ["condition", "tokens", "representation", "contrast", "consistency", "chance_low", "chance_high"]
-    return pd.concat(tables.values(), ignore_index=True)[[*columns, "p_value", "auc"]]
+    return pd.concat(tables, ignore_index=True)[[*columns, "p_value", "auc", "draw", "sequences"]]

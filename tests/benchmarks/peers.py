@@ -99,7 +99,7 @@ def permutations():
     ]
     cases = [(np.arange(len(within) + len(between)) < len(within), np.r_[within, between]) for within, between in cases]
     theirs = cpu_time(lambda: [roc_auc_score(*case) for case in cases * 50]) * 9999 / 50
-    spaces, orders = [Space([v], pairs, "zscore") for v in tables.values()], shuffles(CONSONANTS, 9999, 0)
+    spaces, orders = [Space(v, pairs, "zscore") for v in tables.values()], shuffles(CONSONANTS, 9999, 0)
     return cpu_time(lambda: [space.shuffled(name, orders) for space in spaces for name in space.design.names]), theirs
 
 
