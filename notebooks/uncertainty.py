@@ -258,15 +258,15 @@ else:
 # speakers, the interval reaches $t_{n-1} \sqrt{n / (n-1)}$ times the root mean square of those changes to either side.
 #
 # Consistency needs more care, because noise makes freps longer, and so lowers the cosines between them. An interval
-# around the value that we report would be too low. But the noise of two speakers is independent, so products of freps
-# from *different* speakers are right on average, and they give a second estimate that is corrected for noise. For each
-# estimate we make a *jackknife* interval, by leaving out one speaker at a time and seeing how far it moves. Our
-# interval spans both. If a frep is over three quarters noise, the correction fails, and the interval runs to the end of
-# the scale.
+# around the value that we report would be too low. We use the *jackknife*: we leave out one speaker at a time, and see
+# how far an estimate moves. That gives its standard error, and a rough idea of its bias. There is also a better cure.
+# The noise of two speakers is independent, so products of freps from *different* speakers are right on average, and
+# they give an estimate that is corrected for noise. Our interval spans the t intervals of three estimates: the one that
+# we report, that one less its bias, and the corrected one. If a frep is over three quarters noise, no correction can be
+# trusted, and the interval runs to the end of the scale.
 #
-# {ref}`checks` gives the coverage. An interval says nothing about other choices of pairs, which is why a narrow one can
-# lie inside the band of chance. There is none if only one speaker has one of the phones, and none for the neural model,
-# which would have to be trained again each time.
+# {ref}`checks` gives the coverage, and the cases that get no interval. An interval says nothing about other choices of
+# pairs, which is why a narrow one can lie inside the band of chance.
 
 # %% [markdown] tags=["if-default"]
 # The authors' tables hold one mean per phone, with the speakers already averaged away, so they get no interval. Nor

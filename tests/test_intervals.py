@@ -13,7 +13,7 @@ from helpers.analysis.spaces import Space
 from helpers.analysis.speaker_freps import SpeakerFreps
 from helpers.measuring import phonotactics
 from helpers.parameters import Parameters
-from helpers.study.representations import Factors, LogRatios, Svd
+from helpers.study.representations import Factors, LogRatios
 from helpers.totals import Totals
 from tests.synthetic import CONSONANTS
 from tests.test_alignment import PAIRS
@@ -104,20 +104,19 @@ def test_coverage_of_consistency(population, speakers):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "model, scaling", [(LogRatios, "none"), (partial(Factors, size=10), "none"), (partial(Svd, size=6), "zscore")]
-)
-def test_coverage_of_consistency_in_phonotactic_models(model, scaling):
+@pytest.mark.parametrize("model", [LogRatios, partial(Factors, size=10)], ids=["pmi", "factors"])
+def test_coverage_of_consistency_in_phonotactic_models(model):
     language = artificial_language.transitions(TABLE, 8, 0)
 
     def spoken(seed, utterances):
         speech = artificial_language.speak(language, seed, utterances)
         return model(phonotactics.count_windows((i % 8, line) for i, line in enumerate(speech)), PHONES, PHONES)
 
-    true = Space(spoken(10**6, 80_000).fit(), PAIRS, scaling)
+    true = Space(spoken(10**6, 200_000).fit(), PAIRS, "none")
     limits = [
-        intervals.consistency_intervals(spoken(seed, 800).by_speakers(), true.design, scaling) for seed in range(300)
+        intervals.consistency_intervals(spoken(seed, 800).by_speakers(), true.design, "none") for seed in range(600)
     ]
+    assert spoken(0, 200).by_speakers() is None  # too little text for an interval
     assert coverage(limits, true.consistency).min() >= 0.93
 
 

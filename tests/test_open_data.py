@@ -89,14 +89,9 @@ def test_a_setting_changes_the_scores(need, default, name, value, representation
 def test_librispeech_as_a_users_corpus_gives_the_default_scores(need, default):
     need("librispeech")
     own = Study(Parameters(**QUICK, corpus=download_folder() / "librispeech", labels=DATA / "librispeech-segments.csv"))
-    [ours, theirs], svd = (
-        (study.representations[0] for study in (default, own)),
-        own["user"].representations["phonotactic-svd"],
-    )
-    ours, theirs, svd = (
-        analyses.score([each], own.parameters)[["auc", "ci_low", "ci_high"]] for each in (ours, theirs, svd)
-    )
-    assert np.allclose(ours, theirs, atol=1e-3) and svd.ci_low.notna().all()
+    ours, theirs = (analyses.score(study.representations[:1], own.parameters) for study in (default, own))
+    scores = ["auc", "ci_low", "ci_high", "consistency_low", "consistency_high", "p_holm"]
+    assert np.allclose(ours[scores], theirs[scores][:6], atol=1e-3) and set(theirs.group[6:]) == {"vowels"}
 
 
 @pytest.mark.slow

@@ -53,8 +53,8 @@ def test_the_svd_is_that_of_the_obvious_table():
 
 
 def test_weighting_a_speaker_out_is_leaving_them_out():
-    weighted = phonotactics.Contexts(WINDOWS, PHONES).svd(5, weights=np.array([2.0, 0]))
-    assert np.allclose(weighted.abs(), phonotactics.Contexts(WINDOWS.loc[["s0"]], PHONES).svd(5).abs())
+    weighted = phonotactics.Contexts(WINDOWS, PHONES).factors(5, weights=np.array([1.0, 0]))
+    assert np.allclose(weighted, phonotactics.Contexts(WINDOWS.loc[["s0"]], PHONES).factors(5))
 
 
 def test_the_factors_of_speech_are_those_of_its_utterances_as_words():

@@ -50,8 +50,8 @@ def consistency_intervals(data: BySpeakers, design: freps.Design, scaling: freps
     """Return contrasts × the two limits of the consistency that these pairs would have with unlimited speakers.
 
     Noise lowers the consistency that we report, so an interval around it alone would be too low. The limits therefore
-    span two jackknife intervals: that of the plain consistency, and that of the consistency corrected for noise.
-    They are missing if only one speaker has a phone, since its noise is then unknown.
+    span three jackknife intervals: around the plain consistency, around that less its bias as the jackknife estimates
+    it, and around the consistency corrected for noise. They are missing if only one speaker has a phone, since its noise is then unknown.
     """
     vectors, limits = _without_each(data, design.phones, scaling), []
     n_sets = len(vectors) - 1
@@ -63,7 +63,9 @@ def consistency_intervals(data: BySpeakers, design: freps.Design, scaling: freps
             continue
         # Leaving a speaker out shows how their freps differ from the mean, also where a model is no plain average.
         of_speakers = SpeakerFreps(own[0] + (n_sets - 1) * (own[1:].mean(axis=0) - own[1:]))
-        estimates = np.column_stack([rotations.consistency(own @ own.mT), of_speakers.consistency])
+        plain = rotations.consistency(own @ own.mT)
+        bias = (n_sets - 1) * (plain[1:].mean() - plain[0])
+        estimates = np.column_stack([plain, plain - bias, of_speakers.consistency])
         lows, highs = jackknife.interval(estimates)
         low, high = lows.min(), highs.max()
         if (of_speakers.signal < LEAST_SIGNAL).any():  # the correction stopped, so the truth may be farther from zero

@@ -95,11 +95,10 @@ class Contexts:
         weights = np.ones(len(self.speakers)) if weights is None else weights
         return [scipy.sparse.coo_array((table @ weights, cells), shape) for table, cells, shape in self._tables]
 
-    def svd(self, size: int = 30, weights: np.ndarray | None = None) -> pd.DataFrame:
+    def svd(self, size: int = 30) -> pd.DataFrame:
         """Relative frequencies, reduced to `size` dimensions."""
         gram, seen = np.zeros((len(self.phones),) * 2), np.zeros(len(self.phones), bool)
-        for counts in self.counts(weights):
-            counts.eliminate_zeros()
+        for counts in self.counts():
             per_phone = counts.sum(axis=1)
             seen |= per_phone > 0
             values = counts.data / per_phone[counts.row]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,10 @@ from helpers.cache import cached
 from helpers.measuring import neural, phonotactics
 from helpers.study.inventory import Inventory
 from helpers.totals import Totals, count_known, only
+
+# Intervals need so many tokens for each two phones. With fewer, the log-ratios are pulled so far towards zero that
+# leaving out speakers does not show it, and the intervals would be too low.
+TOKENS_FOR_INTERVALS = 50
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,8 @@ class LogRatios:
     modelled: list[str]  # the phones that the model is fitted on
     kept: list[str]  # the scaling set
 
+    has_fixed_axes: ClassVar[bool] = True
+
     def _adjacent(self) -> phonotactics.Contexts:
         return phonotactics.Contexts(self.windows, self.modelled, phonotactics.ADJACENT, edges=True)
 
@@ -60,7 +67,9 @@ class LogRatios:
 
     def by_speakers(self) -> BySpeakers | None:
         speakers = count_known(self.windows)
-        return BySpeakers(speakers, self._reweighted(), type(self) is LogRatios) if speakers else None
+        if not speakers or self.windows.sum() < TOKENS_FOR_INTERVALS * len(self.modelled) ** 2:
+            return None
+        return BySpeakers(speakers, self._reweighted(), self.has_fixed_axes)
 
     def estimate(self) -> reliability.Estimate:
         return reliability.Estimate(*self._adjacent().log_ratios())
@@ -74,6 +83,7 @@ class LogRatios:
 @dataclass(frozen=True)
 class Factors(LogRatios):
     size: int
+    has_fixed_axes = False
 
     def _reweighted(self) -> Callable[[np.ndarray], pd.DataFrame]:
         contexts = phonotactics.Contexts(self.windows, self.modelled, [[place] for place in phonotactics.NEIGHBOURS])
@@ -92,9 +102,11 @@ class Factors(LogRatios):
 class Svd(LogRatios):
     size: int
 
-    def _reweighted(self) -> Callable[[np.ndarray], pd.DataFrame]:
-        contexts = phonotactics.Contexts(self.windows, self.modelled)
-        return lambda weights: only(contexts.svd(self.size, weights), self.kept)
+    def fit(self) -> pd.DataFrame:
+        return only(phonotactics.Contexts(self.windows, self.modelled).svd(self.size), self.kept)
+
+    def by_speakers(self) -> None:
+        return None  # its last dimensions change places with any change of the speakers, so intervals cover too seldom
 
     def scrambled(self, seed: int) -> list[pd.DataFrame]:
         return []  # relative frequencies do not shrink for a rare phone
