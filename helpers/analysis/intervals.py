@@ -51,7 +51,8 @@ def consistency_intervals(data: BySpeakers, design: freps.Design, scaling: freps
 
     Noise lowers the consistency that we report, so an interval around it alone would be too low. The limits therefore
     span three jackknife intervals: around the plain consistency, around that less its bias as the jackknife estimates
-    it, and around the consistency corrected for noise. They are missing if only one speaker has a phone, since its noise is then unknown.
+    it, and around the consistency corrected for noise. They are missing if only one speaker has a phone, since its
+    noise is then unknown.
     """
     vectors, limits = _without_each(data, design.phones, scaling), []
     n_sets = len(vectors) - 1
