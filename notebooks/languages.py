@@ -101,7 +101,6 @@ table = rows[["languages", "families", "consistency"]].assign(
         "wrong partners": rows.wrong_partners,
         "best scramble": rows.scrambled_high,
         "Holm": rows.p_holm.map(page.p_text),
-        "verdict": rows.verdict,
     }
 )
 page.table(

@@ -171,11 +171,11 @@ def report(rows: pd.DataFrame, title: str) -> None:
         "interval": list(map(page.span, rows.consistency_low, rows.consistency_high)),
         "wrong partners": rows.wrong_partners,
         "reliability": rows.reliability,
-        "p": rows.p_value.map(page.p_text),
         "Holm": rows.p_holm.map(page.p_text),
         "verdict": rows.verdict,
     }
     empty = {
+        "representation": rows.representation.nunique() == 1,
         "interval": rows.consistency_low.isna().all(),
         "reliability": rows.reliability.isna().all(),
     }

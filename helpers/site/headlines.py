@@ -55,11 +55,15 @@ def _languages(study: Study) -> str:
     sizes = rows.query("pairs_from == 'chart' and representation == 'lexicon-factors'").set_index("contrast")
     firm = sizes.index[sizes.firm][::-1]
     uncertain = in_words(rows.contrast[~rows.firm & (rows.verdict == ABOVE)].unique())
-    found = [f"{name} ({value:.2f})" for name, value in zip(in_words(firm), sizes.consistency[firm], strict=True)]
+    size = page.span(sizes.consistency[firm].min(), sizes.consistency[firm].max())
+    found = page.either(
+        f"vocabularies show … in each of four ways of testing, with a consistency of {size}",
+        in_words(firm),
+        "no contrast shows in all four ways of testing",
+    )
     others = page.either("For …, the verdict depends on the model or on the pairs of sounds.", uncertain, "")
     return f"""**Across languages, the evidence is firm for {page.how_many(len(firm), len(PAPERS))}.** Averaged over the
-    families of {{ref}}`{study.lexicons.source.nunique()} languages <languages>`, vocabularies show
-    {page.listing(found, "no contrast")} in each of four ways of testing. {others}"""
+    families of {{ref}}`{study.lexicons.source.nunique()} languages <languages>`, {found}. {others}"""
 
 
 def _classes(study: Study) -> str:
