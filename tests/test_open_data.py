@@ -6,6 +6,7 @@ import pytest
 
 from helpers import InputError, open_data
 from helpers.analysis.classification import BEST_15
+from helpers.analysis.feature_systems import paper_contrasts
 from helpers.measuring.filterbank import Filterbank
 from helpers.parameters import Parameters
 from helpers.paths import DATA, download_folder
@@ -54,6 +55,12 @@ def test_other_settings_never_get_the_committed_table(monkeypatch, tmp_path):
     monkeypatch.setenv("FREPBOOK_DATA", str(tmp_path))
     with pytest.raises(InputError, match="frepbook download librispeech"):
         open_data.LIBRISPEECH.dataset(Parameters(mel_bands=39, download=False)).table("filterbank")
+
+
+def test_the_english_corpora_keep_to_the_papers_six():
+    assert all(each.contrasts.equals(paper_contrasts()) for each in Study(Parameters(**QUICK)).representations)
+    with pytest.raises(InputError, match="no contrast has two pairs"):
+        Study(Parameters(**QUICK, phones="i ɪ u ʊ ɛ ɔ"))
 
 
 @pytest.fixture(scope="module")

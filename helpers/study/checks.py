@@ -70,7 +70,8 @@ def check(datasets: list[Dataset]) -> None:
         return
     if p.transcripts and not datasets[0].representations:
         raise InputError(f"{p.transcripts}: {datasets[0].why_no_phonotactics}. Give more text.")
-    if p.contrasts or not any(each.has_classes for dataset in datasets for each in dataset.token_sets):
+    needs_contrasts = p.contrasts or (p.phones and datasets[0].committed)  # the book's own chapters rest on them
+    if needs_contrasts or not any(each.has_classes for dataset in datasets for each in dataset.token_sets):
         phones = {phone for dataset in datasets for each in dataset.inventories.values() for phone in each.phones}
         raise InputError(
             f"{p.contrasts or p.features or 'contrasts'}: no contrast has two pairs and a reference pair among the "
