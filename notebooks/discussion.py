@@ -21,7 +21,7 @@ permutations = 9999  # Rotations, or shuffles, per test against chance
 
 # %% tags=["remove-cell"]
 from helpers.analysis.significance import ABOVE, ALPHA
-from helpers.site import headlines, kernel, page
+from helpers.site import kernel, page
 from helpers.study import languages
 from helpers.study.claims_dunbar import PLACE
 from helpers.study.claims_kisler import TIE
@@ -63,7 +63,7 @@ counted = study.results("words").query(
 )
 voice = counted.groupby("condition").consistency.mean()
 four_ways = languages.four_ways(study.parameters)
-firm = headlines.in_words(four_ways.contrast[four_ways.firm].unique())
+firm = four_ways.contrast[four_ways.firm].unique()
 page.say(f"""
 **In distribution, the counting matters.** In the factor model, English voicing has a consistency of
 {voice["tokens, run together"]:.2f} over running speech, and of {voice["types, apart"]:.2f} when each word counts once.
@@ -75,14 +75,13 @@ part of that challenge. They hold a signal, but we gave the test its pairs, and 
 """)
 unseen = study.results("held out").query("group == 'all consonants'")
 carried, others = (
-    headlines.in_words(unseen.feature[chosen])
-    for chosen in (unseen.p_holm <= ALPHA, unseen.p_holm > ALPHA)
+    unseen.feature[chosen] for chosen in (unseen.p_holm <= ALPHA, unseen.p_holm > ALPHA)
 )
 page.say(f"""
 **In classification, the baseline matters.** A high accuracy can come from a common class, or from remembering a few
 phones. Only {{ref}}`a phone that the classifier has never heard <held-out>` tests the feature itself. The second
 paper's seven consonants are too few for that test, so we also run it on all of EmoDB's.
-{page.either("There, … carry over to a new consonant.", carried, "")}
+{page.either("There, the features … carry over to a new consonant.", carried, "")}
 {page.either("That is not shown for ….", others, "")}
 """)
 

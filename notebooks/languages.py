@@ -235,9 +235,9 @@ rate = is_found.groupby(back.harmony).mean()
 if permutations:
     page.say(f"""
     Of the languages with harmony, the test finds {names.get((True, True), "none")}, and does not find
-    {names.get((True, False), "none")}. It also finds {names.get((False, True), "no other language")}, where there is no
-    such harmony. That is {is_found[back.harmony].sum()} of the seven, where rule 4 needs four, so
-    **the positive control {"holds" if rate[True] > max(0.5, rate[False]) else "fails"}**.
+    {names.get((True, False), "none")}. That is {is_found[back.harmony].sum()} of the seven, where rule 4 needs four, so
+    **the positive control {"holds" if rate[True] > max(0.5, rate[False]) else "fails"}**. Among the languages without
+    such harmony, it finds {names.get((False, True), "none")}.
     """)
 page.say(f"""
 The odds ratio does better: the {back.harmony.cumprod().sum()} highest all belong to languages with harmony. It counts

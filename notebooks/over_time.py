@@ -146,7 +146,8 @@ for dataset in study.having("time"):
 #
 # The same measures, averaged by phone, make six representations. A test needs three pairs. A contrast with two, as
 # place has among the stops, gets a curve but no band of chance. Holm's correction is over all the tests of the stops,
-# and apart from them over those of the diphthongs.
+# and apart from them over those of the diphthongs. An interval runs to the end of the scale where a frep is mostly
+# noise.
 
 # %% tags=["hide-input"]
 for dataset in study.having("time"):

@@ -97,8 +97,9 @@ def test_librispeech_as_a_users_corpus_gives_the_default_scores(need, default):
     need("librispeech")
     own = Study(Parameters(**QUICK, corpus=download_folder() / "librispeech", labels=DATA / "librispeech-segments.csv"))
     ours, theirs = (analyses.score(study.representations[:1], own.parameters) for study in (default, own))
-    scores = ["auc", "ci_low", "ci_high", "consistency_low", "consistency_high", "p_holm"]
+    scores = ["auc", "ci_low", "ci_high", "consistency_low", "consistency_high"]
     assert np.allclose(ours[scores], theirs[scores][:6], atol=1e-3) and set(theirs.group[6:]) == {"vowels"}
+    assert ours.verdict.equals(theirs.verdict[:6])
 
 
 @pytest.mark.slow

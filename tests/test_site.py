@@ -36,7 +36,8 @@ def test_every_page_is_sound_on_a_server_too(default_book):
 
 def test_the_front_page_leads_to_a_citation_with_the_version(tab, home):
     tab.goto(home + "index.html")
-    assert [tab.locator(f"article {part}").count() for part in ("li", "figure", "table", "a.term")] == [4, 1, 0, 0]
+    assert [tab.locator(f"article {part}").count() for part in ("li", "figure", "table")] == [4, 1, 0]
+    assert tab.locator("article a.term").all_inner_texts() == ["consistency"]  # the one word that needs the glossary
     tab.get_by_role("link", name="How to cite").click()
     expect(tab.locator("blockquote")).to_contain_text(f"Version {version('frepbook')}")
     expect(tab.locator("article pre")).to_contain_text("@misc{frepbook")
@@ -78,7 +79,7 @@ def test_a_table_downloads_and_says_that_it_scrolls_only_where_it_does(tab, home
     expect(hint).to_be_visible()
     with tab.expect_download() as download:
         tab.locator("a[download='tests.csv']").tap()
-    assert "consistency,interval,reliability,p,Holm,verdict" in Path(download.value.path()).read_text()
+    assert "consistency,interval,wrong partners,reliability,Holm,verdict" in Path(download.value.path()).read_text()
     tab.set_viewport_size({"width": 1400, "height": 900})
     expect(hint).to_be_hidden()
 

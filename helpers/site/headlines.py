@@ -1,4 +1,4 @@
-"""The front page's findings, in words that need no glossary. Their headings follow from the results too."""
+"""The front page's findings, in plain words. Their headings follow from the results too."""
 
 from collections.abc import Iterable
 
@@ -13,17 +13,29 @@ from helpers.study.study import Study
 from helpers.study.word_controls import MATCHED
 
 _IN_WORDS = {
-    **{"voice": "voicing", "nasal": "nasality", "continuant": "continuancy", "sonorant": "sonorancy"},
-    **{"back": "vowel backness", "high": "vowel height", "tense": "tenseness", "LAB": "lip rounding"},
+    "voice": "voicing",
+    "nasal": "nasality",
+    "continuant": "unblocked airflow",
+    "sonorant": "sonority",
+    "back": "vowel backness",
+    "high": "vowel height",
+    "tense": "tenseness",
+    "low": "vowel lowness",
+    "LAB": "lip rounding",
 }
+_PLACES = {"labial": "lips", "coronal": "tongue tip", "dorsal": "tongue back"}
 
 
 def _found(scores: pd.DataFrame, representation: str) -> list[str]:
     return list(scores.contrast[(scores.representation == representation) & (scores.verdict == ABOVE)])
 
 
-def in_words(contrasts: Iterable[str]) -> list[str]:
-    return [_IN_WORDS.get(name, name.replace("-", " against ") + " place") for name in contrasts]
+def _in_words(contrasts: Iterable[str]) -> list[str]:
+    """Return the names of contrasts or features as a reader of the front page would understand them."""
+    return [
+        _IN_WORDS.get(name) or f"place ({' against '.join(map(_PLACES.__getitem__, name.split('-')))})"
+        for name in contrasts
+    ]
 
 
 def _sound(study: Study, scores: pd.DataFrame) -> str:
@@ -43,7 +55,7 @@ def _distribution(study: Study, scores: pd.DataFrame) -> str:
     heading = "English words show voicing" if "voice" in words else "We do not find voicing in English words"
     heading += ", largely through two suffixes" if "voice" in words and without < 0.6 * control else ""
     return f"""**{heading}.** A model that knows only which sounds stand beside which finds
-    {page.listing(in_words(speech), "none of the six")} in conversation, and {page.listing(in_words(words))} when
+    {page.listing(_in_words(speech), "none of the six")} in conversation, and {page.listing(_in_words(words))} when
     {{ref}}`each word counts once <words>`. The consistency of voicing, where 1 is perfect, goes from
     {voice["tokens, run together"]:.2f} to {voice["types, apart"]:.2f}. It falls back to {without:.2f} without the words
     in *-s* and *-ed*, whose endings agree with the stem in voice, but only to {control:.2f} without as many random
@@ -54,11 +66,11 @@ def _languages(study: Study) -> str:
     rows = languages.four_ways(study.parameters)
     sizes = rows.query("pairs_from == 'chart' and representation == 'lexicon-factors'").set_index("contrast")
     firm = sizes.index[sizes.firm][::-1]
-    uncertain = in_words(rows.contrast[~rows.firm & (rows.verdict == ABOVE)].unique())
+    uncertain = _in_words(rows.contrast[~rows.firm & (rows.verdict == ABOVE)].unique())
     size = page.span(sizes.consistency[firm].min(), sizes.consistency[firm].max())
     found = page.either(
         f"vocabularies show … in each of four ways of testing, with a consistency of {size}",
-        in_words(firm),
+        _in_words(firm),
         "no contrast shows in all four ways of testing",
     )
     others = page.either("For …, the verdict depends on the model or on the pairs of sounds.", uncertain, "")
@@ -73,7 +85,7 @@ def _classes(study: Study) -> str:
     if usual.empty or unseen.empty:
         return ""
     unseen, balanced = unseen.sort_values("group", kind="stable"), usual.balanced_accuracy
-    carried, others = (in_words(unseen.feature[chosen]) for chosen in (unseen.p_holm <= ALPHA, unseen.p_holm > ALPHA))
+    carried, others = (_in_words(unseen.feature[chosen]) for chosen in (unseen.p_holm <= ALPHA, unseen.p_holm > ALPHA))
     heading = "Some features carry over to new sounds" if carried else "No feature is shown to carry over to new sounds"
     return f"""**{heading}.** A classifier that listens for a German feature is right
     {page.span(100 * balanced.min(), 100 * balanced.max(), ".0f")}% of the time, on a scale where guessing gives 50%.
