@@ -18,8 +18,6 @@ _ONE_PHONE = re.compile(
 _SPELLINGS = {"g": "ɡ", "ʧ": "tʃ", "ʤ": "dʒ", "ʦ": "ts", "ʣ": "dz", "ʨ": "tɕ", "ʥ": "dʑ", ":": "ː", "ǝ": "ə", "ε": "ɛ"}
 # Tone letters; stress, ties, tone digits, upstep and downstep; and brackets.
 _DROPPED = re.compile("[ˈˌ\u0361\u035c\\d˥-˩ˀ]*[˥-˩]|[ˈˌ\u0361\u035c\\dꜛꜜ]|^['\"/[]|[]/]$")
-# On a stop, ˣ is a fricative release. Elsewhere it marks a Finnish boundary that lengthens the next consonant.
-_BOUNDARY = re.compile(f"(?<![{STOPS}{_CLICKS}])ˣ")
 LEADING_MARKS = dict.fromkeys("ᵐⁿᵑᶮᶯᶬᶰ", "prenasalised") | {"ʰ": "preaspirated", "ᶢ": "voiced"}  # before a letter
 _EJECTIVE = re.compile(f"({_CONSONANT}[ʷʲ]?)['’‘′]")  # as typed on a keyboard
 
@@ -27,7 +25,10 @@ _EJECTIVE = re.compile(f"({_CONSONANT}[ʷʲ]?)['’‘′]")  # as typed on a ke
 def normal_form(symbol: str) -> str:
     """One spelling per phone: composed accents, IPA ɡ, ː and ʼ, no ligatures, ties, stress, tones or boundaries."""
     spelt = unicodedata.normalize("NFD", symbol.strip()).translate(str.maketrans(_SPELLINGS))
-    return unicodedata.normalize("NFC", _EJECTIVE.sub(r"\1ʼ", _DROPPED.sub("", _BOUNDARY.sub("", spelt))))
+    # On a stop, ˣ is a fricative release. Elsewhere it marks a Finnish boundary that lengthens the next consonant.
+    if "ˣ" in spelt and set(spelt).isdisjoint(STOPS + _CLICKS):
+        spelt = spelt.replace("ˣ", "")
+    return unicodedata.normalize("NFC", _EJECTIVE.sub(r"\1ʼ", _DROPPED.sub("", spelt)))
 
 
 def decomposed(phone: str) -> str:

@@ -83,6 +83,7 @@ def test_what_is_left_out_is_counted_and_a_bad_file_is_refused(tmp_path):
     [
         ("ʋ ɑ i h eˣ t æːˣ", "ʋ ɑ i h e t æː"),
         ("í s iᵑ ǃ úː mᶢ ǃʱ oⁿ ɮ a", "í s i ᵑǃ úː m ᶢǃʱ o ⁿɮ a"),
+        ("t̪ˣ a kʷˣ a sˣ", "t̪ˣ a kʷˣ a s"),
         ("b áꜜ w ō ꜜk a", "b á w ō k a"),
         ("kˣ aʰ t dⁿ t pʰ t aⁿ", "kˣ a ʰt dⁿ t pʰ t aⁿ"),
     ],
