@@ -43,9 +43,19 @@ def test_copies_of_one_language_are_no_more_evidence_than_one():
     assert stats.ks_2samp(alone, shared).pvalue > 0.01 and apart.std() == pytest.approx(alone.std() / 6**0.5, rel=0.1)
 
 
+@pytest.mark.slow
+def test_the_languages_are_counted_on_the_papers_pairs_too():
+    voice = languages.four_ways(Parameters(permutations=199)).query("contrast == 'voice' and pairs_from == 'paper'")
+    assert voice.pairs.tolist() == [6, 6] and (voice.passing_alone >= voice.above_chance).all()
+    assert voice.above_chance.min() > 0
+
+
+@pytest.mark.slow
 def test_the_pooled_table():
     p = Parameters(permutations=199)
-    rows = languages._all_scored(p, ["lexicon-pmi"]).query("contrast in ('voice', 'ejective')")
+    rows = languages._once(languages._all_scored, p).query(
+        "pairs_from == 'chart' and representation == 'lexicon-pmi' and contrast in ('voice', 'ejective')"
+    )
     table = pooling.pooled(rows, FAMILIES, permutations=199, seed=0).set_index("contrast")
     voice = rows[rows.contrast == "voice"]
     assert table.consistency["voice"] == pytest.approx(

@@ -16,6 +16,7 @@ from helpers.analysis import pooling, scores
 from helpers.analysis.chart_contrasts import PAPERS
 from helpers.analysis.feature_systems import paper_contrasts
 from helpers.analysis.minimal_pairs import COLUMNS, all_pairs_of, letters_of
+from helpers.analysis.orientation import Oriented
 from helpers.analysis.significance import ABOVE
 from helpers.analysis.spaces import Space
 from helpers.cache import once
@@ -75,35 +76,38 @@ def models_of(neighbours: Neighbours, p: Parameters) -> dict[str, lexicons.Ratio
     return lexicons.models(neighbours, phones, phones, p)
 
 
-def _scored(
-    neighbours: Neighbours, p: Parameters, names: Sequence[str] = MODELS, papers_pairs: bool = False
-) -> pd.DataFrame:
+def _on_papers_pairs(oriented: Oriented) -> Oriented:
+    """Return the contrasts with only those pairs that have the letters of one in Dunbar et al.'s tables of pairs."""
+    papers, rows = all_pairs_of(paper_contrasts()), oriented.contrasts.itertuples()
+    is_papers = [letters_of((row.first, row.second)) in papers[row.contrast, row.role] for row in rows]
+    return oriented._replace(contrasts=oriented.contrasts.loc[is_papers])
+
+
+def _scored(neighbours: Neighbours, p: Parameters, names: Sequence[str] = MODELS) -> pd.DataFrame:
     """Return one lexicon's rows of ``alignment.csv``, with the two further columns that `pooling.pooled` needs.
 
-    With `papers_pairs`, only the pairs are scored that have the letters of one in Dunbar et al.'s Table 1.
+    ``pairs_from`` is ``chart`` in those rows. The general models are scored once more with the pairs of the ``paper``.
     """
-    oriented, models, tables = _inventory(neighbours).oriented, models_of(neighbours, p), []
-    if papers_pairs:
-        table_1 = all_pairs_of(paper_contrasts())
-        rows = oriented.contrasts.itertuples()
-        is_papers = [letters_of((row.first, row.second)) in table_1[row.contrast, row.role] for row in rows]
-        oriented = oriented._replace(contrasts=oriented.contrasts.loc[is_papers])
+    from_chart, models, tables = _inventory(neighbours).oriented, models_of(neighbours, p), []
+    choices = {"chart": from_chart, "paper": _on_papers_pairs(from_chart)}
     for name in names:
-        vectors, scrambled = models[name].table(), models[name].scrambled(p.seed)
-        table = scores.score_table(
-            {name: vectors},
-            oriented,
-            {name: models[name].estimate().reliability(oriented.contrasts)},
-            scrambled={name: scrambled},
-            permutations=min(p.permutations, MOST_ROTATIONS),
-            shuffles=min(p.permutations, MOST_SHUFFLES),
-            seed=p.seed,
-            scaling=lexicons.SCALING,
-        )
-        table, space = in_family(table, name), Space(vectors, oriented.contrasts, lexicons.SCALING)
-        table["products"] = table.contrast.map(partial(pooling.products_of, space))
-        table["scrambled"] = list(space.consistency_in(scrambled).to_numpy().T)
-        tables.append(table.dropna(subset="consistency"))
+        vectors, scrambled, estimate = models[name].table(), models[name].scrambled(p.seed), models[name].estimate()
+        for pairs_from in choices if name in GENERAL_MODELS else ["chart"]:
+            oriented = choices[pairs_from]
+            table = scores.score_table(
+                {name: vectors},
+                oriented,
+                {name: estimate.reliability(oriented.contrasts)},
+                scrambled={name: scrambled},
+                permutations=min(p.permutations, MOST_ROTATIONS),
+                shuffles=min(p.permutations, MOST_SHUFFLES),
+                seed=p.seed,
+                scaling=lexicons.SCALING,
+            )
+            table, space = in_family(table, name), Space(vectors, oriented.contrasts, lexicons.SCALING)
+            table["products"] = table.contrast.map(partial(pooling.products_of, space))
+            table["scrambled"] = list(space.consistency_in(scrambled).to_numpy().T)
+            tables.append(table.dropna(subset="consistency").assign(pairs_from=pairs_from))
     return pd.concat(tables, ignore_index=True)
 
 
@@ -118,7 +122,7 @@ def control(source: str) -> pd.DataFrame:
         variants["scrambled", copy] = _scored(Neighbours.of(scrambled_words(words, (1, copy))), defaults)
     for size in SIZES if len(words) >= SIZES[-1] else ():
         variants["sample", size] = _scored(Neighbours.of(words[:size]), defaults, [lexicons.FACTORS])
-    rows = pd.concat(variants, names=["control", "number"]).droplevel(-1)
+    rows = pd.concat(variants, names=["control", "number"]).droplevel(-1).query("pairs_from == 'chart'")
     rows = rows.assign(is_above=rows.verdict == ABOVE).set_index(["representation", "contrast"], append=True)
     return rows[["consistency", "excess", "scrambled_high", "p_value", "is_above"]].astype(np.float32)
 
@@ -168,34 +172,27 @@ def _once(compute: Callable[..., pd.DataFrame], p: Parameters, *arguments: Any) 
     return once(partial(compute, p, *arguments), compute, p, arguments, stamps(files))
 
 
-def _all_scored(p: Parameters, *options: Any) -> pd.DataFrame:
-    tasks = {source: (own, p, *options) for source, own in neighbours().items()}
+def _all_scored(p: Parameters) -> pd.DataFrame:
+    tasks = {source: (own, p) for source, own in neighbours().items()}
     return _each(_scored, tasks, "Scoring WikiPron").reset_index("source").reset_index(drop=True)
-
-
-def _pool(rows: pd.DataFrame, p: Parameters) -> pd.DataFrame:
-    return pooling.pooled(rows, listed().family, permutations=min(p.permutations, MOST_ROTATIONS), seed=p.seed)
 
 
 def _pooled(p: Parameters, chosen: dict[str, Sequence[str]]) -> pd.DataFrame:
     rows = _once(_all_scored, p)
     for column, values in chosen.items():
         rows = rows[rows[column].isin(values)]
-    return _pool(rows, p)
-
-
-def _pooled_on_papers_pairs(p: Parameters) -> pd.DataFrame:
-    return _pool(_all_scored(p.model_copy(update={"permutations": 0}), GENERAL_MODELS, True), p)
+    return pooling.pooled(rows, listed().family, permutations=min(p.permutations, MOST_ROTATIONS), seed=p.seed)
 
 
 def alignment(p: Parameters) -> pd.DataFrame:
     """Return the rows of ``alignment.csv`` for all languages."""
-    return _once(_all_scored, p)[["source", *ALIGNMENT_COLUMNS]]
+    rows = _once(_all_scored, p).query("pairs_from == 'chart'")
+    return rows[["source", *ALIGNMENT_COLUMNS]].reset_index(drop=True)
 
 
-def pooled(p: Parameters, **chosen: Sequence[str]) -> pd.DataFrame:
+def pooled(p: Parameters, pairs_from: str = "chart", **chosen: Sequence[str]) -> pd.DataFrame:
     """Return the rows of ``languages.csv``. `chosen` can list the values to keep of a column of ``alignment.csv``."""
-    return _once(_pooled, p, chosen)
+    return _once(_pooled, p, chosen | {"pairs_from": [pairs_from]})
 
 
 def four_ways(p: Parameters) -> pd.DataFrame:
@@ -203,8 +200,7 @@ def four_ways(p: Parameters) -> pd.DataFrame:
 
     A contrast is ``firm`` if it is above chance in all four.
     """
-    on_charts = pooled(p)
-    on_charts = on_charts[on_charts.contrast.isin(PAPERS) & on_charts.representation.isin(GENERAL_MODELS)]
-    both = {"chart": on_charts, "paper": _once(_pooled_on_papers_pairs, p)}
-    rows = pd.concat(both, names=["pairs_from"]).reset_index("pairs_from").reset_index(drop=True)
+    rows = pd.concat({name: pooled(p, name) for name in ("chart", "paper")}, names=["pairs_from"])
+    rows = rows[rows.contrast.isin(PAPERS) & rows.representation.isin(GENERAL_MODELS)]
+    rows = rows.reset_index("pairs_from").reset_index(drop=True)
     return rows.assign(firm=(rows.verdict == ABOVE).groupby(rows.contrast).transform("all"))
