@@ -156,9 +156,12 @@ class Dataset:
             )
         return found
 
-    def represent(self, name: str, of: str, make: Callable[[], Vectors], family: str = "") -> Representation:
-        """A representation of the input `of`."""
-        inventory, scaling = self.inventories[of], self.parameters.scaling
+    def represent(
+        self, name: str, of: str, make: Callable[[], Vectors], family: str = "", *, weighted: bool = False
+    ) -> Representation:
+        """Return a representation of the input `of`. One whose model has `weighted` its columns is not scaled again."""
+        inventory = self.inventories[of]
+        scaling = "none" if weighted else self.parameters.scaling
         return Representation(self.name, self.title, name, family or name, inventory, scaling, make)
 
     def _means(self, of: str, totals: Totals) -> Means:
@@ -168,23 +171,20 @@ class Dataset:
         p, of = self.parameters, self.text_input
         phones = self.inventories[of].frequent, self.inventories[of].phones
         svd_size = p.svd_size or phonotactics.svd_size(len(self.inventories[of].frequent))
-
-        def unscaled(name: str, make: Callable[[], Vectors]) -> Representation:
-            return replace(self.represent(name, of, make), scaling="none")  # the model weighs its own columns
-
+        unscaled = partial(self.represent, weighted=True)
         found = [
-            unscaled("phonotactic-factors", partial(Factors, windows, *phones, p.embedding_size)),
-            unscaled("phonotactic-nn", partial(Neural, windows, *phones, p.embedding_size, p.seed, p.runs)),
+            unscaled("phonotactic-factors", of, partial(Factors, windows, *phones, p.embedding_size)),
+            unscaled("phonotactic-nn", of, partial(Neural, windows, *phones, p.embedding_size, p.seed, p.runs)),
             self.represent("phonotactic-svd", of, partial(Svd, windows, *phones, svd_size)),
         ]
         if (bounded := self.table("windows-boundaries")) is not None:
             found.append(self.represent("phonotactic-svd-boundaries", of, partial(Svd, bounded, *phones, svd_size)))
-        return [*found, unscaled("phonotactic-pmi", partial(LogRatios, windows, *phones))]
+        return [*found, unscaled("phonotactic-pmi", of, partial(LogRatios, windows, *phones))]
 
     def _lexical(self, lexicon: Neighbours) -> list[Representation]:
         inventory = self.inventories[LEXICON]
         return [
-            replace(self.represent(name, LEXICON, partial(replace, model)), scaling=lexicons.SCALING)
+            self.represent(name, LEXICON, partial(replace, model), weighted=True)
             for name, model in lexicons.models(lexicon, inventory.frequent, inventory.phones, self.parameters).items()
         ]
 

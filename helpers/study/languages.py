@@ -51,7 +51,7 @@ def listed() -> pd.DataFrame:
 def _respelt(words: list[Word], iso: str) -> list[Word]:
     """Return the words without the marks that, in this language, are no property of the phone that bears them."""
     rules = pd.read_csv(DATA / "wikipron-marks.csv", keep_default_na=False)
-    spellings = {phone: decomposed(phone) for word in words for phone in word}
+    spellings = {phone: decomposed(phone) for phone in set().union(*words)}
     for rule in rules[rules.iso == iso].itertuples():
         spellings = {phone: re.sub(rule.pattern, rule.replacement, spelt) for phone, spelt in spellings.items()}
     phones = {phone: normal_form(spelt).split() for phone, spelt in spellings.items()}
