@@ -4,33 +4,42 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
-    "InputError": "errors",
-    "Corpus": "reading.corpus",
-    "read_corpus": "reading.corpus",
-    "read_vectors": "reading.vectors",
-    "read_tokens": "reading.vectors",
-    "read_contrasts": "reading.contrasts",
-    "read_features": "reading.features",
-    "filterbank_vectors": "measuring.filterbank",
-    "acoustic_features": "measuring.acoustic",
-    "phonetic_cues": "measuring.cues",
-    "lexicon_vectors": "study.lexicons",
-    "contrasts_for": "analysis.feature_systems",
-    "derive_contrasts": "analysis.minimal_pairs",
-    "alignment": "analysis.scores",
-    "rank": "analysis.own_measures",
-    "classify": "analysis.own_measures",
-    "compare": "analysis.comparison",
-    "C45Classifier": "analysis.c45",
-    "LinearSVM": "analysis.svm",
+    "errors": ["InputError"],
+    "loading": ["load_vectors", "load_tokens", "load_lexicon", "load_languages", "load_contrasts"],
+    "reading.corpus": ["Corpus", "read_corpus"],
+    "reading.vectors": ["read_vectors", "read_tokens"],
+    "reading.contrasts": ["read_contrasts"],
+    "reading.features": ["read_features"],
+    "measuring.filterbank": ["filterbank_vectors"],
+    "measuring.acoustic": ["acoustic_features"],
+    "measuring.cues": ["phonetic_cues"],
+    "study.lexicons": ["read_lexicon", "lexicon_vectors"],
+    "study.from_parameters": ["read_dataset"],
+    "study.dataset": ["Dataset"],
+    "study.representations": ["Representation"],
+    "study.token_sets": ["TokenSet"],
+    "study.inventory": ["Inventory"],
+    "analysis.feature_systems": ["contrasts_for"],
+    "analysis.minimal_pairs": ["derive_contrasts"],
+    "analysis.own_vectors": ["alignment", "best_layer", "sensitivity"],
+    "analysis.pooling": ["pool"],
+    "analysis.own_measures": ["rank", "classify", "phone_recalls"],
+    "analysis.comparison": ["compare"],
+    "analysis.decoding": ["decode"],
+    "analysis.time_course": ["classify_over_time", "alignment_over_time"],
+    "analysis.c45": ["C45Classifier"],
+    "analysis.svm": ["LinearSVM"],
+    "site.plots_scores": ["plot_alignment"],
+    "site.plots_classes": ["plot_classification"],
 }
-__all__ = list(_HOMES)
+_MODULE_OF = {name: module for module, names in _HOMES.items() for name in names}
+__all__ = list(_MODULE_OF)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'helpers' has no attribute {name!r}")
-    return getattr(import_module(f"helpers.{_HOMES[name]}"), name)
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'helpers' has no attribute {name!r}. It has {', '.join(__all__)}.")
+    return getattr(import_module(f"helpers.{_MODULE_OF[name]}"), name)
 
 
 def __dir__() -> list[str]:

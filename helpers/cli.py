@@ -25,7 +25,7 @@ def _parser() -> argparse.ArgumentParser:
     layout["epilog"] = "\n".join(["parameters of build (repeat -p for one or more):", *entries])
     parser = argparse.ArgumentParser("frepbook", description="Are phonological features found in speech?", **layout)
     commands = parser.add_subparsers(dest="command", required=True)
-    build = commands.add_parser("build", help="run the chapters and render the book", **layout)
+    build = commands.add_parser("build", help="render the book, or a report on your own data", **layout)
     build.add_argument("-p", nargs=2, action="append", default=[], metavar=("NAME", "VALUE"), help="set a parameter")
     build.add_argument("-f", type=Path, metavar="FILE", help="parameters in YAML, or a build's run.json; -p overrides")
     build.add_argument("--out", type=Path, default=Path("_build"), metavar="DIR", help="the output folder (_build)")
@@ -51,10 +51,10 @@ def _build(arguments: argparse.Namespace) -> None:
 
     parallel.collect_garbage_seldom()
     from helpers.site.build import build, usable_cache
-    from helpers.study.study import Study
 
     with usable_cache():
-        print(f"The book is at {build(Study(parameters, faults), arguments.out.expanduser().absolute())}")
+        front_page = build(parameters, faults, arguments.out.expanduser().absolute())
+    print(f"The {'report' if parameters.asks_for_report else 'book'} is at {front_page}")
 
 
 def _download(sources: list[str]) -> None:

@@ -1,7 +1,8 @@
 """Faults in a user's input, and failures of a build."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from numbers import Integral
 
 MOST_SHOWN = 20
 
@@ -44,3 +45,16 @@ def some(items: Iterable[object], most: int = 8) -> str:
     """The first few items, for a message."""
     names = [str(item) for item in items]
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+
+
+def check_choice(name: str, value: object, allowed: Collection[str]) -> None:
+    """Raise an error that lists the allowed values, unless the value is one of them."""
+    if not isinstance(value, str) or value not in allowed:
+        raise InputError(f'{name}: "{value}" is unknown. Choose from {some(allowed, 80)}.')
+
+
+def check_whole(least: int = 0, /, **values: object) -> None:
+    """Raise an error unless every value is a whole number, and at least `least`."""
+    for name, value in values.items():
+        if not isinstance(value, Integral) or value < least:
+            raise InputError(f'{name}: "{value}" is not a whole number of at least {least}.')

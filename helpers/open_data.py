@@ -106,8 +106,10 @@ EMODB = OpenCorpus(
     features=KISLER,
     by="emotion",
 )
-CORPORA = (LIBRISPEECH, AMI, EMODB)
-TABLES = {f"{corpus.name}-{file}": (corpus, recipe) for corpus in CORPORA for recipe, file in corpus.tables.items()}
+CORPORA = {corpus.name: corpus for corpus in (LIBRISPEECH, AMI, EMODB)}
+TABLES = {
+    f"{corpus.name}-{file}": (corpus, recipe) for corpus in CORPORA.values() for recipe, file in corpus.tables.items()
+}
 
 
 def authors_dataset(p: Parameters) -> Dataset:
@@ -121,9 +123,7 @@ def authors_dataset(p: Parameters) -> Dataset:
         return {name: Totals.of(table, [UNKNOWN] * len(table), table.index) for name, table in means.items()}
 
     data = Inputs(vectors=tables, choices=dict.fromkeys(published.TABLES, Choices(paper_contrasts(), None, None)))
-    return Dataset(
-        "dunbar2015", "the authors' tables", p.model_copy(update={"scaling": "zscore"}), data, ("published",)
-    )
+    return Dataset("dunbar2015", "the authors' tables", p.model_copy(update={"scaling": "zscore"}), data, uses=())
 
 
 def clip() -> Corpus:

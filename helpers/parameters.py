@@ -97,7 +97,9 @@ class DatasetParameters(BaseModel):
     )
     channel: str | None = _declare(None, "a rule", "The channel to measure: a number, mix, tiers, or Ann=1,Bob=2.")
     columns: Annotated[tuple[str, ...], _NAMES] = _declare(
-        (), "names between commas", "The dimensions of the vectors. By default all numbers but identifiers and times."
+        (),
+        "names between commas",
+        "The measures of a table, or else of a corpus. By default all, but for identifiers and times.",
     )
     phones: Annotated[tuple[str, ...], _WORDS] | None = _declare(
         None, "phones between spaces", "The scaling set. By default all with enough tokens.", min_length=1
@@ -148,7 +150,9 @@ class Parameters(DatasetParameters):
     max_tokens: int = _whole(50_000, 100, 10**7, "Above this many tokens, the classifiers get a seeded sample.")
     jobs: int | None = _whole(None, 1, 1024, "Processes on this machine. By default one per core, up to 8.")
     scheduler: str | None = _declare(None, "an address", "A Dask scheduler, whose workers then measure and classify.")
-    excerpt: bool = _declare(False, "true or false", "Whether the site holds three seconds of your own audio.")
+    excerpt: bool = _declare(
+        False, "true or false", "Whether a report shows three seconds of your audio, as sound and spectrogram."
+    )
     download: bool = _declare(True, "true or false", "Whether absent open data may be downloaded.")
 
     @property
@@ -156,9 +160,16 @@ class Parameters(DatasetParameters):
         """Whether the flat parameters name any data."""
         return any(getattr(self, name) for name in DATA)
 
+    @property
+    def asks_for_report(self) -> bool:
+        """Whether they name files of a user's, for which a build writes a report in place of the book."""
+        return bool(self.has_data or self.datasets or self.contrasts or self.features)
+
     def for_dataset(self, name: str) -> "Parameters":
         """A dataset's own values, over the study's. A description that stands beside data is of that data alone."""
         not_inherited = {"datasets", *DATA, *(DESCRIPTIONS if self.has_data else ())}
+        if not self.datasets[name].vectors and any(other.vectors for other in self.datasets.values()):
+            not_inherited.add("columns")  # beside any table, they are that table's
         own = self.datasets[name].model_dump(exclude_unset=True)
         return Parameters(**self.model_dump(exclude=not_inherited) | own)
 
@@ -177,6 +188,8 @@ class Parameters(DatasetParameters):
         return values | {"datasets": datasets} if datasets else values
 
 
+# The parameters that decide what a dataset's tables hold. The others only decide how those are analysed.
+DATASET_SETTINGS = (*DatasetParameters.model_fields, "scaling", "runs", "seed", "max_tokens", "folds", "download")
 Model = TypeVar("Model", bound=DatasetParameters)
 
 
@@ -267,6 +280,13 @@ def validate(values: Mapping[str, Any], faults: Faults) -> Parameters:
                     "a dataset needs a name, and corpus, vectors, transcripts or lexicon: north: {corpus: north/}"
                 )
     return _valid(Parameters, {**values, "datasets": datasets}, faults)
+
+
+def checked_parameters(values: Mapping[str, Any]) -> Parameters:
+    """Return the parameters that a caller passed to one of our functions, or raise all their faults."""
+    parameters = validate(resolved(values, Path.cwd()), faults := Faults())
+    faults.raise_any()
+    return parameters
 
 
 class _TextLoader(yaml.BaseLoader):

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cache
 
 VOWELS = "iyɨʉɯuɪʏʊeøɘɵɤoəɛœɜɞʌɔæɐaɶɑɒɚɝᵻᵿ"
@@ -74,3 +74,9 @@ def match(phone: str, inventory: Collection[str]) -> str | None:
         return phone
     short = phone.replace("ː", "")
     return next((name for name in (short, short + "ː") if name in inventory), None)
+
+
+def as_phones(phones: Iterable[str] | str) -> list[str]:
+    """Return each of a caller's phones once, in its normal form. A single string lists them between spaces."""
+    written = phones.replace(",", " ").split() if isinstance(phones, str) else map(str, phones)
+    return list(dict.fromkeys(normal_form(phone) or phone for phone in written))

@@ -11,7 +11,6 @@ import numpy as np
 import pandas as pd
 
 from helpers.errors import InputError
-from helpers.fingerprints import fingerprint
 from helpers.phones import match
 
 UNKNOWN = "unknown"  # the speaker, or the sentence text, where nothing tells
@@ -25,15 +24,27 @@ class Totals:
     variances: pd.DataFrame  # among each phone's tokens; NaN for a phone with one token
 
     @classmethod
-    def of(cls, values: pd.DataFrame, speakers: Collection[str], phones: Collection[str]) -> "Totals":
-        """From one row per token. A phone's mean is over the values that it has, and its variance allows for gaps."""
+    def of(
+        cls, values: pd.DataFrame, speakers: Collection[str], phones: Collection[str], counts: pd.Series | None = None
+    ) -> "Totals":
+        """From one row per token. A phone's mean is over the values that it has, and its variance allows for gaps.
+
+        With `counts`, each row is the mean of so many tokens, whose variance is then unknown.
+        """
         values, by_phone = values.astype(float), pd.Index(phones, name="phone")
+        keys = [pd.Index(speakers, name="speaker"), by_phone]
+        if counts is not None:
+            weights = values.notna().mul(counts, axis=0)
+            means = (values * weights).groupby(by_phone).transform("sum") / weights.groupby(by_phone).transform("sum")
+            sums = values.fillna(means).mul(counts, axis=0).groupby(keys).sum()
+            unknown = pd.DataFrame(np.nan, by_phone.unique().sort_values(), values.columns)
+            return cls(sums.set_index(counts.groupby(keys).sum().rename("tokens"), append=True), unknown)
         of_phone = values.groupby(by_phone)
         variances = of_phone.var()
         if (is_missing := values.isna()).any(axis=None):
             variances /= (~is_missing).groupby(by_phone).mean()
             values = values.mask(is_missing, of_phone.transform("mean"))
-        groups = values.groupby([pd.Index(speakers, name="speaker"), by_phone])
+        groups = values.groupby(keys)
         return cls(groups.sum().set_index(groups.size().rename("tokens"), append=True), variances)
 
     @property
@@ -59,16 +70,6 @@ class Totals:
         noise_share = errors.mean().clip(upper=1)
         overstated = 1 + 2 * noise_share * (2 - noise_share) / (len(means) - 1)
         return (errors / overstated).sum(axis=1, min_count=1)
-
-    def frequent_means(self, min_tokens: int | None) -> pd.DataFrame:
-        """Of the phones with enough tokens. ``attrs`` tells `helpers.alignment` their noise, and the other phones."""
-        kept = self.only(scaling_set(self.counts, min_tokens))
-        means, noise = kept.means, kept.noise
-        if rare := list(self.counts.index.difference(means.index)):
-            means.attrs["too few tokens"] = rare
-        if np.isfinite(noise).all():
-            means.attrs["noise"] = {"of": fingerprint(means.to_numpy()), "by phone": noise.to_dict()}
-        return means
 
     def only(self, phones: Collection[str]) -> "Totals":
         return Totals(only(self.sums, phones), only(self.variances, phones))

@@ -31,6 +31,16 @@ def without_links(myst: str) -> str:
     return re.sub(r"\{ref\}`([^`]+?)\s<[\w-]+>`", r"\1", myst)
 
 
+def counted(count: int, noun: str) -> str:
+    """Return ``1 speaker`` or ``12 speakers``."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def capital(text: str) -> str:
+    """Return the text with its first letter in upper case, and the others as they are."""
+    return text[:1].upper() + text[1:]
+
+
 def how_many(count: int, total: int) -> str:
     if total == 2:
         return ("neither", "one of the two", "both")[count]

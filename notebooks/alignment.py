@@ -6,7 +6,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] tags=["if-contrasts"]
+# %% [markdown]
 # (alignment)=
 # # Alignment
 #
@@ -17,12 +17,6 @@
 
 # %% tags=["parameters"]
 # Parameters
-corpus = None  # Audio, with label files unless labels is given
-vectors = []  # Tables of a label column, then numbers
-transcripts = None  # One utterance per line, phones between spaces
-lexicon = None  # Words and their phones, one word per line
-datasets = {}  # Several datasets, side by side
-contrasts = None  # The pairs to test
 scaling = "zscore"  # Applied before scoring
 stop_anchor = 0.5  # Where in a stop the frames are centred
 

@@ -6,7 +6,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] tags=["if-classes"]
+# %% [markdown]
 # (classification)=
 # # Classification
 #
@@ -14,17 +14,12 @@
 # seen. {cite:t}`kisler2013` try two quite different classifiers, so that the answer does not hang on one of them.
 # Ours follow WEKA {cite:p}`hall2009`, which they used, and {ref}`checks` compares the two implementations.
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # This chapter is a **replication on another corpus**. The paper drew its tokens from the Kiel Corpus, which has over
 # 200,000 phones of spontaneous speech. EmoDB is acted, far smaller, and has other proportions of phones.
 
 # %% tags=["parameters"]
 # Parameters
-corpus = None  # Audio, with label files unless labels is given
-vectors = []  # Tables of a label column, then numbers
-where = {}  # Which tokens to study
-datasets = {}  # Several datasets, side by side
-features = None  # A feature table
 folds = 10  # Folds of cross-validation
 seed = 0  # For every random choice in the analysis
 
@@ -171,8 +166,6 @@ for token_set in study.having("classes"):
         {page.interval_note(tested)}""",
         alt="Panels of balanced accuracies for each feature, by number of measures and classifier.",
     )
-    if not study.is_default:
-        report(tested, "classification", f"Classification of {place}.")
     untested = rows[rows.accuracy.isna()].drop_duplicates(["group", "feature"])
     if len(untested):
         page.table(
@@ -223,12 +216,12 @@ for token_set in study.having("classes"):
     {folds} stratified folds."""
     page.table(pd.DataFrame(shown), "accuracy-intervals", caption, svm)
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # ## How does that compare with the paper?
 #
 # The paper gives no baselines, but they follow from the ratios of its classes.
 
-# %% tags=["if-default", "remove-input"]
+# %% tags=["remove-input"]
 paper = published.kisler_tables().rename(columns={"accuracy": "paper"})
 paper["paper_majority"] = np.maximum(paper.class_ratio, 1) / (1 + paper.class_ratio)
 both = tested.merge(paper)
@@ -259,11 +252,11 @@ page.table(
     "The best measures in those tables. The paper's MFCC numbers seem to run one higher than ours.",
 )
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # The classes are phonemic, but two of EmoDB's labels are not. `X` is an /r/ that is almost never periodic, and `H` is
 # an /h/ that usually is. Both sit on the wrong side of *voiced*, so we also test it without them.
 
-# %% tags=["if-default", "remove-input"]
+# %% tags=["remove-input"]
 voiced = {("consonants", "voiced"): first.targets["consonants", "voiced"]}
 typical = first.tokens[~first.tokens.index.isin(["X", "H"], level="label")]
 without = cross_validate(typical, voiced, BEST_15, folds=folds, seed=seed)
@@ -277,7 +270,7 @@ report(
     "Voicing, with and without those labels.",
 )
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # {ref}`The discussion <claims>` sets each of the paper's claims beside these results.
 # A claim that fails here may still be true of the Kiel Corpus.
 

@@ -6,7 +6,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # (controls)=
 # # Could the method have found it?
 #

@@ -6,7 +6,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # (data)=
 # # The data
 #

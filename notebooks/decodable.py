@@ -6,7 +6,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] tags=["if-decoding"]
+# %% [markdown]
 # (decodable)=
 # # Aligned, or only decodable?
 #
@@ -16,9 +16,6 @@
 
 # %% tags=["parameters"]
 # Parameters
-corpus = None  # Audio, with label files unless labels is given
-datasets = {}  # Several datasets, side by side
-contrasts = None  # The pairs to test
 permutations = 9999  # Rotations, or shuffles, per test against chance
 resamples = 1000  # Resamples of speakers per interval
 seed = 0  # For every random choice in the analysis
@@ -142,7 +139,7 @@ for dataset in study.having("decoding"):
 # test asks whether the pairs share a direction, and each pair is one observation. A gap between them can mean that the
 # shared direction is small, or that there are too few pairs to show it.
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # (continuous)=
 # ## Can a continuous feature be decoded?
 #
@@ -150,14 +147,14 @@ for dataset in study.having("decoding"):
 # representation could take the place of the feature table. Then one can ask how well the spectrum keeps an articulatory
 # parameter, without first deciding what its acoustic signature should be.
 
-# %% tags=["if-default", "remove-input"]
+# %% tags=["remove-input"]
 if not study.authors:
     page.say("""
     **The authors' tables are absent from this build**, so this section has no results. To get them, run
     `frepbook download dunbar2015` with a network and build again.
     """)
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # We take four parameters from the authors' table: nasal airflow, oral airflow, vocal fold contact, and the place of
 # the constriction. The table does not give the last directly. Its 315 distances repeat in five profiles of 63 that end
 # at the lips, a layout that we inferred from the values. We take the position where the middle profile is narrowest.
@@ -169,55 +166,62 @@ if not study.authors:
 # that one. Its penalty, which keeps it from fitting noise, is also chosen without that consonant. We try two spectra:
 # ours from LibriSpeech, and the authors' own from TIMIT.
 
-# %% tags=["if-published", "hide-input"]
-spectra = {
-    "LibriSpeech": study.representations[0].table,
-    "TIMIT": study.authors["acoustic"],
-}
-measured = published.articulatory_parameters(study.authors["articulatory"])
-consonants = [phone for phone in measured.index if not is_vowel(phone)]
-measured = measured.loc[
-    spectra["LibriSpeech"]
-    .index.intersection(consonants)
-    .intersection(spectra["TIMIT"].index)
-]
-spectrum = spectra["LibriSpeech"].loc[measured.index]  # one row per consonant
+# %% tags=["hide-input"]
+has_tables = bool(study.authors)
+if has_tables:
+    spectra = {
+        "LibriSpeech": study.representations[0].table,
+        "TIMIT": study.authors["acoustic"],
+    }
+    measured = published.articulatory_parameters(study.authors["articulatory"])
+    consonants = [phone for phone in measured.index if not is_vowel(phone)]
+    measured = measured.loc[
+        spectra["LibriSpeech"]
+        .index.intersection(consonants)
+        .intersection(spectra["TIMIT"].index)
+    ]
+    spectrum = spectra["LibriSpeech"].loc[measured.index]  # one row per consonant
 
-# %% tags=["if-published"]
-scaled = (spectrum - spectrum.mean()) / spectrum.std(ddof=0)
-penalties = scaled.shape[1] * np.logspace(-3, 2, 11)
-ridge = RidgeCV(penalties, alpha_per_target=True)
-predicted = cross_val_predict(ridge, scaled, measured, cv=LeaveOneOut())
+# %%
+if has_tables:
+    scaled = (spectrum - spectrum.mean()) / spectrum.std(ddof=0)
+    penalties = scaled.shape[1] * np.logspace(-3, 2, 11)
+    ridge = RidgeCV(penalties, alpha_per_target=True)
+    predicted = cross_val_predict(ridge, scaled, measured, cv=LeaveOneOut())
 
-q2 = 1 - ((measured - predicted) ** 2).mean() / measured.var(ddof=0)
-q2.to_frame("Q²")
+    q2 = 1 - ((measured - predicted) ** 2).mean() / measured.var(ddof=0)
+    print(q2.rename("Q²").round(2).to_string())
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # $Q^2$ is the share of the parameter's variance that the predictions explain. It is 1 if they are perfect, and below 0
 # if they are worse than the mean.
 
-# %% tags=["if-published", "hide-input"]
-predicted = pd.DataFrame(predicted, measured.index, measured.columns)
-figure, axes = plots.panels(
-    (f"{name}: Q² = {value:.2f}" for name, value in q2.items()), 2, 2.7
-)
-for ax, name in zip(axes, measured, strict=True):
-    points = pd.concat([measured[name], predicted[name]], axis=1)
-    plots.phone_map(ax, points, measured.index, style.colour("articulatory"))
-    ax.set(
-        xlabel="measured", ylabel="predicted", xlim=ax.get_xlim(), ylim=ax.get_ylim()
+# %% tags=["hide-input"]
+if has_tables:
+    predicted = pd.DataFrame(predicted, measured.index, measured.columns)
+    figure, axes = plots.panels(
+        (f"{name}: Q² = {value:.2f}" for name, value in q2.items()), 2, 2.7
     )
-    ax.axline((0, 0), slope=1, color=style.GREY, linestyle=":", linewidth=0.8)
-page.figure(
-    figure,
-    "recovered",
-    """Each consonant's articulation, predicted from its LibriSpeech spectrum by a regression that never saw it. A
-    perfect prediction lies on the dotted line. Place runs to 1 at the lips, and the rest are in the table's own units.
-    A symbol that would cover another is moved aside, on a line from its true place.""",
-    alt="Four scatter plots of IPA symbols, with predicted against measured values.",
-)
+    for ax, name in zip(axes, measured, strict=True):
+        points = pd.concat([measured[name], predicted[name]], axis=1)
+        plots.phone_map(ax, points, measured.index, style.colour("articulatory"))
+        ax.set(
+            xlabel="measured",
+            ylabel="predicted",
+            xlim=ax.get_xlim(),
+            ylim=ax.get_ylim(),
+        )
+        ax.axline((0, 0), slope=1, color=style.GREY, linestyle=":", linewidth=0.8)
+    page.figure(
+        figure,
+        "recovered",
+        """Each consonant's articulation, predicted from its LibriSpeech spectrum by a regression that never saw it. A
+        perfect prediction lies on the dotted line. Place runs to 1 at the lips, and the rest are in the table's own
+        units. A symbol that would cover another is moved aside, on a line from its true place.""",
+        alt="Four scatter plots of IPA symbols, with predicted against measured values.",
+    )
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # ### Is that better than chance?
 #
 # We deal the parameter's values out to the consonants at random, and repeat everything, the choice of penalty
@@ -225,45 +229,48 @@ page.figure(
 # The positive control is the articulatory table itself, which holds the parameters among its 319 columns. The negative
 # control is noise whose columns are correlated as the spectrum's are.
 
-# %% tags=["if-published", "remove-input"]
-tables = spectra | {"articulation (control)": study.authors["articulatory"]}
-tests = {
-    name: cached(
-        regression.recovery, table, measured, permutations=permutations, seed=seed
-    )
-    for name, table in tables.items()
-}
-tests = pd.concat(tests, names=["from"]).reset_index()
-shown = tests[["from", "parameter"]].assign(
-    **{
-        "Q²": tests.q2,
-        "p": tests.p_value.map(page.p_text),
-        "Holm": tests.p_holm.map(page.p_text),
+# %% tags=["remove-input"]
+if has_tables:
+    tables = spectra | {"articulation (control)": study.authors["articulatory"]}
+    tests = {
+        name: cached(
+            regression.recovery, table, measured, permutations=permutations, seed=seed
+        )
+        for name, table in tables.items()
     }
-)
-caption = f"Predicting {len(measured)} consonants, with Holm's correction over each table's four parameters."
-page.table(shown, "continuous", caption, tests)
-
-by_table = tests.pivot(index="parameter", columns="from", values="q2")
-control = by_table.pop("articulation (control)")
-page.say(f"""
-From the articulatory table, Q² is {page.span(control.min(), control.max())}, so the method finds what is there. In
-noise, {cached(regression.false_alarms, spectrum, measured, seed=seed):.0%} of tests pass at p ≤ 0.05.
-""")
-if permutations:
-    passes = (tests.p_holm <= 0.05) & (tests.q2 > 0)
-    in_both = (
-        passes[tests["from"].isin(spectra)].groupby(tests.parameter, sort=False).all()
+    tests = pd.concat(tests, names=["from"]).reset_index()
+    shown = tests[["from", "parameter"]].assign(
+        **{
+            "Q²": tests.q2,
+            "p": tests.p_value.map(page.p_text),
+            "Holm": tests.p_holm.map(page.p_text),
+        }
     )
-    failure = "No parameter is predicted better than chance by both spectra."
-    weakest = by_table.mean(axis=1).idxmin()
-    page.say(f"""
-    {page.either("Both spectra predict … better than chance.", in_both.index[in_both], failure)} They do worst on
-    {weakest}, with Q² of {by_table.LibriSpeech[weakest]:.2f} and {by_table.TIMIT[weakest]:.2f}. Shuffles mostly score
-    below 0, so a Q² near 0 can pass the test and still explain almost nothing.
-    """)
+    caption = f"Predicting {len(measured)} consonants, with Holm's correction over each table's four parameters."
+    page.table(shown, "continuous", caption, tests)
 
-# %% [markdown] tags=["if-default"]
+    by_table = tests.pivot(index="parameter", columns="from", values="q2")
+    control = by_table.pop("articulation (control)")
+    page.say(f"""
+    From the articulatory table, Q² is {page.span(control.min(), control.max())}, so the method finds what is there. In
+    noise, {cached(regression.false_alarms, spectrum, measured, seed=seed):.0%} of tests pass at p ≤ 0.05.
+    """)
+    if permutations:
+        passes = (tests.p_holm <= 0.05) & (tests.q2 > 0)
+        in_both = (
+            passes[tests["from"].isin(spectra)]
+            .groupby(tests.parameter, sort=False)
+            .all()
+        )
+        failure = "No parameter is predicted better than chance by both spectra."
+        weakest = by_table.mean(axis=1).idxmin()
+        page.say(f"""
+        {page.either("Both spectra predict … better than chance.", in_both.index[in_both], failure)} They do worst on
+        {weakest}, with Q² of {by_table.LibriSpeech[weakest]:.2f} and {by_table.TIMIT[weakest]:.2f}. Shuffles mostly
+        score below 0, so a Q² near 0 can pass the test and still explain almost nothing.
+        """)
+
+# %% [markdown]
 # The articulation and the sound come from different speakers, which should lower Q². And a parameter can be predicted
 # through another that goes with it, as nasal airflow goes with voicing.
 

@@ -6,7 +6,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # (discussion)=
 # # Discussion and limits
 #
@@ -38,6 +38,7 @@ hardest = (
     sound[sound.contrast.isin(PLACE)].set_index("contrast").consistency.sort_values()
 )
 layers = study.results("best layers").sort_values("consistency")
+layers = layers[~layers.model.str.endswith("-untrained")]
 best = layers[layers.contrast == hardest.index[0]].iloc[-1]
 new_pairs = (
     study.results("decoding")

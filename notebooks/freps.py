@@ -6,7 +6,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] tags=["if-contrasts"]
+# %% [markdown]
 # (freps)=
 # # Freps
 #
@@ -16,13 +16,6 @@
 
 # %% tags=["parameters"]
 # Parameters
-corpus = None  # Audio, with label files unless labels is given
-vectors = []  # Tables of a label column, then numbers
-transcripts = None  # One utterance per line, phones between spaces
-lexicon = None  # Words and their phones, one word per line
-datasets = {}  # Several datasets, side by side
-contrasts = None  # The pairs to test
-features = None  # A feature table
 min_pairs = None  # The fewest pairs in a derived contrast
 
 # %% tags=["hide-input"]
@@ -33,8 +26,6 @@ from sklearn.decomposition import PCA
 import helpers
 from helpers.analysis import feature_systems
 from helpers.analysis.minimal_pairs import (
-    in_inventory,
-    pair_names,
     pairs_of,
     without_references,
 )
@@ -126,42 +117,18 @@ page.table(
 # with all other pairs of its own phones.
 
 # %% tags=["remove-input"]
-tables = {}  # inputs that have the same contrasts share one
-for dataset in study.having("contrasts"):
-    for inventory in (
-        each for each in dataset.inventories.values() if len(each.contrasts)
-    ):
-        table = inventory.contrasts
-        if table.equals(
-            in_inventory(feature_systems.paper_contrasts(), inventory.phones)
-        ):
-            origin = "They are the paper's, with the reference pairs that its authors drew from four feature tables."
-        elif inventory.choices.contrasts is not None:
-            origin = "They are the ones that you listed."
-            turned = [
-                pair for pairs in inventory.oriented.turned.values() for pair in pairs
-            ]
-            if turned:
-                origin += f" To run like the others, {page.listing(pair_names(turned))} had to be turned round."
-        else:
-            origin = "They are the default for these phones and features."
-        if any(inventory.oriented.twins.values()):
-            origin += " Of pairs that differ only in a diacritic, the plainest is kept."
-        _, inputs = tables.setdefault((origin, table.to_csv()), (table, []))
-        inputs.append(f"{dataset.title} ({inventory.input})")
-
-for (origin, _), (table, inputs) in tables.items():
-    used = by_contrast(table)
-    used["reference pairs"] = [
-        len(pairs_of(table, name, "reference")) for name in used.contrast
-    ]
-    place = page.listing(inputs)
-    page.table(
-        used,
-        "contrasts",
-        f"The contrasts of {place}. {origin} The full data list every pair.",
-        table,
-    )
+papers = helpers.load_contrasts()
+used = by_contrast(papers)
+used["reference pairs"] = [
+    len(pairs_of(papers, name, "reference")) for name in used.contrast
+]
+page.table(
+    used,
+    "contrasts",
+    """The contrasts of the book's English data. They are the paper's, with the reference pairs that its authors drew
+    from four feature tables. The full data list every pair.""",
+    papers,
+)
 
 # %% [markdown]
 # ## Do the freps point the same way?

@@ -6,7 +6,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] tags=["if-groups"]
+# %% [markdown]
 # (groups)=
 # # Does a feature change with the speaker's state?
 #
@@ -14,19 +14,14 @@
 # tokens into groups by one of their columns, `by`, and asks three things of each contrast: whether it points the same
 # way in two groups, whether it is as consistent in both, and whether each cue does as much work.
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # EmoDB suits the question, since its ten actors read the same ten sentences in seven emotions. Not every reading was
 # kept, however, so two emotions also differ somewhat in their sentences. The tests take that for noise between
 # speakers. Each token has 114 measures: the 106, and the eight cues.
 
 # %% tags=["parameters"]
 # Parameters
-corpus = None  # Audio, with label files unless labels is given
-vectors = []  # Tables of a label column, then numbers
-datasets = {}  # Several datasets, side by side
 by = None  # Groups of tokens to compare, such as emotion or sex
-where = {}  # Which tokens to study
-metadata = None  # Further columns for the tokens, by speaker or by recording
 seed = 0  # For every random choice in the analysis
 
 # %% tags=["hide-input"]
@@ -40,7 +35,7 @@ from helpers.site import group_report, kernel, page, plots_groups
 
 study = kernel.start("groups")
 first = study.having("groups")[0]
-measures, tokens = first.all_measures, first.loaded.labels  # one row per token in both
+measures, tokens = first.all_measures, first.labels  # one row per token in both
 column, fewest = first.parameters.by, first.parameters.min_tokens
 pairs = first.inventory.contrasts
 
@@ -78,13 +73,13 @@ directions[["contrast", "first_group", "second_group", "between", "within"]].hea
 for each in study.having("groups"):
     group_report.overview(study.results("comparison", each), each.title)
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # ## Does voicing keep its direction in angry and in sad speech?
 #
 # Thousands of tests leave little power for any one. A phonetician would ask one question, so here is voice alone, in
 # anger and sadness, with the eight cues of {ref}`measures`.
 
-# %% tags=["if-default"]
+# %%
 german = helpers.contrasts_for(tokens.phone)
 voice = german[german.contrast == "voice"]
 is_chosen = tokens.emotion.isin(["anger", "sadness"])
@@ -93,27 +88,27 @@ moods = helpers.compare(
     cues[is_chosen], tokens[is_chosen], "emotion", contrasts=voice, seed=seed
 )
 
-# %% tags=["if-default", "remove-input"]
+# %% tags=["remove-input"]
 group_report.two_groups(moods, "anger and sadness")
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # ## Do women and men use the same cues?
 #
 # Now no speaker is in both groups, and five against five is the least that we test.
 
-# %% tags=["if-default", "remove-input"]
+# %% tags=["remove-input"]
 group_report.two_groups(
     helpers.compare(cues, tokens, "sex", contrasts=voice, seed=seed), "women and men"
 )
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # ## Would these tests cry wolf?
 #
 # We deal EmoDB's own tokens into two arbitrary groups, twenty times in each of two ways: each speaker's sentences, with
 # twice as many in one group, and whole speakers. Nothing then differs, so about 5% of the uncorrected tests should
 # reject. As a positive control, we let [b] and [p] trade their tokens in one group, and [d] and [t] too.
 
-# %% tags=["if-default", "remove-input"]
+# %% tags=["remove-input"]
 rates = cached(
     group_controls.rejections,
     measures.astype(float),
@@ -134,13 +129,13 @@ Of the planted differences in direction, {rates.direction.iloc[2]:.0%} are found
 rates in simulated data.
 """)
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # ## Do English and German share their directions?
 #
 # A language is a group like any other. We give `compare` each speaker's mean filterbank vector for each phone, from
 # LibriSpeech and from EmoDB, and the contrasts of the consonants that both have.
 
-# %% tags=["if-default", "hide-input"]
+# %% tags=["hide-input"]
 sums = pd.concat(
     {
         "English": study["librispeech"].table("filterbank").sums,
@@ -178,7 +173,7 @@ over 0.7. It runs from {cosines.iloc[0]:.2f} for {cosines.index[0]} to {cosines.
 {page.either("the directions differ for …", differing, "no direction differs")}.
 """)
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # That need not be the languages' doing. The corpora also differ in their rooms, their style and their labels, and EmoDB
 # has each phone in only a few words.
 

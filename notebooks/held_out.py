@@ -6,22 +6,17 @@
 #     name: python3
 # ---
 
-# %% [markdown] tags=["if-classes"]
+# %% [markdown]
 # (held-out)=
 # # A feature, or a list of phones?
 #
 # In stratified folds, the test tokens come from the same speakers, sentences and phones as the training tokens. A
 # classifier for *nasal* can then succeed by memorising [m], [n] and [ŋ] one by one, with no grasp of what they share.
 # To find out what it has learnt, we take each of these familiar things away. Every test here uses the 15 best
-# measures by correlation, or all if there are fewer.
+# measures by correlation.
 
 # %% tags=["parameters"]
 # Parameters
-corpus = None  # Audio, with label files unless labels is given
-vectors = []  # Tables of a label column, then numbers
-where = {}  # Which tokens to study
-datasets = {}  # Several datasets, side by side
-features = None  # A feature table
 folds = 10  # Folds of cross-validation
 assignments = 1999  # The most arbitrary classes for held-out phones
 seed = 0  # For every random choice in the analysis
@@ -63,7 +58,6 @@ for token_set in study.having("classes"):
         [usual, study.results("held out", token_set)], ignore_index=True
     ).dropna(subset="accuracy")
     results = results.query("classifier == 'svm-weighted'")
-    fewer = results[(results.split == "speaker") & (results.n_features <= 3)]
     results = results[results.n_features == token_set.usual]
     page.figure(
         plots_classes.accuracies(
@@ -91,18 +85,6 @@ for token_set in study.having("classes"):
         "The same classifier, measures and folds: accuracy in %, with the figure's balanced accuracy in brackets.",
         results,
     )
-    if len(fewer):
-        cells = fewer.chosen + " (" + fewer.balanced_accuracy.map(page.percent) + ")"
-        names = [
-            plots_classes.feature_names(fewer).rename("feature"),
-            "best " + fewer.n_features.astype(str),
-        ]
-        page.table(
-            cells.groupby(names, sort=False).first().unstack(sort=False).reset_index(),
-            "held-out-measures",
-            "The measures that most folds chose, with the balanced accuracy that they give for new speakers, in %.",
-            fewer,
-        )
     balanced = svm.pivot(index="feature", columns="split", values="balanced_accuracy")
     for split in ("speaker", "text"):
         if split in balanced:
@@ -130,7 +112,7 @@ for token_set in study.having("classes"):
 # does. The classifier here is a *linear discriminant*, a flat boundary that follows from the classes' means and
 # covariance, and so is quick enough to fit thousands of times.
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # The paper's group of *consonants* has only seven: [m n ŋ l r j h]. They can be divided in so few ways that no feature
 # could pass the corrected test. So we also try *all consonants* of EmoDB, which are 20 without [ʔ]. Their classes are
 # the usual ones, with [ç] and [j] as coronals, and [l] as no continuant. Every sonorant is voiced, so *voice* could
@@ -207,7 +189,7 @@ for token_set in study.having("classes"):
 # A feature that fails here may still be real. A low recall can also mean that a phone is not pronounced as its label
 # says.
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # With the default settings, manner and voicing carry over to a new consonant, and backness to a new vowel. The place of
 # a consonant is not shown to. The paper's seven consonants alone would have shown nothing for any feature.
 #
@@ -216,15 +198,15 @@ for token_set in study.having("classes"):
 # {cite:t}`kisler2013` give the ratio of the two classes for each feature. That is enough to work out their baselines,
 # and something about their corpus.
 
-# %% tags=["if-default", "hide-input"]
+# %% tags=["hide-input"]
 paper = published.kisler_tables().query("group == 'consonants' and n_features == 15")
 ratio = paper.groupby("feature").class_ratio.first()
 
-# %% tags=["if-default"]
+# %%
 always_no = 1 / (1 + ratio["LAB"])
 share_of_h = 1 / (1 + ratio["voiced"])  # [h] is the only phone that is not voiced
 
-# %% tags=["if-default", "remove-input"]
+# %% tags=["remove-input"]
 filled = share_of_h * (1 + ratio[["cons", "voiced", "nas"]])  # [h] is minus for these
 filled["cont"] = share_of_h * (1 + 1 / ratio["cont"])
 labial = paper.query("feature == 'LAB'").accuracy
@@ -239,11 +221,11 @@ EmoDB. It is then at least {filled.min():.0%} of its class for each of *consonan
 measures.
 """)
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # That can be tested. The six ratios fix the share of all seven phones, so we draw corpora from EmoDB's tokens with
 # those shares, and rank the measures again. Two controls change [h] alone.
 
-# %% tags=["if-default", "remove-input"]
+# %% tags=["remove-input"]
 classes = {
     feature: has
     for (group, feature), has in first.targets.items()
@@ -297,7 +279,7 @@ if len(classes["voiced"]) == 7:
     {"So [h] alone could produce much of the paper's finding." if many.min() > few.max() + 1 else ""}
     """)
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # Why so much [h]? The Kiel Corpus labels the release of a plosive as `-h`, and those releases may have been counted.
 # **That is a conjecture**, which cannot be checked without the corpus.
 

@@ -6,7 +6,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # # Are phonological features found in speech?
 #
 # Phonologists describe [b] as [p] plus *voice*, and [d] as [t] plus the same. If such features are real, they should

@@ -6,7 +6,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] tags=["if-layers"]
+# %% [markdown]
 # (layers)=
 # # Where does a speech model keep each feature?
 #
@@ -16,8 +16,6 @@
 
 # %% tags=["parameters"]
 # Parameters
-corpus = None  # Audio, with label files unless labels is given
-datasets = {}  # Several datasets, side by side
 model = []  # Hugging Face wav2vec2, HuBERT or WavLM models to run
 permutations = 9999  # Rotations, or shuffles, per test against chance
 seed = 0  # For every random choice in the analysis

@@ -6,7 +6,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] tags=["if-measures"]
+# %% [markdown]
 # (measures)=
 # # Acoustic measures
 #
@@ -16,8 +16,6 @@
 
 # %% tags=["parameters"]
 # Parameters
-corpus = None  # Audio, with label files unless labels is given
-datasets = {}  # Several datasets, side by side
 max_tokens = 50000  # Above this many tokens, the classifiers get a seeded sample
 
 # %% tags=["hide-input"]
@@ -26,14 +24,12 @@ import numpy as np
 import pandas as pd
 
 import helpers
+from helpers import open_data
 from helpers.measuring import acoustic
 from helpers.site import kernel, page, plots, plots_speech, style
 
 study = kernel.start("measures")
-first = study[study.having("measures")[0].name]
-speech = plots_speech.opening(
-    plots_speech.speech_of(first)
-)  # a corpus of three seconds
+speech = plots_speech.opening(open_data.clip())  # a corpus of three seconds
 samples, segments, _ = plots_speech.excerpt(speech)
 
 # %% [markdown]
@@ -118,7 +114,7 @@ axes[-1].set_xlabel("time (s)")
 page.figure(
     figure,
     "measures",
-    f"""Eight measures through {"the English sentence" if first.committed else "your first recording"}.
+    """Eight measures through the English sentence.
     The dots on the spectrogram are F1 to F3, at the midpoints where an F0 was found, rightly or not.""",
     alt="A labelled spectrogram above eight curves, with a dot on each curve at the midpoint of each segment.",
 )
@@ -135,7 +131,7 @@ page.figure(
 
 # %% tags=["hide-input"]
 families = "RMSenergy mfcc0 mfccΔ0 mfccΔΔ0 chroma0 chromaΔ0 chromaΔΔ0 lpcCoeff0 FFLpc0 lspFreq0".split()
-for token_set in study.having("measures"):
+for token_set in study.having("classes"):
     tokens, available = token_set.tokens, token_set.inventory.counts.sum()
     correlations = tokens.corr().abs().fillna(0)
     figure, [ax] = plots.panels([""], height=5.6)
@@ -178,7 +174,9 @@ for token_set in study.having("measures"):
 # | `closure_duration`, `release_duration` | In seconds, where the labels mark a stop's release |
 #
 # The spectrum runs to 8 kHz, without the mean, under one Hamming window and without pre-emphasis. Near silence is under
-# 3% of the peak within a second. A release includes its aspiration.
+# 3% of the peak within a second. A release runs from the burst to the end of the stop's label, and so includes its
+# aspiration. Where that label ends as voicing begins, as it usually does before a vowel, this is the *voice onset time*
+# (VOT). Unlike VOT it is never negative: voicing during the closure shows in `voiced_share` instead.
 
 # %%
 helpers.phonetic_cues(speech).set_axis(speech.segments.phone).iloc[:5, :5]

@@ -6,7 +6,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] tags=["if-time"]
+# %% [markdown]
 # (time)=
 # # When is a feature heard?
 #
@@ -16,9 +16,6 @@
 
 # %% tags=["parameters"]
 # Parameters
-corpus = None  # Audio, with label files unless labels is given
-datasets = {}  # Several datasets, side by side
-where = {}  # Which tokens to study
 folds = 10  # Folds of cross-validation
 seed = 0  # For every random choice in the analysis
 
@@ -26,6 +23,7 @@ seed = 0  # For every random choice in the analysis
 import pandas as pd
 
 import helpers
+from helpers import open_data
 from helpers.analysis import time_course
 from helpers.analysis.significance import ABOVE
 from helpers.analysis.time_course import (
@@ -38,9 +36,7 @@ from helpers.analysis.time_course import (
 from helpers.site import kernel, page, plots_speech, plots_time
 
 study = kernel.start("over_time")
-speech = plots_speech.opening(
-    plots_speech.speech_of(study.having("time")[0])
-)  # a corpus of three seconds
+speech = plots_speech.opening(open_data.clip())  # a corpus of three seconds
 
 # %% [markdown]
 # ## How is a segment followed through time?
@@ -135,7 +131,7 @@ for dataset in study.having("time"):
         )
     )
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # The place of a stop is clearest near its release, although only by a few points. Every feature is well above chance
 # before the stop begins and after it ends, partly because the neighbouring sounds move towards it and away from it. But
 # some of that is no phonetics: different stops stand in different words, and so beside different phones. For the
@@ -179,7 +175,7 @@ for dataset in study.having("time"):
             )
         )
 
-# %% tags=["if-default", "remove-input"]
+# %% tags=["remove-input"]
 means = tokens.groupby("phone").mean()
 pairs = time_course.contrasts(list(means.index))
 early, late = (

@@ -17,11 +17,6 @@
 
 # %% tags=["parameters"]
 # Parameters
-corpus = None  # Audio, with label files unless labels is given
-vectors = []  # Tables of a label column, then numbers
-transcripts = None  # One utterance per line, phones between spaces
-lexicon = None  # Words and their phones, one word per line
-datasets = {}  # Several datasets, side by side
 scaling = "zscore"  # Applied before scoring
 min_tokens = None  # Rarer phones are left out
 phones = None  # The scaling set
@@ -36,9 +31,7 @@ import helpers
 from helpers.site import kernel, page, plots, style
 
 study = kernel.start("pca")
-example = (
-    study.example.representation if study.has("contrasts") else study.representations[0]
-)
+example = study.example.representation
 means = example.table.loc[:, example.table.nunique() > 1]  # one row per phone
 tested_pairs = example.contrasts
 
@@ -94,7 +87,7 @@ for number, (each, fit) in enumerate(fits.items()):
         markersize=4.5,
         linewidth=1,
         label=plots.wrap(each.label),
-        **style.line(each),
+        color=style.colour(each.name),
     )
 ax.set(xlabel="components kept", ylabel="variance explained (%)", ylim=(0, 102))
 plots.legend(figure)
@@ -141,14 +134,14 @@ the mean. After z-scoring, the farthest two are {ratio["z-scored"]:.1f} times as
 whitening, it is {ratio["whitened"]:.1f} times.
 """)
 
-# %% [markdown] tags=["if-contrasts"]
+# %% [markdown]
 # ## Why scale at all?
 #
 # Suppose that one column had been recorded in a unit a thousand times smaller. Nothing about the phones has changed,
 # so no result should. We borrow the paper's score from {ref}`alignment`, where 1 means that a contrast is perfectly
 # aligned.
 
-# %% tags=["if-contrasts"]
+# %%
 other_unit = means.copy()
 other_unit.iloc[:, 0] *= 1000
 
@@ -164,7 +157,7 @@ scores = {
     for name, (table, how) in trials.items()
 }
 
-# %% tags=["if-contrasts", "remove-input"]
+# %% tags=["remove-input"]
 page.table(
     pd.DataFrame(scores).reset_index(),
     "scalings",

@@ -6,7 +6,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] tags=["if-classes"]
+# %% [markdown]
 # (ranking)=
 # # Ranking the measures
 #
@@ -15,11 +15,6 @@
 
 # %% tags=["parameters"]
 # Parameters
-corpus = None  # Audio, with label files unless labels is given
-vectors = []  # Tables of a label column, then numbers
-where = {}  # Which tokens to study
-datasets = {}  # Several datasets, side by side
-features = None  # A feature table
 folds = 10  # Folds of cross-validation
 seed = 0  # For every random choice in the analysis
 
@@ -42,7 +37,7 @@ feature, measures, has_feature = study.example_task()  # a row of measures per t
 # A *binary* feature is + or −, and a phone for which it is unspecified takes no part in its test. A *privative*
 # feature, which the paper writes in capitals, is either present or absent.
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # The paper studies German sonorants with [h], which it calls the consonants, and German vowels. It leaves out stops
 # and diphthongs, which one window cannot describe. The classes below are those of its Tables 1 and 2, for the phones
 # that EmoDB has. The paper and our result files shorten five of their names: `cons` is *consonantal*, `cont` is
@@ -136,25 +131,25 @@ for token_set in study.having("classes"):
 # Compare such values with care: a correlation with a rare class is small even when the measure separates that class
 # well.
 
-# %% [markdown] tags=["if-measures"]
+# %% [markdown]
 # ## Which of a phonetician's cues go with a feature?
 #
 # The eight cues of {ref}`measures` are ranked in the same way. A cue is correlated over the tokens that have it, and is
 # not ranked where one class lacks it.
 
-# %% tags=["if-measures", "remove-input"]
-for token_set in study.having("measures"):
+# %% tags=["remove-input"]
+for token_set in study.having("classes"):
     caption = f"The best cues in {page.plain(token_set.title)}. Durations are in seconds, and frequencies in Hz."
     leaders_table(study.results("cues", token_set), "cues", caption)
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # ## Are they the paper's measures?
 #
 # The paper lists the 15 best measures for each vowel feature, on another corpus and from other software. We look for
 # their MFCCs in our lists, also with the numbers shifted by one. As a control, we look in the lists of the wrong
 # features, those of the consonants.
 
-# %% tags=["if-default", "remove-input"]
+# %% tags=["remove-input"]
 theirs, ours = (
     published.kisler_vowel_lists(),
     best_measures(study.results("ranking"), 15),
@@ -199,13 +194,6 @@ for token_set in study.having("classes"):
         study.results("ranking", token_set),
         study.results("classification", token_set),
     )
-    if token_set.tokens.shape[1] <= 15:
-        firsts = [best_measures(ranking, 1, name) for name in ("correlation", "oner")]
-        page.say(f"""
-        In {page.plain(token_set.title)}, the two rankings put the same measure first for
-        {(firsts[0] == firsts[1]).sum()} of {len(firsts[0])} features.
-        """)
-        continue
     by_correlation, by_oner = (
         best_measures(ranking, 15, selector) for selector in ("correlation", "oner")
     )
@@ -242,7 +230,7 @@ for token_set in study.having("classes"):
 # The paper reports 0.46 points on its own corpus. OneR has a blind spot too: when one class is rare, nearly every
 # rule answers with the other, and the ranking among them is close to arbitrary.
 
-# %% [markdown] tags=["if-measures"]
+# %% [markdown]
 # (redundancy)=
 # ## Do the best measures repeat one another?
 #
@@ -257,10 +245,7 @@ for token_set in study.having("classes"):
 # predicts, and takes the best of what remains. A near copy of a chosen measure has almost nothing left, and drops
 # down the list. Its first steps are these:
 
-# %% tags=["if-measures", "hide-input"]
-_, measures, has_feature = study.example_task("measures")  # the 106 of a corpus
-
-# %% tags=["if-measures"]
+# %%
 y = pd.Series(has_feature, dtype=float)
 varying = measures.loc[:, measures.std() > 0]
 remainder, chosen = (varying - varying.mean()) / varying.std(), []
@@ -272,12 +257,12 @@ for _ in range(5):
 plain = varying.corrwith(y).abs().nlargest(5).index
 pd.DataFrame({"correlation": plain, "residual": chosen}, range(1, 6))
 
-# %% [markdown] tags=["if-measures"]
+# %% [markdown]
 # To compare the three, we give each one's best measures to the weighted SVM of {ref}`the next chapter
 # <classification>`. Each ranking, and the PCA itself, is fitted anew inside every training set.
 
-# %% tags=["if-measures", "hide-input"]
-for token_set in study.having("measures"):
+# %% tags=["hide-input"]
+for token_set in study.having("classes"):
     place = page.plain(token_set.title)
     results = study.results("redundancy", token_set).dropna(subset="accuracy")
     results = results.assign(name=plots_classes.feature_names(results))

@@ -16,11 +16,6 @@
 
 # %% tags=["parameters"]
 # Parameters
-corpus = None  # Audio, with label files unless labels is given
-vectors = []  # Tables of a label column, then numbers
-transcripts = None  # One utterance per line, phones between spaces
-lexicon = None  # Words and their phones, one word per line
-datasets = {}  # Several datasets, side by side
 mel_bands = 40  # Mel bands of the acoustic representation
 frames = 11  # Frames of the acoustic representation, 10 ms apart
 window = 25.0  # The length of a frame, in milliseconds
@@ -32,13 +27,14 @@ embedding_size = 10  # Dimensions of the factor model and the neural model
 import numpy as np
 import pandas as pd
 
+from helpers import open_data
 from helpers.measuring import spectra
 from helpers.phones import is_vowel
 from helpers.site import kernel, page, plots, plots_speech, style
 
 study = kernel.start("representations")
 
-# %% [markdown] tags=["if-audio"]
+# %% [markdown]
 # ## How does sound become a vector?
 #
 # Take a short frame of audio at the centre of a token, and measure its energy in bands that are narrow at low
@@ -46,15 +42,13 @@ study = kernel.start("representations")
 # before and after, take logarithms, and lay all the numbers end to end. This is the *filterbank* vector, called
 # *acoustic* in the tables. Here is that recipe for one token.
 
-# %% tags=["if-audio", "hide-input"]
-samples, segments, _ = plots_speech.excerpt(
-    plots_speech.speech_of(study.having("audio")[0])
-)
+# %% tags=["hide-input"]
+samples, segments, _ = plots_speech.excerpt(open_data.clip())
 length = round(16 * window)  # samples in a frame
 size = spectra.fft_size(length)
 mel_filters = spectra.mel_filters(mel_bands, size)  # FFT bins × bands
 
-# %% tags=["if-audio"]
+# %%
 boosted = np.append(samples[0], samples[1:] - 0.97 * samples[:-1])  # pre-emphasis
 padded = np.pad(boosted, 8000)  # silence, for frames that reach past either end
 
@@ -67,51 +61,51 @@ power = np.abs(np.fft.rfft(framed * np.hamming(length), size)) ** 2
 stack = np.log(power @ mel_filters + 1e-9)
 stack.shape
 
-# %% tags=["if-audio", "remove-input"]
+# %% tags=["remove-input"]
 page.say(f"""
 That is {frames} frames of {window:g} ms, 10 ms apart, with {mel_bands} bands each: {stack.size} numbers that
 span {10 * (frames - 1) + window:g} ms. Audio is analysed at 16 kHz, after a boost of the high frequencies. A phone's
 vector is the mean over all its tokens, and `helpers.filterbank_vectors` gives it for any corpus.
 """)
 
-# %% tags=["if-audio", "hide-input"]
-for dataset in study.having("audio"):
-    acoustic, bank = dataset.representations["acoustic"].table, dataset.filterbank
-    familiar = [phone for phone in "tdnszm" if phone in acoustic.index]
-    shown = list(dict.fromkeys([*familiar, *acoustic.index]))[:6]
-    anchor = (
-        "their release"
-        if bank.stop_anchor == "release"
-        else f"{bank.stop_anchor:.0%} of their duration"
-    )
-    page.figure(
-        plots_speech.stacks(acoustic.loc[shown], bank.mel_bands),
-        "stacks",
-        f"""Acoustic vectors from {page.plain(dataset.title)}, folded back into time and frequency. Each is a small,
-        averaged spectrogram. Stops are centred on {anchor} (`stop_anchor`), and other phones on their midpoint.""",
-        alt="Averaged spectrograms of several phones, side by side.",
-    )
+# %% tags=["hide-input"]
+dataset = study["librispeech"]
+acoustic, bank = dataset.representations["acoustic"].table, dataset.filterbank
+familiar = [phone for phone in "tdnszm" if phone in acoustic.index]
+shown = list(dict.fromkeys([*familiar, *acoustic.index]))[:6]
+anchor = (
+    "their release"
+    if bank.stop_anchor == "release"
+    else f"{bank.stop_anchor:.0%} of their duration"
+)
+page.figure(
+    plots_speech.stacks(acoustic.loc[shown], bank.mel_bands),
+    "stacks",
+    f"""Acoustic vectors from {page.plain(dataset.title)}, folded back into time and frequency. Each is a small,
+    averaged spectrogram. Stops are centred on {anchor} (`stop_anchor`), and other phones on their midpoint.""",
+    alt="Averaged spectrograms of several phones, side by side.",
+)
 
-# %% [markdown] tags=["if-phonotactics"]
+# %% [markdown]
 # ## How does distribution become a vector?
 #
 # *Phonotactics* is about which phones occur next to which. If features organise a language's patterns, then phones
 # that share a feature should keep similar company. The models below see only how often each window of five phones
 # occurs. They ignore word boundaries, and no window reaches across the end of an utterance.
 
-# %% tags=["if-phonotactics", "hide-input"]
-text = study.having("phonotactics")[0]
+# %% tags=["hide-input"]
+text = study["ami"]
 windows, neural = text.windows, text.representations["phonotactic-nn"]
 modelled = neural.inventory.frequent
 dimensions = text.representations[
     "phonotactic-svd"
 ].vectors.size  # svd_size, or its default
 
-# %% tags=["if-phonotactics"]
+# %%
 places = ["left2", "left1", "phone", "right1", "right2"]
 windows.groupby(places).sum().nlargest(4).reset_index()
 
-# %% [markdown] tags=["if-phonotactics"]
+# %% [markdown]
 # These are the commonest windows; an empty cell lies beyond the utterance.
 #
 # **The SVD model** (*phonotactic-svd*) gives each phone a long row of relative frequencies, in six blocks: the phone
@@ -119,7 +113,7 @@ windows.groupby(places).sum().nlargest(4).reset_index()
 # to 1. A singular value decomposition then keeps the few directions along which the rows differ most. With the first
 # block alone, it is this:
 
-# %% tags=["if-phonotactics"]
+# %%
 left = windows.groupby(["phone", "left1"]).sum().unstack(fill_value=0)
 left = left.drop(columns="", errors="ignore")
 frequencies = left.div(left.sum(axis=1).clip(lower=1), axis=0)
@@ -128,13 +122,13 @@ u, s, _ = np.linalg.svd(frequencies, full_matrices=False)
 from_the_left = (u * s)[:, :dimensions]
 from_the_left.shape
 
-# %% [markdown] tags=["if-phonotactics"]
+# %% [markdown]
 # **The log-ratio model** (*phonotactic-pmi*) is our addition. It asks how much more or less often a phone has each
 # neighbour than it would by chance, which is their *pointwise mutual information*. Adding a little to both counts pulls
 # the ratio towards 1 where data are few, and common neighbours weigh more. The columns are not scaled again. Here is
 # the left half of its vectors, in which the edge of an utterance is one more neighbour:
 
-# %% tags=["if-phonotactics"]
+# %%
 observed = windows.groupby(["phone", "left1"]).sum().unstack(fill_value=0)
 share = observed.sum() / observed.sum(axis=None)
 expected = np.outer(observed.sum(axis=1), share)
@@ -143,19 +137,19 @@ ratios = (observed + 1 + 0.1 * expected) / (1.1 * expected + 1)
 log_ratios = np.log(ratios) * np.sqrt(share)
 log_ratios.shape
 
-# %% [markdown] tags=["if-phonotactics"]
+# %% [markdown]
 # **The factor model** (*phonotactic-factors*) is our addition too, and the book's headlines rest on it. It takes these
 # log-ratios for the phones one and two places away on each side, and keeps the ten directions along which they vary
 # most. In finding those, a phone weighs as much as its count, so that the accidents of rare phones claim none of them.
 # It needs no training and no seed, and its columns are not scaled again. With the left half above, it is this:
 
-# %% tags=["if-phonotactics"]
+# %%
 weighted = log_ratios.mul(np.sqrt(observed.sum(axis=1)), axis=0)
 directions = np.linalg.svd(weighted, full_matrices=False).Vh[:embedding_size]
 factors = log_ratios @ directions.T
 factors.shape
 
-# %% [markdown] tags=["if-phonotactics"]
+# %% [markdown]
 # **The neural model** (*phonotactic-nn*) learns a short vector for each phone, from which four logistic regressions
 # predict its neighbours at distances one and two. Its *loss* is the mean negative log probability of the true
 # neighbour. That depends only on four tables of counts, so it trains on those and never on the running text. As
@@ -164,7 +158,7 @@ factors.shape
 # layers, which settles the stretching, and we do not scale the columns again. Training can also end in a local minimum,
 # so we start it from random numbers many times, and keep the best fit.
 
-# %% tags=["if-phonotactics", "remove-input"]
+# %% tags=["remove-input"]
 losses, origin = neural.table.attrs["losses"], page.plain(text.title)
 page.say(f"""
 The counts come from {windows.sum():,} tokens in {origin}. Over {len(losses)} starts the loss, with its penalty, lies
@@ -175,7 +169,7 @@ if "phonotactic-svd-boundaries" in text.representations:
         "The paper also tried the SVD with word boundaries, and so do we: the boundary `#` is then one more context."
     )
 
-# %% tags=["if-phonotactics", "hide-input"]
+# %% tags=["hide-input"]
 common = neural.inventory.counts.nlargest(20).index
 figure, [ax] = plots.panels([""], height=4.2)
 plots.heat_map(
@@ -192,7 +186,7 @@ page.figure(
     alt="A heat map of how often each phone follows each other phone.",
 )
 
-# %% [markdown] tags=["if-lexicon"]
+# %% [markdown]
 # ## What if each word counts once?
 #
 # In running speech, a few common words supply most of the neighbours. A *lexicon* counts each word once, and only the
@@ -201,44 +195,46 @@ page.figure(
 # observed to expected counts, for the phone or the edge of the word on either side. *lexicon-tier* does the same for
 # the nearest vowel of a vowel and the nearest consonant of a consonant, which is where harmony acts.
 
-# %% tags=["if-lexicon", "hide-input"]
-for dataset in study.having("lexicon"):
-    on_tiers = dataset.representations["lexicon-tier"]
-    vowels = list(
-        filter(
-            is_vowel,
-            on_tiers.inventory.counts[on_tiers.inventory.phones].nlargest(60).index,
-        )
-    )[:15]
-    if len(vowels) > 1:
-        before = on_tiers.table.loc[vowels, [f"before {vowel}" for vowel in vowels]]
-        figure, [ax] = plots.panels([""], height=3.8)
-        reach = before.abs().max(axis=None)
-        plots.heat_map(
-            ax,
-            before.set_axis(vowels, axis=1),
-            "weighted log-ratio",
-            cmap="RdBu",
-            vmin=-reach,
-            vmax=reach,
-        )
-        ax.tick_params(axis="x", rotation=0)
-        ax.set(xlabel="the next vowel", ylabel="vowel")
-        page.figure(
-            figure,
-            "tiers",
-            f"""Part of *lexicon-tier*, from the {dataset.lexicon.words:,} words of {page.plain(dataset.title)}. Blue
-            vowels follow more often than chance would have it, and red ones less.""",
-            alt="A heat map of which vowel follows which within a word.",
-        )
+# %% tags=["hide-input"]
+dataset = study["ami"]
+on_tiers = dataset.representations["lexicon-tier"]
+vowels = list(
+    filter(
+        is_vowel,
+        on_tiers.inventory.counts[on_tiers.inventory.phones].nlargest(60).index,
+    )
+)[:15]
+if len(vowels) > 1:
+    before = on_tiers.table.loc[
+        vowels, [f"lexicon-tier:before {vowel}" for vowel in vowels]
+    ]
+    figure, [ax] = plots.panels([""], height=3.8)
+    reach = before.abs().max(axis=None)
+    plots.heat_map(
+        ax,
+        before.set_axis(vowels, axis=1),
+        "weighted log-ratio",
+        cmap="RdBu",
+        vmin=-reach,
+        vmax=reach,
+    )
+    ax.tick_params(axis="x", rotation=0)
+    ax.set(xlabel="the next vowel", ylabel="vowel")
+    page.figure(
+        figure,
+        "tiers",
+        f"""Part of *lexicon-tier*, from the {dataset.lexicon.words:,} words of {page.plain(dataset.title)}. Blue
+        vowels follow more often than chance would have it, and red ones less.""",
+        alt="A heat map of which vowel follows which within a word.",
+    )
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # ## How does articulation become a vector?
 #
 # Any table with one row per production will do: the vector of a phone is the mean of its rows. The numbers below are
 # invented, to show the form.
 
-# %% tags=["if-default"]
+# %%
 productions = pd.DataFrame(
     {
         "phone": ["m", "m", "b", "b"],
@@ -248,12 +244,12 @@ productions = pd.DataFrame(
 )
 productions.groupby("phone").mean()
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # `helpers.read_vectors` does this for a file. The paper's table comes from {cite:t}`mielke2012`, in which three
 # phoneticians produced each sound between vowels. Its columns are oral airflow, nasal airflow, vocal fold contact,
 # the larynx, and 315 distances across the oral cavity, estimated from ultrasound.
 
-# %% tags=["if-default", "remove-input"]
+# %% tags=["remove-input"]
 if study.authors:
     measured = {
         "oral": "oral airflow",
@@ -278,8 +274,7 @@ else:
 # %% [markdown]
 # ## Summary
 #
-# Every representation ends as the same kind of table, with one row per phone. A table that you pass as `vectors` is
-# averaged by label, and joins them as it is.
+# Every representation ends as the same kind of table, with one row per phone.
 
 # %% tags=["remove-input"]
 sizes = [

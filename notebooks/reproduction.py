@@ -6,7 +6,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # (reproduction)=
 # # The paper's figures, recomputed
 #

@@ -6,7 +6,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] tags=["if-contrasts"]
+# %% [markdown]
 # (uncertainty)=
 # # How sure are we?
 #
@@ -16,12 +16,6 @@
 
 # %% tags=["parameters"]
 # Parameters
-corpus = None  # Audio, with label files unless labels is given
-vectors = []  # Tables of a label column, then numbers
-transcripts = None  # One utterance per line, phones between spaces
-lexicon = None  # Words and their phones, one word per line
-datasets = {}  # Several datasets, side by side
-contrasts = None  # The pairs to test
 permutations = 9999  # Rotations, or shuffles, per test against chance
 resamples = 1000  # Resamples of speakers per interval
 simulations = 1000  # Per cell, in the chapter that calibrates the tests
@@ -32,6 +26,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import ortho_group
 
+import helpers
 from helpers.analysis import calibration, feature_systems, scores
 from helpers.analysis.significance import ABOVE, ALPHA
 from helpers.cache import cached
@@ -92,7 +87,7 @@ page.figure(
 # `helpers.alignment` allows for it. The test is exact for Gaussian noise that is alike for all phones, and errs on the
 # safe side when some are much noisier than others.
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # ## Does the new test keep its promise?
 #
 # A test at p ≤ 0.05 should find an absent feature one time in twenty. We check by making vectors for the paper's 15
@@ -100,10 +95,10 @@ page.figure(
 # interact, or lie under noise that is stronger in some directions. The last rows start from real tables, a layer of
 # {ref}`a speech model <layers>` and articulation. They keep what the other features explain, and rotate the rest.
 
-# %% tags=["if-default", "remove-input"]
+# %% tags=["remove-input"]
 described = ["nasal", "continuant", "voice", "place", "posterior"]
-[trained, _] = study["librispeech"].layers.values()
-real = {"wav2vec2's layer 2": trained[2].table}
+layer = helpers.load_vectors("librispeech", "wav2vec2-base-960h:layer02")
+real = {"wav2vec2's layer 2": layer}
 if study.authors:
     real["articulation"] = study.authors["articulatory"]
 english = feature_systems.built_in("english").loc[
@@ -198,17 +193,17 @@ for dataset in study.having("contrasts"):
 # if [b] is no more like [p] than like [t]. Whether the freps are *parallel* is a matter of size. Read the consistency
 # first, and then its lead over the column of wrong partners, which two clusters would equal.
 
-# %% [markdown] tags=["if-distribution"]
+# %% [markdown]
 # Distribution has a trap of its own. The log-ratios of a rare phone shrink towards zero, so where one side of a
 # contrast is always the rarer, as long consonants are, frequency alone gives its freps a direction. We therefore also
 # *scramble* the data, dealing the consonants at random over the consonants' positions, and the vowels over theirs. A
 # finding of the log-ratios or their factors must beat all 39 scrambles. If it does not, it is *not above chance*, and a
 # note says why. The SVD and the neural model shrink a rare phone no more than a common one, and need no such check.
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # ## What becomes of the paper's Figure 4?
 
-# %% tags=["if-default", "remove-input"]
+# %% tags=["remove-input"]
 if not study.authors:
     page.say(
         "This needs the authors' tables, which are absent. To get them, run `frepbook download dunbar2015`."
@@ -268,7 +263,7 @@ else:
 # {ref}`checks` gives the coverage, and the cases that get no interval. An interval says nothing about other choices of
 # pairs, which is why a narrow one can lie inside the band of chance.
 
-# %% [markdown] tags=["if-default"]
+# %% [markdown]
 # The authors' tables hold one mean per phone, with the speakers already averaged away, so they get no interval. Nor
 # does AMI, because our copy does not identify speakers across meetings.
 
@@ -310,7 +305,7 @@ else:
 # %% tags=["hide-input"]
 for dataset in study.having("contrasts"):
     choices = study.results("sensitivity", dataset).dropna()
-    if dataset.name == example.source or study.parameters.datasets:
+    if dataset.name == example.source:
         page.figure(
             plots_scores.choices(choices),
             "choices",

@@ -4,14 +4,15 @@
 training folds only. Explained in the chapter "Classification".
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import combinations, islice, product
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
 from sklearn.model_selection import GroupKFold, StratifiedKFold
 
 from helpers import parallel
@@ -40,6 +41,7 @@ class Grid:
     selectors: tuple[str, ...] = ("correlation", "oner")
     sizes: tuple[int, ...] = (3, USUAL, ALL)
     classifiers: tuple[str, ...] = (*PAPERS, WEIGHTED)
+    estimators: Mapping[str, Any] = field(default_factory=dict)  # scikit-learn's, for the names that are not ours
 
     def within(self, n_measures: int) -> "Grid":
         return replace(self, sizes=tuple(dict.fromkeys(min(size, n_measures) for size in self.sizes)))
@@ -105,6 +107,15 @@ def principal_components(train: np.ndarray, test: np.ndarray) -> tuple[np.ndarra
     return train @ axes, test @ axes
 
 
+def _trained(grid: Grid, classifier: str, x: np.ndarray, y: np.ndarray) -> tuple[Callable[..., np.ndarray], float]:
+    """Return the function with which a newly trained classifier predicts, and its number of leaves if it is a tree."""
+    if classifier in grid.estimators:
+        model = clone(grid.estimators[classifier]).fit(x, y)
+        return model.predict, getattr(model, "n_leaves_", np.nan)
+    model = CLASSIFIERS[classifier]().train(x, y)
+    return model.classify, getattr(model, "n_leaves_", np.nan)
+
+
 def fit_fold(x: np.ndarray, train: np.ndarray, y: np.ndarray, test: np.ndarray, grid: Grid) -> list[Fit]:
     """Every cell of the grid, trained on the rows `train` of x, whose classes are y."""
     fits = []
@@ -116,9 +127,9 @@ def fit_fold(x: np.ndarray, train: np.ndarray, y: np.ndarray, test: np.ndarray, 
         for size, classifier in product(grid.sizes, grid.classifiers):
             columns = tuple(sorted(order[:size].tolist()))
             if (key := (selector == "pca", columns, classifier)) not in done:
-                model = CLASSIFIERS[classifier]().train(chosen := seen[:, columns], y)
-                on_training, predicted = (model.classify(chosen) == y).mean(), model.classify(unseen[:, columns])
-                done[key] = Fit(columns, predicted.astype(bool), on_training, getattr(model, "n_leaves_", np.nan))
+                predict, leaves = _trained(grid, classifier, chosen := seen[:, columns], y)
+                on_training, predicted = (predict(chosen) == y).mean(), predict(unseen[:, columns])
+                done[key] = Fit(columns, predicted.astype(bool), on_training, leaves)
             fits.append(done[key])
     return fits
 

@@ -1,5 +1,6 @@
 """Comparing groups of tokens. Explained in the chapter "Does a feature change with the speaker's state?"."""
 
+from collections.abc import Collection
 from itertools import combinations
 from typing import NamedTuple
 
@@ -9,12 +10,13 @@ import pandas as pd
 from helpers import parallel
 from helpers.analysis import jackknife
 from helpers.analysis.feature_systems import Features
-from helpers.analysis.minimal_pairs import Pair, checked_contrasts, group_of, pair_names, pairs_of
-from helpers.analysis.orientation import for_inventory
-from helpers.analysis.own_measures import checked, checked_features, checked_speakers
+from helpers.analysis.minimal_pairs import Pair, group_of, pair_names, pairs_of
+from helpers.analysis.orientation import chosen_pairs
 from helpers.analysis.significance import MIN_SPEAKERS, holm_within
 from helpers.analysis.speaker_freps import LEAST_SIGNAL, SpeakerFreps, weighted_means
+from helpers.analysis.token_checks import checked, checked_features, checked_speakers
 from helpers.errors import InputError, some
+from helpers.phones import as_phones
 from helpers.reading.selection import PHONE_COLUMNS, as_text, column_named
 from helpers.reading.tables import one_spelling
 from helpers.totals import UNKNOWN, scaling_set
@@ -194,6 +196,7 @@ def compare(
     contrasts: pd.DataFrame | None = None,
     features: Features = None,
     min_tokens: int | None = None,
+    phones: Collection[str] | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
     """Compare how groups of tokens make each contrast. See "Does a feature change with the speaker's state?".
@@ -208,16 +211,22 @@ def compare(
         contrasts: As for `alignment`. Fewer contrasts mean fewer tests to correct for.
         features: As for `alignment`.
         min_tokens: The fewest tokens that a phone needs, in all groups together. By default 5.
+        phones: The phones over which the measures are scaled, in place of those with `min_tokens`.
         seed: For the halves of the speakers.
 
     Returns:
         The columns of ``comparison.csv``. Each contrast and two groups have a row for the ``quantity``
         ``"direction"``, one for ``"consistency"``, and one for each ``"cue"``.
+
+    Example:
+        >>> compared = helpers.compare(*helpers.load_tokens("emodb", "cues"), by="sex")
+        >>> compared.quantity.unique().tolist()
+        ['direction', 'consistency', 'cue']
     """
     measures, labels = checked(measures, labels)
     checked_speakers(labels)
-    phones = scaling_set(labels.phone.value_counts().sort_index(), min_tokens)
-    pairs = for_inventory(phones, checked_contrasts(contrasts), checked_features(features)).contrasts
+    phones = scaling_set(labels.phone.value_counts().sort_index(), min_tokens) if phones is None else as_phones(phones)
+    pairs = chosen_pairs(phones, contrasts, checked_features(features)).contrasts
     if pairs.empty:
         raise InputError(f"contrasts: no two pairs differ alike among {some(phones, 30)}. Pass contrasts.")
     return compare_groups(measures, labels, by, pairs, phones, seed)

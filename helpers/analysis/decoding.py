@@ -15,6 +15,9 @@ from helpers.analysis.classification import (
     why_untestable,
 )
 from helpers.analysis.minimal_pairs import Pair, pairs_of
+from helpers.analysis.orientation import chosen_pairs
+from helpers.analysis.token_checks import as_tokens, checked
+from helpers.errors import check_whole
 from helpers.totals import count_known
 
 SPEAKER_FOLDS = 5
@@ -24,12 +27,37 @@ def pair_folds(phones: pd.Index, pairs: list[Pair]) -> list[Fold]:
     return [(np.flatnonzero(~phones.isin(pair)), np.flatnonzero(phones.isin(pair))) for pair in pairs]
 
 
-def decode(tokens: pd.DataFrame, contrasts: pd.DataFrame, *, resamples: int = 1000, seed: int = 0) -> pd.DataFrame:
-    """A weighted SVM's accuracy at telling a contrast's first phones from its second, on held-out speakers and pairs.
+def decode(
+    measures: pd.DataFrame,
+    labels: pd.DataFrame,
+    contrasts: pd.DataFrame | None = None,
+    *,
+    resamples: int = 1000,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Tell each contrast's first phones from its second with a weighted SVM, for new speakers and for new pairs.
 
-    `tokens` are indexed by ``speaker`` and ``phone``. A pair is left out if it shares a phone with an earlier one.
+    A pair is left out if it shares a phone with an earlier one. See the chapter "Aligned, or only decodable?".
+
+    Args:
+        measures: One row per token. The SVM gets every column.
+        labels: The same rows, with ``phone`` and optionally ``speaker``.
+        contrasts: As for `alignment`.
+        resamples: Of the speakers, for the intervals. 0 is none.
+        seed: For the folds and the resamples.
+
+    Returns:
+        The columns of ``decoding.csv``, with one row per ``contrast`` and ``split``: ``"speaker"`` or ``"pair"``.
+
+    Example:
+        >>> decoded = helpers.decode(*helpers.read_tokens("vowels.Table"))
+        >>> decoded.split.unique().tolist()
+        ['speaker', 'pair']
     """
+    check_whole(resamples=resamples, seed=seed)
+    tokens = as_tokens(*checked(measures, labels))
     results, inventory = [], set(tokens.index.unique("phone"))
+    contrasts = chosen_pairs(sorted(inventory), contrasts).contrasts
     every_column = Grid(("correlation",), (tokens.shape[1],), (WEIGHTED,))
     for contrast in contrasts.contrast.unique():
         pairs: list[Pair] = []

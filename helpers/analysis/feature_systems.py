@@ -18,7 +18,7 @@ from helpers.analysis.minimal_pairs import (
 from helpers.errors import InputError, some
 from helpers.parameters import KISLER
 from helpers.paths import DATA
-from helpers.phones import is_ipa, is_vowel, match, normal_form
+from helpers.phones import as_phones, is_ipa, is_vowel, match
 from helpers.reading.features import read_features
 
 Features: TypeAlias = pd.DataFrame | Literal["kisler2013"] | None  # a user's table, the paper's classes, or the chart
@@ -166,13 +166,17 @@ def contrasts_for(phones: Iterable[str] | str, *, min_pairs: int = 2) -> pd.Data
         phones: The inventory in IPA, as a list or between spaces.
         min_pairs: The fewest pairs that make a contrast. u–y and uː–yː count as one, and `alignment` scores
             only the first.
+
+    Example:
+        >>> pairs = helpers.contrasts_for("p t k b d ɡ").query("contrast == 'voice' and role == 'minimal'")
+        >>> (pairs["first"] + "–" + pairs["second"]).tolist()
+        []
     """
-    written = phones.replace(",", " ").split() if isinstance(phones, str) else list(map(str, phones))
-    if unknown := [phone for phone in written if not is_ipa(normal_form(phone))]:
+    inventory = as_phones(phones)
+    if unknown := [phone for phone in inventory if not is_ipa(phone)]:
         raise InputError(f"phones: {some(unknown)} is not one phone in IPA. Write phones apart, as in 'p b tʃ aː'.")
     if min_pairs < 2:
         raise InputError("min_pairs: must be at least 2, since a direction is shared by two pairs or more.")
-    inventory = list(dict.fromkeys(map(normal_form, written)))
     contrasts = in_inventory(FeatureSystem.choose(inventory).contrasts(min_pairs), inventory)
     contrasts.attrs["missing"] = chart_contrasts.why_missing(inventory, min_pairs=min_pairs)
     return contrasts

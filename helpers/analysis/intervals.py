@@ -10,6 +10,7 @@ from helpers import parallel
 from helpers.analysis import freps, jackknife, rotations, significance
 from helpers.analysis.speaker_freps import LEAST_SIGNAL, SpeakerFreps
 
+COLUMNS = ["ci_low", "ci_high", "consistency_low", "consistency_high"]
 MOST_SETS = 100  # more speakers than this are dealt into so many sets, and a whole set is left out at a time
 
 
@@ -81,4 +82,4 @@ def speaker_intervals(
     """Return, by contrast, the limits of ``auc`` and of ``consistency``."""
     design = freps.Design(contrasts, list(data.vectors(np.ones(data.speakers)).index))
     limits = auc_intervals(data, design, scaling, resamples, seed), consistency_intervals(data, design, scaling)
-    return pd.DataFrame(np.hstack(limits), design.names, ["ci_low", "ci_high", "consistency_low", "consistency_high"])
+    return pd.DataFrame(np.hstack(limits), design.names, COLUMNS)

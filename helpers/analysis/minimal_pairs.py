@@ -92,7 +92,8 @@ def checked_contrasts(contrasts: pd.DataFrame | None) -> pd.DataFrame | None:
     if contrasts is None:
         return None
     if not isinstance(contrasts, pd.DataFrame) or not {"contrast", "first", "second"} <= set(contrasts):
-        raise InputError("contrasts: expected a DataFrame of contrast, first, second, as from read_contrasts.")
+        hint = " Labels of tokens go in as labels=." if "phone" in getattr(contrasts, "columns", ()) else ""
+        raise InputError(f"contrasts: expected a DataFrame of contrast, first, second, as from read_contrasts.{hint}")
     contrasts = contrasts.reindex(columns=COLUMNS, fill_value="minimal")
     contrasts[["first", "second"]] = contrasts[["first", "second"]].map(lambda phone: normal_form(phone) or phone)
     return with_references(contrasts)

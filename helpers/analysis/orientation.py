@@ -11,7 +11,16 @@ import pandas as pd
 
 from helpers import chart
 from helpers.analysis.feature_systems import Features, FeatureSystem, built_in
-from helpers.analysis.minimal_pairs import Pair, all_pairs_of, in_inventory, pairs_of, substitutes, without_twins
+from helpers.analysis.minimal_pairs import (
+    Pair,
+    all_pairs_of,
+    checked_contrasts,
+    in_inventory,
+    pairs_of,
+    substitutes,
+    without_twins,
+)
+from helpers.analysis.origins import attach, attached
 from helpers.phones import match
 
 Difference = frozenset[tuple[str, str, str]]  # each feature that differs, with the first and the second phone's value
@@ -111,3 +120,17 @@ def for_inventory(
         stands_for={name: phone for phone, name in substitutes(asked, inventory).items()},
         twins=twins,
     )
+
+
+def as_table(oriented: Oriented, inventory: Sequence[str]) -> pd.DataFrame:
+    """Return the pairs in a table that remembers how they were chosen, so that their scores can get the notes."""
+    return attach(oriented.contrasts, "choice", (oriented, set(inventory)))
+
+
+def chosen_pairs(inventory: Sequence[str], contrasts: pd.DataFrame | None, features: Features = None) -> Oriented:
+    """Return the pairs that a caller asks for. Those of an unchanged table from `as_table` are checked already."""
+    if isinstance(contrasts, pd.DataFrame) and features is None and (choice := attached(contrasts, "choice")):
+        oriented, known = choice
+        if contrasts.equals(oriented.contrasts) and known.issuperset(inventory):
+            return oriented
+    return for_inventory(inventory, checked_contrasts(contrasts), features)

@@ -1,122 +1,103 @@
 """Ranking and classification for any table of tokens. The manual's page "A study of your own" has examples."""
 
-import re
 import warnings
-from contextlib import suppress
-from typing import Literal
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, Literal
 
-import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator, clone, is_classifier
 
-from helpers.analysis import classification, ranking_table, unseen_phones
-from helpers.analysis.feature_systems import Features, FeatureSystem, Targets
-from helpers.errors import InputError, some
-from helpers.parameters import KISLER
-from helpers.phones import normal_form
-from helpers.reading import alphabets, recognition
-from helpers.reading.columns import as_plain_text
-from helpers.reading.dimensions import SPEAKER
-from helpers.totals import UNKNOWN, count_known, scaling_set
+from helpers.analysis import classification, ranking, ranking_table, unseen_phones
+from helpers.analysis.classification import ALL, CLASSIFIERS, FROM_ONE, Grid
+from helpers.analysis.feature_systems import Features, FeatureSystem
+from helpers.analysis.token_checks import as_tokens, checked, checked_features, checked_speakers
+from helpers.errors import InputError, check_choice, check_whole, some
+from helpers.phones import as_phones
+from helpers.totals import count_known, scaling_set
 
 SPLITS = ("stratified", "speaker", "text", "phone")
 
 
-def _usual_names(columns: pd.Index) -> dict[str, str]:
-    """For columns such as Phone or subject, where there is none of the usual name."""
-    rules = {"phone": re.compile("(?i)phone"), "speaker": SPEAKER, "text": re.compile("(?i)text")}
-    found = {usual: [name for name in columns if rule.fullmatch(str(name))] for usual, rule in rules.items()}
-    return {names[0]: usual for usual, names in found.items() if names and usual not in names}
-
-
-def _in_step(measures: pd.DataFrame, labels: pd.DataFrame) -> pd.DataFrame:
-    """The measures in the order of the labels: by their index if both have the same tokens, and else by position."""
-    if measures.index.equals(labels.index):
-        return measures
-    if labels.index.is_unique and labels.index.isin(measures.index).all():
-        return measures.loc[labels.index]
-    if not any(table.index.equals(pd.RangeIndex(len(table))) for table in (measures, labels)):
-        raise InputError("measures: its index has other tokens than that of labels. Choose the same rows in both.")
-    return measures
-
-
-def checked_speakers(labels: pd.DataFrame) -> None:
-    """An unknown speaker could be any of the known ones."""
-    if 0 < (unknown := (labels.speaker == UNKNOWN).sum()) < len(labels):
-        raise InputError(f"labels: {unknown:,} tokens have no speaker, and the others do. Name it, or leave them out.")
-
-
-def checked(measures: pd.DataFrame, labels: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Row for row: the measures as floats, and the labels with ``phone`` in IPA, a ``speaker`` and a ``text``."""
-    if isinstance(labels, pd.DataFrame):
-        labels = as_plain_text(labels.rename(columns=_usual_names(labels.columns)))
-    if not isinstance(labels, pd.DataFrame) or "phone" not in labels or labels.phone.isna().any():
-        raise InputError("labels: expected a DataFrame with a phone in every row, such as corpus.segments.")
-    is_by_position, measures = isinstance(measures, np.ndarray), pd.DataFrame(measures).rename(columns=str)
-    if len(measures) != len(labels) or measures.empty:
-        raise InputError(
-            f"measures: has {len(measures):,} rows and labels has {len(labels):,}. Give one row per token in both."
-        )
-    measures = measures if is_by_position else _in_step(measures, labels)
-    if measures.columns.has_duplicates:
-        raise InputError(
-            f"measures: has several columns named {some(measures.columns[measures.columns.duplicated()])}."
-        )
-    if texts := [name for name, column in measures.items() if not pd.api.types.is_numeric_dtype(column)]:
-        raise InputError(f"measures: {some(texts)} is not a column of numbers. Move it to labels.")
-    written = labels.phone.astype(str)
-    phones = {label: normal_form(label) or label for label in written.unique()}
-    with suppress(InputError):  # labels in no alphabet of ours can still have features or contrasts of the user's
-        alphabet = recognition.choose(written, "labels", likely=alphabets.load("ipa"))
-        phones = {label: alphabet.phone(label) or label for label in phones}
-    measures = measures.astype(float).replace([np.inf, -np.inf], np.nan)
-    return measures.reset_index(drop=True), with_speaker_and_text(labels.assign(phone=written.map(phones)))
-
-
-def with_speaker_and_text(labels: pd.DataFrame) -> pd.DataFrame:
-    known = labels.reindex(columns=["speaker", "text"]).astype(object).fillna(UNKNOWN).astype(str)
-    return labels.assign(**known).reset_index(drop=True)
-
-
-def as_tokens(measures: pd.DataFrame, labels: pd.DataFrame) -> pd.DataFrame:
-    """From `checked` tables to the form that `classification` takes."""
-    return measures.set_axis(pd.MultiIndex.from_frame(labels[["phone", "speaker", "text"]]))
-
-
-def checked_features(features: Features) -> Features:
-    if features is None or isinstance(features, pd.DataFrame) or features == KISLER:
-        return features
-    raise InputError(f'features: expected a table from read_features, or "{KISLER}".')
-
-
-def _tokens_and_targets(
-    measures: pd.DataFrame, labels: pd.DataFrame, features: Features
-) -> tuple[pd.DataFrame, Targets]:
+def _tokens_and_classes(
+    measures: pd.DataFrame, labels: pd.DataFrame, features: Features, phones: Collection[str] | None
+) -> tuple[pd.DataFrame, FeatureSystem]:
     measures, labels = checked(measures, labels)
-    phones = scaling_set(labels.phone.value_counts().sort_index())
+    phones = scaling_set(labels.phone.value_counts().sort_index()) if phones is None else as_phones(phones)
     system = FeatureSystem.choose(phones, checked_features(features))
-    if not (targets := system.targets()):
+    if not system.targets():
         raise InputError(f"labels: no two of the phones {some(phones, 30)} differ in one feature. Pass features.")
     if system.uncovered:
         warnings.warn(f"There are no features for {some(system.uncovered, 30)}, so they are left out.", stacklevel=3)
-    return as_tokens(measures, labels), targets
+    return as_tokens(measures, labels), system
 
 
-def rank(measures: pd.DataFrame, labels: pd.DataFrame, *, features: Features = None) -> pd.DataFrame:
+def rank(
+    measures: pd.DataFrame,
+    labels: pd.DataFrame,
+    *,
+    features: Features = None,
+    phones: Collection[str] | None = None,
+    min_class_size: int = ranking_table.FEWEST_TOKENS,
+) -> pd.DataFrame:
     """Rank any measures by how well each alone tells a feature's two classes apart. See "Ranking the measures".
 
     Args:
         measures: One row per token, as from `acoustic_features`, `phonetic_cues` or `read_tokens`. Gaps are fine.
         labels: The same rows, with a column ``phone``, such as ``corpus.segments``.
         features: A table from `read_features`, or ``"kisler2013"``. By default the classes follow from the IPA chart.
+        phones: The phones to divide into classes, in IPA. By default all with 5 tokens.
+        min_class_size: A feature is ranked if both its classes have this many tokens. A build takes ``folds``.
 
     Returns:
-        The columns of ``ranking.csv``: for each ``feature``, ``selector`` and ``measure``, its ``rank`` and ``score``,
-        a readable ``name``, the ``sign`` of its correlation, and the class means ``mean_with`` and ``mean_without``.
+        The columns of ``ranking.csv``: for each ``feature``, ``selector`` (``"correlation"`` or ``"oner"``) and
+        ``measure``, its ``rank`` and ``score``, a readable ``name``, the ``sign`` of its correlation, and the class
+        means ``mean_with`` and ``mean_without``.
+
+    Example:
+        >>> ranking = helpers.rank(*helpers.read_tokens("vowels.Table"))
+        >>> ranking.query("feature == 'high' and selector == 'correlation'").measure.iloc[0]
+        'F1'
     """
-    ranking = ranking_table.rank_measures(*_tokens_and_targets(measures, labels, features), ranking_table.FEWEST_TOKENS)
-    if ranking.empty:
-        raise InputError(f"labels: no feature has {ranking_table.FEWEST_TOKENS} tokens in each of its two classes.")
-    return ranking
+    check_whole(1, min_class_size=min_class_size)
+    tokens, system = _tokens_and_classes(measures, labels, features, phones)
+    table = ranking_table.rank_measures(tokens, system.targets(), min_class_size)
+    if table.empty:
+        raise InputError(f"labels: no feature has {min_class_size} tokens in each of its two classes.")
+    return table
+
+
+def _several(name: str, values: Any) -> tuple[Any, ...]:
+    """Return one value, or a list of them, as a tuple without repeats."""
+    values = tuple(dict.fromkeys(values if pd.api.types.is_list_like(values) else [values]))
+    if not values:
+        raise InputError(f"{name}: is empty. Give at least one, or leave it out.")
+    return values
+
+
+def _seeded(name: str, estimator: Any, seed: int) -> Any:
+    """Return a copy of a caller's classifier, with our seed wherever it has none."""
+    if not isinstance(estimator, BaseEstimator) or not is_classifier(estimator):
+        raise InputError(f'classifiers: "{name}" is not a scikit-learn classifier, such as RandomForestClassifier().')
+    unset = [key for key, value in estimator.get_params().items() if key.endswith("random_state") and value is None]
+    return clone(estimator).set_params(**dict.fromkeys(unset, seed))
+
+
+def _grid(classifiers: Any, selectors: Any, sizes: Any, seed: int) -> Grid:
+    """Return the grid that a caller asks for. None stands for the default of each of its three parts."""
+    if isinstance(classifiers, BaseEstimator):
+        classifiers = {type(classifiers).__name__: classifiers}
+    given = classifiers if isinstance(classifiers, Mapping) else {}
+    estimators = {name: _seeded(name, estimator, seed) for name, estimator in given.items()}
+    names = _several("classifiers", FROM_ONE.classifiers if classifiers is None else classifiers)
+    selectors = _several("selectors", FROM_ONE.selectors if selectors is None else selectors)
+    sizes = [ALL if size == "all" else size for size in _several("sizes", FROM_ONE.sizes if sizes is None else sizes)]
+    for name in () if estimators else names:
+        check_choice("classifiers", name, CLASSIFIERS)
+    for selector in selectors:
+        check_choice("selectors", selector, ranking.SELECTORS)
+    for size in sizes:
+        check_whole(1, sizes=size)
+    return Grid(selectors, tuple(sizes), names, estimators)
 
 
 def classify(
@@ -124,36 +105,91 @@ def classify(
     labels: pd.DataFrame,
     split: Literal["stratified", "speaker", "text", "phone"] | None = None,
     *,
+    classifiers: Mapping[str, Any] | Sequence[str] | None = None,
+    selectors: Sequence[str] | None = None,
+    sizes: Sequence[int | Literal["all"]] | None = None,
     features: Features = None,
+    phones: Collection[str] | None = None,
     folds: int = 10,
+    assignments: int = 1999,
     resamples: int = 1000,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """Recognise each feature in held-out tokens, from the best 1, 3 and 15 measures and from all. See "Classification".
+    """Recognise each feature in held-out tokens, from the best few measures and from all. See "Classification".
 
     Args:
         measures: One row per token. A missing value gets the mean of its training fold.
         labels: The same rows, with ``phone``, and optionally ``speaker`` and ``text``.
         split: What is held out: ``"speaker"``, ``"text"``, ``"phone"``, or ``"stratified"`` for random tokens. By
-            default the speaker, if several are known.
+            default the speaker, if several are known. ``"phone"`` trains thousands of classifiers, and so always takes
+            a linear discriminant on the 15 best measures.
+        classifiers: Any of ``"c45"``, ``"svm"`` and ``"svm-weighted"``, and by default all three. Or a dict of
+            scikit-learn classifiers by name. They get the measures unscaled, so put any scaler in a pipeline. One
+            without a ``random_state`` gets `seed`.
+        selectors: How each training fold ranks the measures: any of ``"correlation"`` (the default), ``"oner"``,
+            ``"residual"`` and ``"pca"``.
+        sizes: How many of the best measures a classifier gets. By default ``[1, 3, 15, "all"]``.
         features: As for `rank`.
+        phones: As for `rank`.
         folds: Of the cross-validation.
-        resamples: Of the speakers, for the intervals.
+        assignments: For held-out phones: the most arbitrary classes that a feature is compared with.
+        resamples: Of the speakers, for the intervals. 0 is none.
         seed: For the folds and the resamples.
 
     Returns:
-        The columns of ``classification.csv``. Read ``balanced_accuracy`` for the ``classifier`` ``"svm-weighted"``.
-        ``chosen`` names the measures that most folds used.
+        The columns of ``classification.csv``. Read ``balanced_accuracy``, and among our classifiers that of
+        ``"svm-weighted"``. ``chosen`` names the measures that most folds used.
+
+    Example:
+        >>> from sklearn.ensemble import RandomForestClassifier
+        >>> measures, labels = helpers.read_tokens("vowels.Table")
+        >>> forest = {"forest": RandomForestClassifier(20)}
+        >>> results = helpers.classify(measures, labels, classifiers=forest, sizes=["all"], folds=3)
+        >>> results.set_index("feature").loc["high", ["classifier", "split"]].tolist()
+        ['forest', 'speaker']
     """
-    tokens, targets = _tokens_and_targets(measures, labels, features)
+    check_whole(2, folds=folds)
+    check_whole(assignments=assignments, resamples=resamples, seed=seed)
+    grid = _grid(classifiers, selectors, sizes, seed)
+    tokens, system = _tokens_and_classes(measures, labels, features, phones)
     if split in (None, "speaker"):
         checked_speakers(tokens.index.to_frame())
     split = split or ("speaker" if count_known(tokens) > 1 else "stratified")
-    if split not in SPLITS or folds < 2 or resamples < 0:
-        raise InputError(f"split must be one of {', '.join(SPLITS)}, folds at least 2, and resamples at least 0.")
+    check_choice("split", split, SPLITS)
     if split in ("speaker", "text") and count_known(tokens, split) < 2:
         raise InputError(f'labels: needs a {split} in every row, and two or more in all. Or pass split="stratified".')
     options = {"folds": folds, "resamples": resamples, "seed": seed}
-    if split == "phone":
-        return unseen_phones.hold_out_phones(tokens, targets, **options)[0]
-    return classification.cross_validate(tokens, targets, classification.FROM_ONE, split=split, **options)
+    if split != "phone":
+        return classification.cross_validate(tokens, system.targets(), grid, split=split, **options)
+    if any(option is not None for option in (classifiers, selectors, sizes)):
+        raise InputError('split: "phone" has its own classifier. Leave out classifiers, selectors and sizes.')
+    return unseen_phones.hold_out_phones(tokens, system.held_out_targets(), assignments=assignments, **options)[0]
+
+
+def phone_recalls(
+    measures: pd.DataFrame,
+    labels: pd.DataFrame,
+    *,
+    features: Features = None,
+    phones: Collection[str] | None = None,
+    min_class_size: int = 10,
+) -> pd.DataFrame:
+    """Find how often each phone gets its right class from a classifier that has never heard it.
+
+    These are the recalls behind ``classify(..., split="phone")``. See "A feature, or a list of phones?".
+
+    Args:
+        measures: As for `rank`, like the other arguments.
+
+    Returns:
+        The columns of ``recalls.csv``: ``group``, ``feature``, ``phone``, ``has_feature`` and ``recall``.
+
+    Example:
+        >>> recalls = helpers.phone_recalls(*helpers.load_tokens("emodb"), features="kisler2013")
+        >>> recalls.query("group == 'all consonants' and feature == 'nasal' and has_feature").phone.tolist()
+        ['m', 'n', 'ŋ']
+    """
+    check_whole(1, min_class_size=min_class_size)
+    tokens, system = _tokens_and_classes(measures, labels, features, phones)
+    options = {"assignments": 0, "folds": min_class_size, "resamples": 0}
+    return unseen_phones.hold_out_phones(tokens, system.held_out_targets(), **options)[1]

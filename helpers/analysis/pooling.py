@@ -6,15 +6,19 @@ languages share their rotations, as far as they share their pairs.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from helpers.analysis import caveats, rotations, significance
+from helpers.analysis import caveats, origins, rotations, scores, significance
 from helpers.analysis.minimal_pairs import letters_of, pair_names
+from helpers.analysis.orientation import chosen_pairs
 from helpers.analysis.significance import ABOVE, ALPHA, MIN_PAIRS
 from helpers.analysis.spaces import Space
+from helpers.errors import InputError, check_whole, some
 
 MIN_FAMILIES = 5
 KEYS = ["representation", "contrast"]
@@ -63,6 +67,15 @@ def shared_null(
     return chance
 
 
+def for_pooling(table: pd.DataFrame, space: Space, scrambled: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """Return the rows of one language that have a score, with the two further columns that `pooled` needs."""
+    table = table.assign(
+        products=table.contrast.map(partial(products_of, space)),
+        scrambled=list(space.consistency_in(scrambled).to_numpy().T),
+    )
+    return table.dropna(subset="consistency")
+
+
 def _over_families(rows: pd.DataFrame) -> dict[str, object]:
     """Return what describes one model and contrast, from its row in each language."""
     weights = family_weights(rows.language_family)
@@ -96,3 +109,40 @@ def pooled(rows: pd.DataFrame, families: pd.Series, *, permutations: int, seed: 
     table = table.join(significance.rotation_tests(observed, tested_together, chance, permutations, seed))
     notes = np.where(is_testable, "", f"a test needs {MIN_FAMILIES} families and {MIN_PAIRS} pairs")
     return caveats.against_scrambled(table.assign(note=notes))
+
+
+def pool(
+    vectors: Mapping[str, pd.DataFrame], families: Mapping[str, str], permutations: int = 0, seed: int = 0
+) -> pd.DataFrame:
+    """Test each contrast of the IPA chart over many lexicons at once. See "Do features show in every lexicon?".
+
+    Args:
+        vectors: By language, the unchanged table of one model from `lexicon_vectors`: factors, pmi or tier.
+        families: Each language's family, as a dict or a Series. Every family weighs the same, and a test needs five.
+        permutations: Rotations, which the languages share. 0 is no test, and the book takes 1,999.
+        seed: For the rotations and the scrambled lexicons.
+
+    Returns:
+        The columns of ``languages.csv``, with one row per contrast.
+
+    Example:
+        >>> families = helpers.load_languages().family.drop_duplicates().head(5)
+        >>> vectors = {source: helpers.load_vectors(source, "lexicon-factors") for source in families.index}
+        >>> helpers.pool(vectors, families, permutations=199).set_index("contrast").families["voice"].item()
+        5
+    """
+    check_whole(permutations=permutations, seed=seed)
+    family_of, tables = pd.Series(families).dropna(), []
+    if absent := [language for language in vectors if language not in family_of.index]:
+        raise InputError(f"families: gives none for {some(absent)}.")
+    for language, own in vectors.items():
+        name, model = min(origins.weighted_by(own)), origins.model_of(own)
+        if not model or not (scrambled := model.scrambled(seed)):
+            raise InputError(f"vectors: {language} is not an unchanged table of the model factors, pmi or tier.")
+        if len((oriented := chosen_pairs(list(own.index), None)).contrasts):
+            options: dict[str, Any] = {"permutations": permutations, "shuffles": 0, "seed": seed, "scaling": "none"}
+            table = scores.score_table({name: own}, oriented, scrambled={name: scrambled}, **options)
+            tables.append(for_pooling(table, Space(own, oriented.contrasts, "none"), scrambled).assign(source=language))
+    if len({name for table in tables for name in table.representation}) != 1:
+        raise InputError("vectors: expected tables of one model, of which at least one has a contrast.")
+    return pooled(pd.concat(tables, ignore_index=True), family_of, permutations=permutations, seed=seed)

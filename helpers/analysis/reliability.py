@@ -9,7 +9,6 @@ from typing import NamedTuple
 import pandas as pd
 
 from helpers.analysis.minimal_pairs import in_inventory, without_references
-from helpers.fingerprints import fingerprint
 
 
 class Estimate(NamedTuple):
@@ -30,10 +29,3 @@ def z_scored(means: pd.DataFrame, noise: pd.Series) -> Estimate:
     """From means, and their noise as `Totals.noise` gives it."""
     varying = means.loc[:, means.max() > means.min()]
     return Estimate(varying / varying.std(ddof=0), noise)
-
-
-def recorded(means: pd.DataFrame) -> Estimate | None:
-    """From what `Totals.frequent_means` recorded, unless the table has been changed since."""
-    record = means.attrs.get("noise", {})
-    is_current = record.get("of") == fingerprint(means.sort_index().to_numpy())
-    return z_scored(means, pd.Series(record["by phone"])) if is_current else None

@@ -3,9 +3,7 @@
 The verdict rests on the rotation test of consistency. The paper's score, ``auc``, and its shuffles only describe.
 """
 
-import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,14 +11,17 @@ import numpy as np
 import pandas as pd
 
 from helpers import parallel
-from helpers.analysis import caveats, freps, reliability, significance
-from helpers.analysis.feature_systems import FeatureSystem
-from helpers.analysis.minimal_pairs import checked_contrasts, group_of, pair_names, pairs_of, without_references
-from helpers.analysis.orientation import Oriented, for_inventory
-from helpers.analysis.spaces import Origin, Space, Vectors
-from helpers.errors import InputError, some
-from helpers.phones import normal_form
+from helpers.analysis import caveats, freps, intervals, significance
+from helpers.analysis.minimal_pairs import CONSONANTS, VOWELS, group_of, pair_names, pairs_of, without_references
+from helpers.analysis.orientation import Oriented
+from helpers.analysis.spaces import Space, Vectors
 
+ALIGNMENT_COLUMNS = [
+    *("representation", "contrast", "auc", "null_mean", "p_value", "p_holm", "ci_low", "ci_high", "verdict"),
+    *("null_low", "null_high", "p_below", "shuffles", "pairs", "reference_pairs", "family", "note", "consistency"),
+    *("consistency_low", "consistency_high", "chance_mean", "chance_low", "chance_high", "rotations", "reliability"),
+    *("p_above", "minimal_pairs", "scrambled_high", "excess", "wrong_partners", "group"),
+]
 SHUFFLE_COLUMNS = ["null_mean", "null_low", "null_high", "p_above", "p_below", "shuffles"]
 
 
@@ -74,85 +75,42 @@ def score_table(
     return table[[*leading, *table.columns.drop([*leading, "note"]), "note"]]
 
 
-def score_vectors(members: Mapping[Any, Vectors], oriented: Oriented, *, seed: int, **options: Any) -> pd.DataFrame:
-    """`score_table`, with all that each member knows of itself."""
-    return score_table(
-        {name: vectors.table() for name, vectors in members.items()},
+def score_vectors(
+    tables: Mapping[Any, pd.DataFrame],
+    models: Mapping[Any, Vectors],
+    oriented: Oriented,
+    *,
+    seed: int,
+    scaling: freps.Scaling,
+    resamples: int,
+    scrambled: bool = True,
+    **options: Any,
+) -> pd.DataFrame:
+    """Return `score_table`, with the reliability, the scrambled control and the intervals that the models can give."""
+    table = score_table(
+        tables,
         oriented,
-        {name: vectors.estimate().reliability(oriented.contrasts) for name, vectors in members.items()},
-        scrambled={name: vectors.scrambled(seed) for name, vectors in members.items()},
+        {name: model.estimate().reliability(oriented.contrasts) for name, model in models.items()},
+        scrambled={name: model.scrambled(seed) for name, model in models.items() if scrambled},
         seed=seed,
+        scaling=scaling,
         **options,
     )
+    table[intervals.COLUMNS] = np.nan
+    for name, model in models.items():
+        if resamples and (data := model.by_speakers()) and significance.has_interval(data.speakers, resamples):
+            limits = intervals.speaker_intervals(
+                data, oriented.contrasts, resamples=resamples, seed=seed, scaling=scaling
+            )
+            is_own = table.representation == name
+            table.loc[is_own, intervals.COLUMNS] = limits.reindex(table.contrast[is_own]).to_numpy()
+    return table
 
 
-def _origin(vectors: pd.DataFrame) -> Origin | None:
-    """The model that gave a table, if all that has happened to the table since is a choice of rows."""
-    origin = vectors.attrs.get("origin")
-    if origin is None or not vectors.equals(origin.vectors.table().reindex(vectors.index)):
-        return None
-    return replace(origin, vectors=replace(origin.vectors, kept=list(vectors.index)))
-
-
-def alignment(
-    vectors: pd.DataFrame,
-    contrasts: pd.DataFrame | None = None,
-    permutations: int = 0,
-    seed: int = 0,
-    *,
-    scaling: freps.Scaling | None = None,
-    features: pd.DataFrame | None = None,
-) -> pd.DataFrame:
-    """Score how well each contrast keeps one direction in the vectors. See the chapter "Alignment".
-
-    Args:
-        vectors: One row per phone, indexed by IPA. Every row takes part in the scaling.
-        contrasts: Pairs as ``contrast, first, second`` and optionally ``role``, as from `read_contrasts` or
-            `derive_contrasts`. By default they are chosen for the inventory, as in a build.
-        permutations: Rotations for the test of consistency, and shuffles for the band of ``auc``. 0 is no test.
-        seed: For the rotations and shuffles.
-        scaling: ``"zscore"``, ``"none"`` or ``"whiten"``. By default ``"zscore"``, but the rows of
-            `lexicon_vectors` are weighted already.
-        features: A table from `read_features`. It gives the default contrasts, and the order within a pair.
-
-    Returns:
-        One row per contrast, with ``consistency``, ``wrong_partners``, ``p_value``, ``p_holm``, ``verdict``, the
-        paper's ``auc``, the ``minimal_pairs`` that were used, and the other columns of ``alignment.csv`` except the
-        intervals. The verdict is ``above chance``, ``not above chance`` or ``not testable``, with any reason in
-        ``note``. Holm's correction is over each ``group`` of contrasts: consonants, and vowels.
-        ``reliability`` is known for the unchanged output of `filterbank_vectors` and `read_vectors`.
-        Rows from `lexicon_vectors` are set against scrambled lexicons as in a build.
-        Twins are dropped. A score then needs two pairs, and a test three. A warning names any phones that the default
-        contrasts leave out for want of features.
-    """
-    origin = _origin(vectors)
-    scaling = scaling or (origin.scaling if origin else "zscore")
-    vectors = vectors.rename(index=lambda phone: normal_form(str(phone)) or str(phone))
-    if vectors.index.has_duplicates:
-        raise InputError(f"vectors: {some(vectors.index[vectors.index.duplicated()])} has several rows. Average them.")
-    if vectors.empty or not np.isfinite(vectors.apply(pd.to_numeric, errors="coerce").to_numpy(float)).all():
-        raise InputError("vectors: expected one row per phone, with the phone as the index and a number in every cell.")
-    if scaling not in ("zscore", "none", "whiten") or permutations < 0:
-        raise InputError("scaling must be zscore, none or whiten, and permutations must not be negative.")
-    oriented, phones = for_inventory(list(vectors.index), checked_contrasts(contrasts), features), list(vectors.index)
-    uncovered = FeatureSystem.choose(phones, features).uncovered if contrasts is None else []
-    remedy = f"There are no features for {some(uncovered, 30)}: pass features, or contrasts." if uncovered else ""
-    if oriented.contrasts.empty:
-        if rare := vectors.attrs.get("too few tokens"):
-            remedy = f"Too few tokens left out {some(rare, 30)}: lower min_tokens. {remedy}"
-        raise InputError(
-            f"contrasts: no two pairs differ alike among {some(phones, 30)}. {remedy or 'Pass contrasts.'}"
-        )
-    if uncovered:
-        warnings.warn(f"Some phones are in no contrast. {remedy}", stacklevel=2)
-    options: dict[str, Any] = {"permutations": permutations, "seed": seed, "scaling": scaling}
-    if origin:
-        table = score_vectors({"": origin.vectors}, oriented, **options)
-    else:
-        estimate = reliability.recorded(vectors)
-        known = {"": estimate.reliability(oriented.contrasts)} if estimate else None
-        table = score_table({"": vectors}, oriented, known, **options)
-    return table.drop(columns="representation")
+def in_family(table: pd.DataFrame, family: str) -> pd.DataFrame:
+    """Return the scores as rows of ``alignment.csv``. The contrasts of vowels are a family of tests of their own."""
+    families = table.group.map({CONSONANTS: family, VOWELS: f"{family} (vowels)"})
+    return table.assign(family=families).reindex(columns=ALIGNMENT_COLUMNS)
 
 
 def leave_one_out(vectors: pd.DataFrame, contrasts: pd.DataFrame, scaling: freps.Scaling = "zscore") -> pd.DataFrame:

@@ -1,7 +1,6 @@
 """A representation that is scaled and ready to be scored on a set of contrasts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import permutations
 from typing import Any, Protocol
@@ -24,6 +23,9 @@ class Vectors(Protocol):
     def table(self) -> pd.DataFrame:
         """Return one row per phone."""
 
+    def only(self, phones: list[str]) -> "Vectors":
+        """Return the same model, with the rows of these phones alone in its table."""
+
     def by_speakers(self) -> BySpeakers | None:
         """Return the means to weigh the speakers anew, where they are known."""
 
@@ -32,17 +34,6 @@ class Vectors(Protocol):
 
     def scrambled(self, seed: int) -> list[pd.DataFrame]:
         """Return vectors from data that keep only each phone's frequency, or none if that gives no direction."""
-
-
-@dataclass(frozen=True, eq=False)
-class Origin:
-    """The model behind a table, kept in its ``attrs`` so that `helpers.alignment` can ask it for more."""
-
-    vectors: Vectors
-    scaling: freps.Scaling
-
-    def __deepcopy__(self, memo: object) -> "Origin":
-        return self  # pandas copies attrs at every step
 
 
 @cache

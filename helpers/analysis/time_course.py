@@ -16,8 +16,13 @@ from helpers.analysis.classification import (
     why_untestable,
 )
 from helpers.analysis.feature_systems import Targets
+from helpers.analysis.freps import Scaling
+from helpers.analysis.own_vectors import alignment
+from helpers.analysis.scores import ALIGNMENT_COLUMNS, in_family
+from helpers.analysis.token_checks import as_tokens, checked
+from helpers.errors import InputError, check_whole, some
 from helpers.phones import is_stop
-from helpers.totals import count_known
+from helpers.totals import count_known, only, scaling_set
 
 # Where the measures are taken: a share of the segment, and seconds from there.
 POINTS = {
@@ -123,11 +128,87 @@ def _one_feature(tokens: pd.DataFrame, y: np.ndarray, folds: int, resamples: int
     return rows
 
 
-def classify(tokens: pd.DataFrame, classes: Targets, *, folds: int, resamples: int, seed: int) -> pd.DataFrame:
-    """Each feature at each point, at all together with the duration, and likewise with its classes shuffled."""
+def _checked_tokens(measures: pd.DataFrame, labels: pd.DataFrame) -> pd.DataFrame:
+    tokens = as_tokens(*checked(measures, labels))
+    if (
+        "duration" not in tokens
+        or any(measures_at(tokens, point).empty for point in POINTS)
+        or tokens.isna().any(axis=None)
+    ):
+        raise InputError(
+            f"measures: expected a duration, and columns named like 50%:F0 for each of the points {some(POINTS)}, "
+            'without missing values. A dataset gives them as tokens("time").'
+        )
+    return tokens
+
+
+def classify_over_time(
+    measures: pd.DataFrame, labels: pd.DataFrame, *, folds: int = 10, resamples: int = 1000, seed: int = 0
+) -> pd.DataFrame:
+    """Recognise the features of stops and diphthongs at each of six points in time. See "When is a feature heard?".
+
+    A linear discriminant is tested on new speakers where several are known. A class needs 30 tokens.
+
+    Args:
+        measures: One row per token, as from ``tokens("time")`` of a `Dataset`.
+        labels: The same rows, with ``phone`` and optionally ``speaker``.
+        folds: Of the cross-validation.
+        resamples: Of the speakers, for the intervals. 0 is none.
+        seed: For the folds, the resamples and the shuffled classes.
+
+    Returns:
+        The columns of ``time-classification.csv``, with one row per ``feature`` and ``point``.
+
+    Example:
+        >>> measures, labels = helpers.load_tokens("librispeech", "time")
+        >>> helpers.classify_over_time(measures, labels, folds=2).point.unique().tolist()
+        ['20 ms before', '20%', '50%', '80%', 'end', '20 ms after', '50% and duration', 'all', 'all, shuffled']
+    """
+    check_whole(2, folds=folds)
+    check_whole(resamples=resamples, seed=seed)
+    tokens = _checked_tokens(measures, labels)
+    classes = targets(tokens.index.unique("phone"))
     chosen = (classes_of(tokens, sides) for sides in classes.values())
     tasks = ((tokens.iloc[rows], y, folds, resamples, seed) for rows, y in chosen)
     finished = zip(parallel.run(_one_feature, tasks, len(classes), "Classifying over time"), classes, strict=True)
     return pd.DataFrame(
         [{"group": group, "feature": feature, **row} for rows, (group, feature) in finished for row in rows]
     )
+
+
+def alignment_over_time(
+    measures: pd.DataFrame,
+    labels: pd.DataFrame,
+    permutations: int = 0,
+    seed: int = 0,
+    *,
+    scaling: Scaling = "zscore",
+    resamples: int = 1000,
+    min_tokens: int | None = None,
+) -> pd.DataFrame:
+    """Score the contrasts among stops and diphthongs at each of six points in time. See "When is a feature heard?".
+
+    Args:
+        measures: As for `classify_over_time`.
+        labels: The same rows. The other arguments are those of `alignment`.
+
+    Returns:
+        The columns of ``time-alignment.csv``. Each point is a ``representation``, and all are one family of tests.
+        There are no rows if no contrast has two pairs.
+
+    Example:
+        >>> scores = helpers.alignment_over_time(*helpers.load_tokens("librispeech", "time"), resamples=0)
+        >>> scores.query("contrast == 'voice'").set_index("representation").consistency.idxmax()
+        ''
+    """
+    tokens = _checked_tokens(measures, labels)
+    phones = scaling_set(tokens.groupby("phone").size(), min_tokens)
+    if (pairs := contrasts(phones)).empty:
+        return pd.DataFrame(columns=ALIGNMENT_COLUMNS)
+    tokens = only(tokens, phones)
+    labels, tokens = tokens.index.to_frame(index=False), tokens.reset_index(drop=True)
+    points = {point: measures_at(tokens, point) for point in POINTS}
+    scores = alignment(
+        points, pairs, permutations, seed, labels=labels, scaling=scaling, resamples=resamples, min_tokens=1
+    )
+    return in_family(scores, "time")

@@ -14,6 +14,7 @@ from helpers.reading.audio import RATE
 from helpers.reading.corpus import Corpus, checked_corpus
 
 MOMENTS = ["centre_of_gravity", "spectral_sd", "spectral_skewness", "spectral_kurtosis"]
+NAMES = ["duration", "voiced_share", *MOMENTS, "closure_duration", "release_duration"]
 STEP = 0.005  # seconds between the frames that are judged voiced or not
 SILENT = 0.03  # of the peak within a second to either side. A fainter frame is not voiced, as in Praat
 _SHORTEST = RATE // 500  # samples. With under 2 ms there is no spectrum to speak of
@@ -75,5 +76,13 @@ def phonetic_cues(corpus: Corpus) -> pd.DataFrame:
     The columns are ``duration`` in seconds; ``voiced_share`` from 0 to 1; ``centre_of_gravity`` and ``spectral_sd``
     in Hz; ``spectral_skewness`` and ``spectral_kurtosis``; and, where the labels mark a stop's release,
     ``closure_duration`` and ``release_duration`` in seconds.
+
+    The release runs from the burst to the end of the stop's label. It is the voice onset time (VOT) where that label
+    ends as voicing begins, as it usually does before a vowel. Unlike VOT it is never negative.
+
+    Example:
+        >>> stops = helpers.read_corpus("my-corpus").select(phone="stop")
+        >>> helpers.phonetic_cues(stops).duration.median().item()
+        0.12
     """
     return cues_of(corpus, checked_corpus(corpus).segments)

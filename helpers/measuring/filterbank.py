@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from helpers.analysis.origins import frequent_means
 from helpers.errors import InputError, some
 from helpers.measuring import spectra
 from helpers.measuring.pieces import Segments, per_speaker
@@ -76,7 +77,7 @@ def filterbank_vectors(
     filterbank = Filterbank(mel_bands, frames, float(window), stop_anchor)
     filterbank.check(corpus)
     measured = per_speaker(corpus, filterbank)
-    means = measured.frequent_means(min_tokens)
+    means = frequent_means(measured, min_tokens)
     if rare := [f"{phone} ({count})" for phone, count in measured.counts.drop(means.index).items()]:
         warnings.warn(f"Left out for too few tokens: {some(rare, 30)}. Lower min_tokens to keep them.", stacklevel=2)
     return means

@@ -84,7 +84,7 @@ def _pronounced(labels: Sequence[str], readings: Readings, skipped: Skipped) -> 
     return tuple(phone for run in runs for phone in run if phone != WORD_BOUNDARY)
 
 
-def read_lexicon(
+def read_words(
     path: Path, alphabet: str | Path | None = None, likely: alphabets.Alphabet | None = None
 ) -> tuple[list[Word], Skipped, alphabets.Alphabet]:
     """Each word once, in its first pronunciation; what was left out; and the alphabet."""

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from helpers.analysis.origins import frequent_means
 from helpers.errors import InputError
 from helpers.reading import alphabets, dimensions, recognition, selection, vector_files
 from helpers.reading.metadata import with_metadata
@@ -99,7 +100,7 @@ def read_vectors(
     """
     table = read_table(Path(path).expanduser(), alphabet, columns=_as_list(columns))
     totals, skipped = table.totals(), table.skipped
-    means = totals.frequent_means(min_tokens)
+    means = frequent_means(totals, min_tokens)
     skipped.update({("too few tokens", phone): count for phone, count in totals.counts.drop(means.index).items()})
     if skipped:
         warnings.warn(f"{path}: left out {skipped.in_words()}", stacklevel=2)

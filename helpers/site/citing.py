@@ -40,7 +40,8 @@ def configure(_: Any, config: Any) -> None:
 
 
 def add_footer(app: Any, page: str, template: str, context: dict[str, Any], doctree: Any) -> None:
-    targets = {"How to cite": context["pathto"]("book/citing"), "How to run": context["pathto"]("book/manual/running")}
+    pages = {"How to cite": "book/citing", "How to run": "book/manual/running"}  # a report has no manual
+    targets = {text: context["pathto"](name) for text, name in pages.items() if name in app.env.found_docs}
     targets["Source code"] = repository()
     anchors = [f'<a href="{html.escape(address)}">{text}</a>' for text, address in targets.items() if address]
     context["theme_extra_footer"] = " · ".join([f"frepbook {app.config.version}", *anchors])

@@ -61,7 +61,7 @@ def _link_names(app: Sphinx, doctree: nodes.document, page: str) -> None:
 
 
 def _link_chapters(app: Sphinx, doctree: nodes.document, page: str) -> None:
-    """A docstring names a chapter in quotes, and not by a link, because a book on a user's data may lack it."""
+    """A docstring names a chapter in quotes, which read well in `help` too. On the site they become links."""
     titled = {f'"{title.astext()}"': (name, "") for name, title in app.env.titles.items()}
 
     def linked(quote: str) -> nodes.Node:

@@ -11,10 +11,11 @@ from helpers.site import citing
 from helpers.wording import without_links
 
 HOW_TO_RUN = """\
-*This is a chapter of **frepbook {version}**, with the results of one run. {code} To run it again, you need Python \
+*This is a page from **frepbook {version}**, with the results of one run. {code} To run it again, you need Python \
 3.11 or later. In the folder of the code, `make lab` installs all that is needed and opens JupyterLab. Without \
 make, run `pip install ".[lab]"` and then `jupyter lab`. Drag this file into its list of files and open it. Change \
-any parameter in the first cell of code, and run all cells. If that cell names files, check their paths.*"""
+any parameter in the first cell of code, and run all cells. If that cell names files, check their paths. \
+A site shows … for a value that could name a speaker, so fill that in.*"""
 
 
 def _cited(app: Sphinx, key: str, in_brackets: bool) -> str:

@@ -19,7 +19,9 @@ from matplotlib.figure import Figure
 
 from helpers.analysis.significance import ABOVE, MIN_PAIRS, NOT_ABOVE, NOT_TESTABLE
 from helpers.site import images
-from helpers.site.results import to_csv
+from helpers.site.csv_files import to_csv
+from helpers.wording import capital as capital
+from helpers.wording import counted as counted
 from helpers.wording import figures as figures
 from helpers.wording import how_many as how_many
 from helpers.wording import p_text as p_text
@@ -28,6 +30,7 @@ from helpers.wording import span as span
 from helpers.wording import without_links
 
 _times_shown: Counter[tuple[str, str]] = Counter()
+_prefix = [""]  # of the names of figures and tables, which sets those of a report's datasets apart
 _CSV = "text/csv;charset=utf-8"
 _MARKDOWN = MarkdownIt()
 
@@ -73,11 +76,12 @@ def findings(rows: pd.DataFrame) -> str:
 def _numbered(kind: str, name: str) -> str:
     """A figure or table that is shown for several datasets has a number after its name from the second on."""
     _times_shown[kind, name] += 1
-    return name if _times_shown[kind, name] == 1 else f"{name}-{_times_shown[kind, name]}"
+    return _prefix[0] + (name if _times_shown[kind, name] == 1 else f"{name}-{_times_shown[kind, name]}")
 
 
-def number_anew() -> None:
+def number_anew(prefix: str = "") -> None:
     _times_shown.clear()
+    _prefix[0] = prefix
 
 
 def _in_html(markdown: str) -> str:

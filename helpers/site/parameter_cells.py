@@ -5,12 +5,15 @@ After a change to a declaration, ``python -m helpers.site.parameter_cells`` writ
 
 import ast
 import json
+import pprint
 import re
-from collections.abc import Mapping
-from pathlib import PurePath
+from collections.abc import Callable, Mapping
+from copy import deepcopy
 from typing import Any
 
-from helpers.parameters import NAMES_OR_PATHS, PATHS, Parameters
+from nbformat import NotebookNode
+
+from helpers.parameters import Parameters
 from helpers.paths import ROOT
 
 HEADING = "# Parameters"  # papermill starts the cell that it injects with the same line
@@ -32,14 +35,33 @@ def rewritten(cell: str, values: Mapping[str, Any]) -> str:
     return "\n".join(lines)
 
 
-def without_folders(values: Any, name: str = "") -> Any:
-    """Parameters as a published page shows them: each absolute path is cut down to its last name."""
-    if isinstance(values, dict):
-        return {key: without_folders(value, key) for key, value in values.items()}
-    if isinstance(values, list):
-        return [without_folders(value, name) for value in values]
-    is_path = name in (*PATHS, *NAMES_OR_PATHS) and isinstance(values, str) and PurePath(values).is_absolute()
-    return PurePath(values).name if is_path else values
+def _cell_of(notebook: NotebookNode) -> NotebookNode | None:
+    return next((cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", [])), None)
+
+
+def declared_in(notebook: NotebookNode) -> list[str]:
+    """Return the names of a notebook's parameters."""
+    return assigned_names(cell.source) if (cell := _cell_of(notebook)) else []
+
+
+def filled_in(cell: str, values: Mapping[str, Any]) -> str:
+    """Return the cell of a report's page with these values. Its comments stay."""
+    lines = [HEADING]
+    for name, comment in re.findall(r"(?m)^(\w+) = .*  (# .*)$", cell):
+        literal = pprint.pformat(values[name], width=72, sort_dicts=False).replace("\n", "\n" + " " * (len(name) + 3))
+        assignment = f"{name} = {literal}"
+        lines += [f"{assignment}  {comment}"] if len(assignment + comment) < 84 else [comment, assignment]
+    return "\n".join(lines)
+
+
+def with_parameters(
+    notebook: NotebookNode, values: Mapping[str, Any], write: Callable[[str, Mapping[str, Any]], str] = rewritten
+) -> NotebookNode:
+    """Return a copy whose parameters cell has these values, where a reader sees them."""
+    notebook = deepcopy(notebook)
+    if cell := _cell_of(notebook):
+        cell.source = write(cell.source, values)
+    return notebook
 
 
 def refreshed(chapter: str) -> str:

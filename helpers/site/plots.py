@@ -3,7 +3,7 @@
 import math
 import textwrap
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -16,7 +16,8 @@ from sklearn.metrics import roc_curve
 
 from helpers.analysis import freps
 from helpers.analysis.minimal_pairs import Pair
-from helpers.site.style import BAND, GREY, INK, line
+from helpers.errors import InputError, check_choice, some
+from helpers.site.style import BAND, GREY, INK, colour
 from helpers.study.representations import Representation
 
 WIDTH = 7.6  # inches
@@ -24,6 +25,23 @@ WIDTH = 7.6  # inches
 
 def wrap(text: object, width: int = 26) -> str:
     return textwrap.fill(str(text), width, max_lines=3, placeholder="…")
+
+
+def checked_rows(table: pd.DataFrame, needed: list[str], by: str | None, maker: str) -> pd.DataFrame:
+    """Return the rows of a caller's results that have a value to draw, in the last of the `needed` columns."""
+    if not isinstance(table, pd.DataFrame) or not set(needed) <= set(table) or table[needed[-1]].isna().all():
+        raise InputError(f"table: expected rows with {some(needed)}, as {maker} returns them.")
+    if by is not None:
+        check_choice("by", by, list(table.columns))
+    return table.dropna(subset=needed[-1]).reset_index(drop=True)
+
+
+def titles(rows: pd.DataFrame, wordings: Mapping[str, Callable[[Any], str]]) -> pd.Series:
+    """Return a panel's title for each row, from those of these columns that vary, or else from the first."""
+    present = [name for name in wordings if name in rows]
+    varying = [name for name in present if rows[name].nunique() > 1] or present[:1]
+    words = [rows[name].map(wordings[name], na_action="ignore").fillna("") for name in varying]
+    return pd.Series([", ".join(filter(None, own)) for own in zip(*words, strict=True)], rows.index)
 
 
 def panels(titles: Iterable[str], across: int = 3, height: float = 2.4, **shared: Any) -> tuple[Figure, list[Axes]]:
@@ -131,5 +149,5 @@ def roc(
         if len(within) and len(between):
             is_within = np.arange(len(within) + len(between)) < len(within)
             curve = roc_curve(is_within, np.r_[within, between])[:2]
-            ax.plot(*curve, **line(each), linewidth=width, label=wrap(labelled(each)), clip_on=False)
+            ax.plot(*curve, color=colour(each.name), linewidth=width, label=wrap(labelled(each)), clip_on=False)
     ax.set(xlim=(0, 1), ylim=(0, 1), aspect="equal", xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])

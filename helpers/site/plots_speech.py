@@ -9,19 +9,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from helpers.measuring import spectra
-from helpers.open_data import clip
 from helpers.reading.audio import RATE
 from helpers.reading.corpus import Corpus
 from helpers.site.plots import WIDTH, panels
 from helpers.site.style import GREY, colour
-from helpers.study.dataset import Dataset
 
 EXCERPT = 3  # seconds
-
-
-def speech_of(dataset: Dataset) -> Corpus:
-    """Audio for a worked example: a user's own, or else the sentence that comes with the book."""
-    return clip() if dataset.committed else dataset.corpus
 
 
 def _start(corpus: Corpus) -> float:

@@ -5,11 +5,12 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import redirect_stderr
 from pathlib import Path
 from typing import Any
 
+import nbformat
 import yaml
 
 from helpers.cache import Entry
@@ -17,6 +18,8 @@ from helpers.errors import BuildError
 from helpers.fingerprints import checksum
 from helpers.paths import ROOT
 from helpers.site.citing import repository
+
+Part = dict[str, Any]  # of a table of contents
 
 
 def _contents() -> dict[str, Any]:
@@ -30,21 +33,37 @@ def chapter_names() -> list[str]:
     return [Path(file).name for file in files if not file.startswith("book/")]
 
 
-def stage_book(source: Path, chapters: Collection[str]) -> dict[str, Path]:
-    """Write all of a book that has these chapters, except for them. Returns where each belongs."""
-    shutil.copytree(ROOT / "book", source / "book", copy_function=shutil.copyfile)
-    (source / "notebooks").mkdir()
-    config, toc = yaml.safe_load((ROOT / "_config.yml").read_bytes()), _contents()
-    config["execute"]["execute_notebooks"] = "off"
-    del config["sphinx"]["config"]["nb_custom_formats"]
-    toc["root"] = Path(toc["root"]).name
-    for part in toc["parts"]:
+def book_parts(chapters: Collection[str]) -> list[Part]:
+    """Return the parts of the book's table of contents, with only these of its chapters."""
+    parts = _contents()["parts"]
+    for part in parts:
         files = (chapter["file"] for chapter in part["chapters"])
         part["chapters"] = [{"file": file} for file in files if file.startswith("book/") or Path(file).name in chapters]
-    toc["parts"] = [part for part in toc["parts"] if part["chapters"]]
+    return [part for part in parts if part["chapters"]]
+
+
+def report_parts(pages: Mapping[str, list[str]]) -> list[Part]:
+    """Return the parts of a report's table of contents: one for each caption of `pages`, and then the reference."""
+    parts = [
+        {"caption": caption, "numbered": 1, "chapters": [{"file": f"notebooks/{name}"} for name in names]}
+        for caption, names in pages.items()
+    ]
+    reference = [{"file": f"book/{name}"} for name in ("glossary", "bibliography", "citing")]
+    return [*parts, {"caption": "Reference", "chapters": reference}]
+
+
+def stage_site(source: Path, notebooks: Mapping[str, nbformat.NotebookNode], parts: list[Part]) -> None:
+    """Write all that Jupyter Book needs for a site of these parts. The first notebook is its front page."""
+    shutil.copytree(ROOT / "book", source / "book", copy_function=shutil.copyfile)
+    (source / "notebooks").mkdir()
+    config, front = yaml.safe_load((ROOT / "_config.yml").read_bytes()), next(iter(notebooks))
+    config["execute"]["execute_notebooks"] = "off"
+    del config["sphinx"]["config"]["nb_custom_formats"]
+    toc = {"format": "jb-book", "root": front, "parts": parts}
     for name, content in {"_config.yml": config, "_toc.yml": toc}.items():
         (source / name).write_text(yaml.safe_dump(content), encoding="utf-8")
-    return {name: source / ("" if name == toc["root"] else "notebooks") / f"{name}.ipynb" for name in chapters}
+    for name, notebook in notebooks.items():
+        nbformat.write(notebook, source / ("" if name == front else "notebooks") / f"{name}.ipynb")
 
 
 def _files(folder: Path) -> dict[str, Path]:

@@ -6,7 +6,7 @@ Which parameters those are is noted while it runs, so nobody has to keep a list.
 
 import ast
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
@@ -19,6 +19,8 @@ from helpers.download import unregistered_files
 from helpers.fingerprints import checksum, fingerprint, stamps
 from helpers.parameters import Parameters
 from helpers.paths import DATA, ROOT
+from helpers.site.results import checksums_of
+from helpers.study.dataset import Dataset
 from helpers.study.study import Study
 
 _NAMES = frozenset(Parameters.model_fields)
@@ -56,11 +58,6 @@ class Watched(Parameters):
         with reading():  # the copy is watched too
             return super().model_copy(**options)
 
-    def for_dataset(self, name: str) -> Parameters:
-        _ = self.datasets, self.has_data  # they decide where each value comes from
-        with reading():
-            return Watched.of(super().for_dataset(name))
-
 
 def named_in(notebook: nbformat.NotebookNode) -> set[str]:
     """The parameters that its code uses as variables, also within a query."""
@@ -79,22 +76,42 @@ def _last_changes(files: list[Path]) -> list[int]:
     return [max(path.stat().st_mtime_ns, path.stat().st_ctime_ns) for path in files if path.exists()]
 
 
-class EarlierChapters:
-    """Those in the cache that were made from the same code, libraries and inputs. `record` is the ``run.json``."""
+class Snapshot:
+    """Our code and data, the libraries and the input files, as a build found them. `record` is its ``run.json``."""
 
-    def __init__(self, study: Study, record: Mapping[str, Any]) -> None:
+    def __init__(self, datasets: Iterable[Dataset], record: Mapping[str, Any]) -> None:
         ours = _our_files()
-        unpacked = [path for each in study.datasets if each.committed for path in unregistered_files(each.name)]
-        self._files = [*ours, *unpacked, *map(Path, record["inputs"])]
+        self._files = [*ours, *(path for each in datasets for path in _unpacked(each)), *map(Path, record["inputs"])]
         self._changes = _last_changes(self._files)
-        self._values = study.parameters.as_json() | {"jobs": 1, "scheduler": None}
         self.software = fingerprint([(path.name, checksum(path)) for path in ours], record["versions"])
-        reports = [dataset.inputs.reports for dataset in study.datasets]  # they name the files that were left out
-        self._inputs = fingerprint(record["inputs"], reports, bool(study.authors), stamps(unpacked))
+
+    def files_are_unchanged(self) -> bool:
+        """If one was edited during this build, nobody knows which version a notebook saw."""
+        return _last_changes(self._files) == self._changes
+
+
+def _unpacked(dataset: Dataset) -> list[Path]:
+    return unregistered_files(dataset.name) if dataset.committed else []
+
+
+def inputs_of(dataset: Dataset) -> str:
+    """Return a fingerprint of a dataset's files. Its reports count too, since they name those that were left out."""
+    return fingerprint(checksums_of(dataset), dataset.inputs.reports, stamps(_unpacked(dataset)))
+
+
+def cells_of(source: nbformat.NotebookNode) -> list[tuple[Any, ...]]:
+    return [(cell.cell_type, cell.source, cell.metadata.get("tags")) for cell in source.cells]
+
+
+class EarlierChapters:
+    """Those in the cache that were made from the same code, libraries and inputs."""
+
+    def __init__(self, study: Study, snapshot: Snapshot) -> None:
+        self._values = study.parameters.as_json() | {"jobs": 1, "scheduler": None}
+        self._key = snapshot.software, list(map(inputs_of, study.datasets)), bool(study.authors)
 
     def _entry(self, source: nbformat.NotebookNode, *key: Any) -> Entry:
-        cells = [(cell.cell_type, cell.source, cell.metadata.get("tags")) for cell in source.cells]
-        return Entry.of("results", self.software, self._inputs, cells, *key)
+        return Entry.of("results", self._key, cells_of(source), *key)
 
     def _entry_after(self, source: nbformat.NotebookNode, read: set[str]) -> Entry:
         return self._entry(source, [(name, repr(self._values[name])) for name in sorted(read)])
@@ -107,7 +124,3 @@ class EarlierChapters:
     def keep(self, source: nbformat.NotebookNode, read: set[str], outcome: Any) -> None:
         self._entry(source).write(read)
         self._entry_after(source, read).write(outcome)
-
-    def files_are_unchanged(self) -> bool:
-        """If one was edited during this build, nobody knows which version a chapter saw."""
-        return _last_changes(self._files) == self._changes

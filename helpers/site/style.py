@@ -1,11 +1,8 @@
 """One colour for each representation and classifier, throughout the book. All are colour-blind-safe."""
 
-from itertools import cycle
-from typing import Any
+from helpers.paths import ROOT
 
-from helpers.study.representations import Representation
-from helpers.study.study import Study
-
+STYLE = ROOT / "book" / "frepbook.mplstyle"
 INK, GREY, BAND = "#222222", "#8a8a8a", "#dddddd"
 COLOURS = {  # Okabe and Ito's palette
     "acoustic": "#0072B2",
@@ -27,24 +24,8 @@ CLASSIFIERS = {
     "svm-weighted": ("SVM, weighted", "#332288", "o"),
     "lda": ("discriminant", "#882255", "D"),
 }
-_FOR_USERS = ("#882255", "#44AA99", "#AA4499", "#CC6677", "#88CCEE", "#DDCC77")  # the rest of Tol's
-_USERS_COLOURS: dict[str, str] = {}  # by table
-_DASHES: dict[str, str] = {}  # by dataset
-
-
-def assign(study: Study) -> None:
-    """A colour for each of a user's tables, and a kind of line for each of their datasets."""
-    names = dict.fromkeys(name for dataset in study.datasets for name in dataset.vectors)
-    _USERS_COLOURS.clear()
-    _DASHES.clear()
-    _USERS_COLOURS.update(zip([name for name in names if name not in COLOURS], cycle(_FOR_USERS)))
-    if study.parameters.datasets:
-        _DASHES.update(zip([dataset.name for dataset in study.datasets], cycle(["-", "--", ":", "-."])))
+FOR_USERS = ("#882255", "#44AA99", "#AA4499", "#CC6677", "#117733", "#999933")  # more of Tol's
 
 
 def colour(representation: str) -> str:
-    return (COLOURS | _USERS_COLOURS).get(representation, COLOURS["model"])
-
-
-def line(representation: Representation) -> dict[str, Any]:
-    return {"color": colour(representation.name), "linestyle": _DASHES.get(representation.source, "-")}
+    return COLOURS.get(representation, COLOURS["model"] if ":layer" in representation else FOR_USERS[0])

@@ -1,64 +1,31 @@
 """The analyses: each is a function from a dataset to a table, and a row of `ANALYSES`. The cache runs each once."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
-from functools import partial
 from itertools import groupby
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from helpers.analysis import (
-    classification,
-    comparison,
-    decoding,
-    ranking_table,
-    scores,
-    significance,
-    time_course,
-    unseen_phones,
-)
-from helpers.analysis.classification import BEST_15, FROM_ONE, USUAL, WEIGHTED, Grid
-from helpers.analysis.intervals import speaker_intervals
-from helpers.analysis.minimal_pairs import CONSONANTS, VOWELS
+from helpers.analysis import classification, comparison, decoding, ranking_table, scores, time_course, unseen_phones
+from helpers.analysis.classification import BEST_15, WEIGHTED, Grid
 from helpers.analysis.orientation import Oriented
+from helpers.analysis.origins import Means
 from helpers.analysis.sensitivity import vary_choices
 from helpers.analysis.spaces import Vectors
 from helpers.cache import cached
 from helpers.parameters import Parameters
 from helpers.study import word_controls
 from helpers.study.dataset import Dataset
-from helpers.study.inputs import CORPUS, TRANSCRIPTS, Choices
-from helpers.study.inventory import Inventory
-from helpers.study.representations import Means, Representation
+from helpers.study.inputs import CORPUS, TRANSCRIPTS
+from helpers.study.representations import Representation
 from helpers.study.token_sets import TokenSet
-from helpers.totals import Totals, count_known, scaling_set
+from helpers.totals import Totals
 
 REDUNDANCY = Grid(("correlation", "pca", "residual"), (1, 2, 3, 5, 8, 15, 30), (WEIGHTED,))
-ALIGNMENT_COLUMNS = [
-    *("representation", "contrast", "auc", "null_mean", "p_value", "p_holm", "ci_low", "ci_high", "verdict"),
-    *("null_low", "null_high", "p_below", "shuffles", "pairs", "reference_pairs", "family", "note", "consistency"),
-    *("consistency_low", "consistency_high", "chance_mean", "chance_low", "chance_high", "rotations", "reliability"),
-    *("p_above", "minimal_pairs", "scrambled_high", "excess", "wrong_partners", "group"),
-]
 
 
-def in_family(table: pd.DataFrame, family: str) -> pd.DataFrame:
-    """Return the scores as rows of ``alignment.csv``. The contrasts of vowels are a family of tests of their own."""
-    families = table.group.map({CONSONANTS: family, VOWELS: f"{family} (vowels)"})
-    return table.assign(family=families).reindex(columns=ALIGNMENT_COLUMNS)
-
-
-def _score_family(
-    members: dict[str, Vectors], oriented: Oriented, permutations: int, resamples: int, **options: Any
-) -> pd.DataFrame:
-    table = scores.score_vectors(members, oriented, permutations=permutations, **options)
-    intervals = {
-        name: speaker_intervals(data, oriented.contrasts, resamples=resamples, **options)
-        for name, vectors in members.items()
-        if (data := vectors.by_speakers()) and significance.has_interval(data.speakers, resamples)
-    }
-    return table.join(pd.concat(intervals), on=["representation", "contrast"]) if intervals else table
+def _score_family(members: dict[str, Vectors], oriented: Oriented, **options: Any) -> pd.DataFrame:
+    return scores.score_vectors({name: model.table() for name, model in members.items()}, members, oriented, **options)
 
 
 def score(representations: Iterable[Representation], p: Parameters) -> pd.DataFrame:
@@ -68,10 +35,9 @@ def score(representations: Iterable[Representation], p: Parameters) -> pd.DataFr
         first, *_ = members = list(group)
         if not first.contrasts.empty:
             vectors, oriented = {member.name: member.vectors for member in members}, first.inventory.oriented
-            table = cached(
-                _score_family, vectors, oriented, p.permutations, p.resamples, seed=p.seed, scaling=first.scaling
-            )
-            tables.append(in_family(table, family))
+            options = p.model_dump(include={"permutations", "resamples", "seed"})
+            table = cached(_score_family, vectors, oriented, scaling=first.scaling, **options)
+            tables.append(scores.in_family(table, family))
     return pd.concat(tables, ignore_index=True)
 
 
@@ -97,8 +63,7 @@ def best_layers(dataset: Dataset) -> pd.DataFrame:
 def sensitivity(dataset: Dataset) -> pd.DataFrame:
     """Of the dataset's first representation that can be scored."""
     first = next(each for each in dataset.representations.values() if each.inventory.scorable)
-    stops = dataset.table("stops") if dataset.has_scorable_spectra else None
-    varied = cached(vary_choices, first.table, first.contrasts, stops, first.scaling)
+    varied = cached(vary_choices, first.table, first.contrasts, dataset.stops, first.scaling)
     return pd.concat({first.name: varied}, names=["representation"]).reset_index("representation")
 
 
@@ -128,58 +93,33 @@ def _unseen_phones(each: TokenSet) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 
 def held_out(each: TokenSet) -> pd.DataFrame:
-    """The 15 best measures, with speakers, texts (where either is known) and phones held out."""
-    splits = [split for split in ("speaker", "text") if count_known(each.tokens, split) > 1]
-    grid = BEST_15 if each.load_cues else replace(FROM_ONE, sizes=(1, 3, USUAL))  # a user asks which of their own
-    return pd.concat([*(cross_validate(each, grid, split) for split in splits), _unseen_phones(each)[0]])
+    """The 15 best measures, with speakers, texts and phones held out."""
+    return pd.concat([*(cross_validate(each, BEST_15, split) for split in each.known_splits), _unseen_phones(each)[0]])
 
 
 def cue_ranking(each: TokenSet) -> pd.DataFrame:
-    cues = each.all_measures.drop(columns=each.tokens.columns)
-    return cached(ranking_table.rank_measures, each.indexed(cues), each.targets, each.parameters.folds)
-
-
-def token_table(each: TokenSet) -> pd.DataFrame:
-    """Every token's labels and measures."""
-    measures = each.all_measures.rename(columns={"source": "source_table", "input": "input_table"})
-    labels = each.loaded.labels.drop(columns="duration", errors="ignore") if each.load_cues else each.loaded.labels
-    return labels.rename(columns=lambda name: f"{name}_table" if name in ("source", "input", *measures) else name).join(
-        measures
-    )
+    return cached(ranking_table.rank_measures, each.indexed(each.cues), each.targets, each.parameters.folds)
 
 
 def compare(each: TokenSet) -> pd.DataFrame:
-    p, inventory = each.parameters, each.inventory
-    measures, labels = each.all_measures.astype(float), each.loaded.labels
-    return cached(comparison.compare_groups, measures, labels, str(p.by), inventory.contrasts, inventory.phones, p.seed)
+    p, inventory, measures = each.parameters, each.inventory, each.all_measures.astype(float)
+    return cached(
+        comparison.compare_groups, measures, each.labels, str(p.by), inventory.contrasts, inventory.phones, p.seed
+    )
 
 
 def time_classes(dataset: Dataset) -> pd.DataFrame:
-    tokens = dataset.table("time")
-    return cached(time_course.classify, tokens, time_course.targets(tokens.index.unique("phone")), **_folding(dataset))
+    return cached(time_course.classify_over_time, *dataset.tokens("time"), **_folding(dataset))
 
 
 def time_alignment(dataset: Dataset) -> pd.DataFrame:
-    """One representation for each point. They are one family."""
-    p, tokens = dataset.parameters, dataset.table("time")
-    phones, speakers = map(tokens.index.get_level_values, ("phone", "speaker"))
-    counts = phones.value_counts().sort_index()
-    kept = scaling_set(counts, p.min_tokens)
-    inventory = Inventory("time", counts, Choices(time_course.contrasts(kept), None, None), p.min_tokens, None)
-
-    def means(point: str) -> Means:
-        return Means(Totals.of(time_course.measures_at(tokens, point), speakers, phones).only(kept))
-
-    points = [
-        Representation(dataset.name, dataset.title, point, "time", inventory, p.scaling, partial(means, point))
-        for point in time_course.POINTS
-    ]
-    return score(points, p) if len(inventory.contrasts) else pd.DataFrame(columns=ALIGNMENT_COLUMNS)
+    options = dataset.parameters.model_dump(include={"permutations", "seed", "scaling", "resamples", "min_tokens"})
+    return cached(time_course.alignment_over_time, *dataset.tokens("time"), **options)
 
 
 def decode(dataset: Dataset) -> pd.DataFrame:
     p, contrasts = dataset.parameters, dataset.inventories[CORPUS].contrasts
-    return cached(decoding.decode, dataset.token_sample, contrasts, resamples=p.resamples, seed=p.seed)
+    return cached(decoding.decode, *dataset.tokens("sample"), contrasts, resamples=p.resamples, seed=p.seed)
 
 
 def sample_alignment(dataset: Dataset) -> pd.DataFrame:
@@ -190,7 +130,7 @@ def sample_alignment(dataset: Dataset) -> pd.DataFrame:
 
 
 class Analysis(NamedTuple):
-    needs: str  # one of `helpers.study.study.NEEDS`
+    needs: str  # one of the needs in `helpers.study.study`
     csv: str  # its file in ``results``
     run: Callable[[Any], pd.DataFrame]  # of a dataset, or of a set of its tokens
 
@@ -206,9 +146,8 @@ ANALYSES = {
     "classification": Analysis("classes", "classification", lambda each: cross_validate(each, Grid())),
     "held out": Analysis("classes", "classification", held_out),
     "recalls": Analysis("classes", "recalls", lambda each: _unseen_phones(each)[1]),
-    "redundancy": Analysis("measures", "redundancy", lambda each: cross_validate(each, REDUNDANCY)),
-    "cues": Analysis("measures", "cues", cue_ranking),
-    "tokens": Analysis("tokens", "tokens", token_table),
+    "redundancy": Analysis("classes", "redundancy", lambda each: cross_validate(each, REDUNDANCY)),
+    "cues": Analysis("classes", "cues", cue_ranking),
     "comparison": Analysis("groups", "comparison", compare),
     "time classes": Analysis("time", "time-classification", time_classes),
     "time alignment": Analysis("time", "time-alignment", time_alignment),

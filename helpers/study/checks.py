@@ -3,29 +3,36 @@
 from helpers import open_data
 from helpers.analysis.comparison import groups_of
 from helpers.errors import InputError, some
-from helpers.parameters import Parameters
+from helpers.parameters import DatasetParameters, Parameters
 from helpers.phones import match
 from helpers.study.dataset import Dataset
+from helpers.study.inputs import CORPUS
 from helpers.study.inventory import Inventory
 
 _OF_TOKENS = ("where", "metadata", "by")
 
 
 def without_their_input(p: Parameters) -> list[str]:
-    """A fault for each parameter that applies to one kind of input, and reaches none of that kind."""
-    applies_to = dict.fromkeys(("labels", "tier", "speaker", "channel", "model"), "corpus") | {"columns": "vectors"}
+    """A fault for each parameter that applies to some kinds of input, and reaches none of those."""
+    applies_to = dict.fromkeys(("labels", "tier", "speaker", "channel", "model"), ["corpus"])
+    applies_to["columns"] = ["vectors", "corpus"]
     datasets, unused = [p, *map(p.for_dataset, p.datasets)], {}
-    for name, kind in applies_to.items():
-        reached = any(getattr(each, kind) and getattr(each, name) == getattr(p, name) for each in datasets)
+    for name, kinds in applies_to.items():
+        reached = any(_has(each, kinds) and getattr(each, name) == getattr(p, name) for each in datasets)
         on_librispeech = name == "model" and not (p.has_data or p.datasets)
         if getattr(p, name) and not reached and not on_librispeech:
-            unused[name] = kind
+            unused[name] = kinds
         unused |= {
-            f"{key}: {name}": kind for key, own in p.datasets.items() if getattr(own, name) and not getattr(own, kind)
+            f"{key}: {name}": kinds for key, own in p.datasets.items() if getattr(own, name) and not _has(own, kinds)
         }
     return [
-        f"{name}: applies to the input {kind}, and reaches none. Give -p {kind} too." for name, kind in unused.items()
+        f"{name}: applies to the input {' or '.join(kinds)}, and reaches none. Give -p {kinds[0]} too."
+        for name, kinds in unused.items()
     ]
+
+
+def _has(p: DatasetParameters, kinds: list[str]) -> bool:
+    return any(getattr(p, kind) for kind in kinds)
 
 
 def _check_phones(inventories: list[Inventory]) -> None:
@@ -52,18 +59,23 @@ def _check_groups(dataset: Dataset) -> None:
     if not by or not dataset.token_sets or (dataset.committed and by == open_data.EMODB.by):
         return
     for each in dataset.token_sets:
-        is_unmeasured = each.load_cues and not dataset.committed
-        groups_of(dataset.corpus.segments if is_unmeasured else each.loaded.labels, by)
+        is_unmeasured = each.input == CORPUS and not dataset.committed
+        groups_of(dataset.corpus.segments if is_unmeasured else each.labels, by)
     if not any(len(each.inventory.contrasts) for each in dataset.token_sets):
         raise InputError("by: the phones have no contrast to compare the groups on. Give pairs with -p contrasts.")
 
 
-def check(datasets: list[Dataset]) -> None:
-    p = datasets[0].parameters
-    if p.phones:
+def check_choices(datasets: list[Dataset]) -> None:
+    """Raise an error unless the data have the phones and the groups that the parameters name."""
+    if datasets[0].parameters.phones:
         _check_phones([each.inventory for dataset in datasets for each in dataset.representations.values()])
     for dataset in datasets:
         _check_groups(dataset)
+
+
+def check_enough(datasets: list[Dataset]) -> None:
+    """Raise an error unless the data are enough for a build to have any result."""
+    p = datasets[0].parameters
     if p.lexicon and datasets[0].why_no_lexicon:
         raise InputError(f"{p.lexicon}: {datasets[0].why_no_lexicon}. Give more words.")
     if any(dataset.has_contrasts for dataset in datasets):

@@ -12,9 +12,11 @@ import pandas as pd
 from helpers import parallel
 from helpers.analysis import time_course
 from helpers.analysis.classification import classes_of, why_untestable
-from helpers.analysis.own_measures import with_speaker_and_text
+from helpers.analysis.origins import Means
 from helpers.analysis.spaces import Vectors
+from helpers.analysis.token_checks import with_speaker_and_text
 from helpers.cache import cached, once
+from helpers.errors import InputError, check_choice
 from helpers.measuring import phonotactics, recipes
 from helpers.measuring.filterbank import Filterbank
 from helpers.measuring.neighbours import Neighbours
@@ -27,8 +29,8 @@ from helpers.reading.corpus import Corpus
 from helpers.study import lexicons, stored
 from helpers.study.inputs import CORPUS, LEXICON, TRANSCRIPTS, Inputs, Tokens, distinct_name
 from helpers.study.inventory import Inventory
-from helpers.study.representations import Factors, LogRatios, Means, Neural, Representation, Svd
-from helpers.study.token_sets import TokenSet
+from helpers.study.representations import Factors, LogRatios, Neural, Representation, Svd
+from helpers.study.token_sets import TokenSet, corpus_columns
 from helpers.totals import Totals, only, scaling_set
 
 EVERY_USE = ("spectra", "phonotactics", "classes", "time")
@@ -42,6 +44,24 @@ class Recipe(NamedTuple):
 
 @dataclass(eq=False)
 class Dataset:
+    """One body of data, as `read_dataset` returns it. Each of its tables is made on first use.
+
+    Attributes:
+        representations: Each `Representation` by name, except for the layers of speech models.
+        layers: By speech model, a list with a `Representation` for each layer. Each model has an untrained copy, whose
+            name ends in ``-untrained``.
+        pooled_mel: The `Representation` that is the other baseline for the layers.
+        stops: The acoustic vectors of the stops at five anchors, for `sensitivity`. None without any.
+        token_sets: A `TokenSet` for the corpus, and one for each table of tokens.
+        inventories: The `Inventory` of each input, by name.
+        corpus: The `Corpus`, if it has one.
+        skipped: All that the readers left out, as in ``skipped.csv``.
+
+    Example:
+        >>> helpers.read_dataset(corpus="my-corpus").skipped.reason.tolist()
+        ['pause']
+    """
+
     name: str
     title: str  # its name in a sentence
     parameters: Parameters
@@ -56,7 +76,8 @@ class Dataset:
 
     @cached_property
     def corpus(self) -> Corpus:
-        assert self.inputs.corpus, f"{self.name} has no audio"
+        if not self.inputs.corpus:
+            raise InputError(f"corpus: the dataset {self.name} has no audio.")
         self.filterbank.check(corpus := self.inputs.corpus())
         return corpus
 
@@ -162,7 +183,7 @@ class Dataset:
         """Return a representation of the input `of`. One whose model has `weighted` its columns is not scaled again."""
         inventory = self.inventories[of]
         scaling = "none" if weighted else self.parameters.scaling
-        return Representation(self.name, self.title, name, family or name, inventory, scaling, make)
+        return Representation(self.name, self.title, name, family or name, inventory, scaling, make, weighted)
 
     def _means(self, of: str, totals: Totals) -> Means:
         return Means(totals.only(self.inventories[of].phones))
@@ -234,6 +255,38 @@ class Dataset:
         """Filterbank vectors of single tokens, indexed by ``speaker, phone``."""
         return only(self.table("sample"), self.inventories[CORPUS].phones)
 
+    @property
+    def stops(self) -> pd.DataFrame | None:
+        return self.table("stops") if self.has_scorable_spectra else None
+
+    def tokens(self, table: str) -> Tokens:
+        """Return further measures of the corpus, and their labels.
+
+        Args:
+            table: ``"time"`` for its stops before vowels and its diphthongs, measured at six points. ``"sample"`` for
+                the filterbank vectors of up to 200 tokens of each consonant and tested vowel. ``"filterbank"`` for
+                each speaker's mean of each phone, with the ``count`` of its tokens among the labels.
+
+        Example:
+            >>> measures, labels = helpers.read_dataset(corpus="my-corpus").tokens("sample")
+            >>> measures.shape[1], labels.columns.tolist()
+            (440, ['speaker', 'phone'])
+        """
+        check_choice("table", table, ("time", "sample", "filterbank"))
+        if table == "filterbank":
+            sums = self.table(table).sums.astype(float).rename_axis(index={"tokens": "count"})
+            rows = sums.div(sums.index.get_level_values("count"), axis=0)
+        else:
+            rows = self.token_sample if table == "sample" else self.table(table)
+        return Tokens(rows.reset_index(drop=True), rows.index.to_frame(index=False))
+
+    @property
+    def skipped(self) -> pd.DataFrame:
+        tables = [report.skipped.assign(input=name) for name, report in self.inputs.reports.items()]
+        return (pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()).reindex(
+            columns=["input", "reason", "item", "count"]
+        )
+
     def _capped(self, rows: pd.DataFrame) -> pd.DataFrame:
         return recipes.capped(rows, self.parameters.max_tokens, self.parameters.seed).reset_index(drop=True)
 
@@ -247,6 +300,12 @@ class Dataset:
     def _cues(self) -> pd.DataFrame:
         return self._capped(self.table("cues")).astype(float).round(6)  # so that 0.07 s is written as that
 
+    def _chosen_tokens(self, columns: list[str]) -> Tokens:
+        measures, labels = self._corpus_tokens()
+        ours = self._cues().join(measures)
+        chosen = ours.join(labels[labels.columns.difference(ours.columns)])[columns]
+        return Tokens(chosen, labels.drop(columns=columns, errors="ignore"))
+
     def _table_tokens(self, name: str) -> Tokens:
         measures, labels = map(self._capped, self.inputs.tokens[name])
         return Tokens(measures, with_speaker_and_text(labels))
@@ -256,7 +315,11 @@ class Dataset:
         """Of the corpus, and of each table of tokens. Each has at most `max_tokens`."""
         p, found = self.parameters, []
         if self.inputs.corpus and "classes" in self.uses:
-            found.append(TokenSet(self.name, self.title, p, self.inventories[CORPUS], self._corpus_tokens, self._cues))
+            of_corpus = partial(TokenSet, self.name, self.title, p, self.inventories[CORPUS])
+            if p.columns and not p.vectors:
+                found.append(of_corpus(partial(self._chosen_tokens, corpus_columns(p.columns, self.corpus.segments))))
+            else:
+                found.append(of_corpus(self._corpus_tokens, self._cues))
         for name in self.inputs.tokens:
             title = f"{name} ({self.title})"
             found.append(TokenSet(self.name, title, p, self.inventories[name], partial(self._table_tokens, name)))
@@ -289,6 +352,22 @@ class Dataset:
     @property
     def has_scorable_spectra(self) -> bool:
         return self.has_spectra and bool(self.inventories[CORPUS].scorable)
+
+    @property
+    def has_layers(self) -> bool:
+        return bool(self.inputs.models or self.committed_model) and self.has_scorable_spectra
+
+    @property
+    def has_sample(self) -> bool:
+        """Whether its sample of tokens has the tested phones. The committed one has consonants only."""
+        if not self.has_scorable_spectra:
+            return False
+        return not ("sample" in self.committed and any(map(is_vowel, self.inventories[CORPUS].design.phones)))
+
+    @property
+    def has_conditions(self) -> bool:
+        """Whether its words are counted in several ways, as AMI's are."""
+        return bool(self.inputs.conditions and self.inventories[TRANSCRIPTS].scorable)
 
     @property
     def has_contrasts(self) -> bool:

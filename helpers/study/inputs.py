@@ -25,7 +25,7 @@ from helpers.reading import alphabets, label_files, layout, recognition
 from helpers.reading.contrasts import read_contrasts
 from helpers.reading.corpus import Corpus, read_corpus
 from helpers.reading.features import read_features
-from helpers.reading.lexicon import read_lexicon, words_in
+from helpers.reading.lexicon import read_words, words_in
 from helpers.reading.transcripts import read_transcripts
 from helpers.reading.vectors import read_table
 from helpers.study import lexicons
@@ -120,7 +120,7 @@ def _transcripts(path: Path, alphabet: str | None, likely: str | None) -> tuple[
 
 
 def _lexicon(path: Path, alphabet: str | None, likely: str | None) -> tuple[pd.Series, Report]:
-    words, skipped, found = read_lexicon(path, alphabet, alphabets.load(likely) if likely else None)
+    words, skipped, found = read_words(path, alphabet, alphabets.load(likely) if likely else None)
     return Neighbours.of(words).as_series(), Report(found.name, skipped.table())
 
 

@@ -9,13 +9,27 @@ from helpers import totals
 from helpers.analysis import chart_contrasts
 from helpers.analysis.feature_systems import FeatureSystem
 from helpers.analysis.freps import Design
-from helpers.analysis.orientation import Oriented, for_inventory
+from helpers.analysis.orientation import Oriented, as_table, for_inventory
 from helpers.errors import InputError
 from helpers.study.inputs import Choices
 
 
 @dataclass(frozen=True, eq=False)
 class Inventory:
+    """The phones of one input of a `Dataset`.
+
+    Attributes:
+        counts: The tokens of each phone.
+        frequent: The phones that have enough tokens.
+        phones: The scaling set: those of them that the parameter ``phones`` leaves.
+        contrasts: The pairs that a build scores, as in ``contrasts.csv``.
+        scorable: The names of the contrasts that have enough pairs for a score.
+
+    Example:
+        >>> helpers.read_dataset("emodb").inventories["corpus"].counts.idxmax()
+        'n'
+    """
+
     input: str
     counts: pd.Series  # tokens per phone
     choices: Choices
@@ -45,9 +59,9 @@ class Inventory:
     def oriented(self) -> Oriented:
         return for_inventory(self.phones, self.choices.contrasts, self.choices.features, self.min_pairs, self.frequent)
 
-    @property
+    @cached_property
     def contrasts(self) -> pd.DataFrame:
-        return self.oriented.contrasts
+        return as_table(self.oriented, self.phones)
 
     @property
     def missing(self) -> dict[str, str]:

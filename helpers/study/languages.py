@@ -17,6 +17,7 @@ from helpers.analysis.chart_contrasts import PAPERS
 from helpers.analysis.feature_systems import paper_contrasts
 from helpers.analysis.minimal_pairs import COLUMNS, all_pairs_of, letters_of
 from helpers.analysis.orientation import Oriented
+from helpers.analysis.scores import ALIGNMENT_COLUMNS, in_family
 from helpers.analysis.significance import ABOVE
 from helpers.analysis.spaces import Space
 from helpers.cache import once
@@ -26,9 +27,8 @@ from helpers.measuring.neighbours import Neighbours, scrambled_words
 from helpers.parameters import Parameters
 from helpers.paths import DATA, download_folder
 from helpers.phones import decomposed, is_vowel, normal_form
-from helpers.reading.lexicon import Word, read_lexicon
+from helpers.reading.lexicon import Word, read_words
 from helpers.study import lexicons, stored
-from helpers.study.analyses import ALIGNMENT_COLUMNS, in_family
 from helpers.study.inputs import LEXICON, Choices
 from helpers.study.inventory import Inventory
 
@@ -60,19 +60,19 @@ def _respelt(words: list[Word], iso: str) -> list[Word]:
 
 def words_of(source: str) -> list[Word]:
     """Return a language's words in a fixed random order, so that the first of them are a sample."""
-    words, _, _ = read_lexicon(download_folder() / listed().file[source], "ipa")
+    words, _, _ = read_words(download_folder() / listed().file[source], "ipa")
     sample = np.random.default_rng(0).permutation(len(words))[:MOST_WORDS]
     return _respelt([words[i] for i in sample], listed().iso[source])
 
 
-def _inventory(neighbours: Neighbours) -> Inventory:
+def inventory_of(neighbours: Neighbours) -> Inventory:
     """Always by the defaults. What suits one language's phones and pairs would not suit all 58."""
     needed = lexicons.tokens_per_phone(neighbours, None)
     return Inventory(LEXICON, neighbours.phone_counts, Choices(None, None, None), needed, None)
 
 
 def models_of(neighbours: Neighbours, p: Parameters) -> dict[str, lexicons.Ratios]:
-    phones = _inventory(neighbours).phones
+    phones = inventory_of(neighbours).phones
     return lexicons.models(neighbours, phones, phones, p)
 
 
@@ -88,7 +88,7 @@ def _scored(neighbours: Neighbours, p: Parameters, names: Sequence[str] = MODELS
 
     ``pairs_from`` is ``chart`` in those rows. The general models are scored once more with the pairs of the ``paper``.
     """
-    from_chart, models, tables = _inventory(neighbours).oriented, models_of(neighbours, p), []
+    from_chart, models, tables = inventory_of(neighbours).oriented, models_of(neighbours, p), []
     choices = {"chart": from_chart, "paper": _on_papers_pairs(from_chart)}
     for name in names:
         vectors, scrambled, estimate = models[name].table(), models[name].scrambled(p.seed), models[name].estimate()
@@ -105,9 +105,7 @@ def _scored(neighbours: Neighbours, p: Parameters, names: Sequence[str] = MODELS
                 scaling=lexicons.SCALING,
             )
             table, space = in_family(table, name), Space(vectors, oriented.contrasts, lexicons.SCALING)
-            table["products"] = table.contrast.map(partial(pooling.products_of, space))
-            table["scrambled"] = list(space.consistency_in(scrambled).to_numpy().T)
-            tables.append(table.dropna(subset="consistency").assign(pairs_from=pairs_from))
+            tables.append(pooling.for_pooling(table, space, scrambled).assign(pairs_from=pairs_from))
     return pd.concat(tables, ignore_index=True)
 
 

@@ -1,24 +1,25 @@
 """The four models of a lexicon. Explained in the chapter "Words, or speech?"."""
 
 import warnings
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Final
+from typing import Final, Self
 
 import numpy as np
 import pandas as pd
 
 from helpers import totals
-from helpers.analysis import reliability
+from helpers.analysis import origins, reliability
 from helpers.analysis.caveats import SCRAMBLES
-from helpers.analysis.spaces import Origin
 from helpers.cache import cached
-from helpers.errors import InputError
+from helpers.errors import InputError, check_choice
 from helpers.measuring import neural, phonotactics
-from helpers.measuring.neighbours import EDGE, NEXT, SECOND, TIER, Neighbours
-from helpers.parameters import Parameters
-from helpers.phones import is_vowel
-from helpers.reading.lexicon import VARIANT, read_lexicon
+from helpers.measuring.neighbours import EDGE, NEXT, RELATIONS, SECOND, TIER, Neighbours
+from helpers.parameters import Parameters, checked_parameters
+from helpers.phones import as_phones, is_vowel
+from helpers.reading.lexicon import VARIANT, read_words
+from helpers.reading.segments import Skipped
 
 FACTORS, NEURAL, ADJACENT, ON_TIER = MODELS = ("lexicon-factors", "lexicon-nn", "lexicon-pmi", "lexicon-tier")
 SCALING: Final = "none"  # every model weighs its own columns
@@ -50,6 +51,9 @@ class Ratios:
 
     def table(self) -> pd.DataFrame:
         return totals.only(self.estimate().vectors, self.kept)
+
+    def only(self, phones: list[str]) -> Self:
+        return replace(self, kept=phones)
 
     def scrambled(self, seed: int) -> list[pd.DataFrame]:
         sides = self.neighbours.sides(self.relation, self.modelled)
@@ -122,38 +126,85 @@ def why_too_small(neighbours: Neighbours, min_tokens: int | None) -> str:
     return f"the {neighbours.words:,} words have {counts.sum():,} phones in all, and their models need {needed:,}"
 
 
+def read_lexicon(path: str | Path, *, alphabet: str | Path | None = None) -> pd.DataFrame:
+    """Read words and their phones, and count which phones stand beside which. Each word counts once.
+
+    A warning names unknown labels, whose words are left out.
+
+    Args:
+        path: A WikiPron file, CMUdict, an MFA dictionary, or a list with one word's phones on each line.
+        alphabet: As for `read_corpus`.
+
+    Returns:
+        The ``count`` of each ``earlier`` and ``later`` phone in each ``relation``: ``"next"`` for adjacent phones,
+        ``"second"`` for those with one between them, and ``"tier"`` for a vowel and the next vowel, or a consonant and
+        the next consonant. An empty string is the edge of a word.
+
+    Example:
+        >>> helpers.read_lexicon("turkish.tsv").columns.tolist()
+        ['relation', 'earlier', 'later', 'count']
+    """
+    words, skipped, _ = read_words(Path(path).expanduser(), alphabet)
+    if lost := skipped.only("unknown label", VARIANT if skipped[VARIANT, ""] > len(words) else ""):
+        warnings.warn(f"{path}: left out {lost.in_words()}", stacklevel=2)
+    return Neighbours.of(words).as_series().reset_index()
+
+
+def _neighbours_in(lexicon: pd.DataFrame) -> Neighbours:
+    keys = ["relation", "earlier", "later"]
+    if not {*keys, "count"} <= set(lexicon) or lexicon.duplicated(keys).any() or lexicon[keys].isna().any(axis=None):
+        raise InputError("lexicon: expected one count for each relation and two phones, as from read_lexicon.")
+    for relation in lexicon.relation.unique():
+        check_choice("lexicon: relation", relation, RELATIONS)
+    return Neighbours.from_series(lexicon.set_index(keys)["count"])
+
+
 def lexicon_vectors(
-    path: str | Path,
+    path: str | Path | pd.DataFrame,
     model: str = "pmi",
     *,
     alphabet: str | Path | None = None,
     min_tokens: int | None = None,
+    phones: Collection[str] | None = None,
+    embedding_size: int = 10,
+    runs: int = 20,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """One row per phone, from the company that it keeps in a lexicon. See the chapter "Words, or speech?".
+    """Give each phone a vector from the company that it keeps in a lexicon. See the chapter "Words, or speech?".
 
     `alignment` scores these rows as a build does: without scaling, and all but the neural model against scrambled
-    lexicons too. A warning names rare phones and unknown labels, which are left out.
+    lexicons too. A warning names rare phones, which are left out.
 
     Args:
-        path: A WikiPron file, CMUdict, an MFA dictionary, or a list with one word's phones on each line.
-        model: ``"pmi"`` for adjacent phones, ``"tier"`` for the nearest vowel or consonant, ``"factors"`` for ten
-            factors of the neighbours one and two places away, or ``"nn"`` for the paper's neural model.
-        alphabet: The name of an alphabet, or a table that maps labels to IPA. By default it is recognised.
+        path: A lexicon's file, or its counts from `read_lexicon` or `load_lexicon`.
+        model: ``"pmi"`` for adjacent phones, ``"tier"`` for the nearest vowel or consonant, ``"factors"`` for factors
+            of the neighbours one and two places away, or ``"nn"`` for the paper's neural model.
+        alphabet: For a file, as for `read_corpus`.
         min_tokens: How often a phone must occur. By default 50 times, or less in a small lexicon.
-        seed: For the 20 random starts of the neural model, of which the best fit is returned.
+        phones: The phones to model, in place of those with `min_tokens`.
+        embedding_size: The dimensions of ``"factors"`` and ``"nn"``.
+        runs: The random starts of the neural model, of which the best fit is returned.
+        seed: For those starts.
+
+    Example:
+        >>> vectors = helpers.lexicon_vectors(helpers.load_lexicon("wikipron/tur"), model="factors")
+        >>> vectors.columns[:2].tolist()
+        ['lexicon-factors:0', 'lexicon-factors:1']
     """
-    if (name := f"lexicon-{str(model).casefold().removeprefix('lexicon-')}") not in MODELS:
-        raise InputError(f'model: "{model}" is unknown. Choose factors, pmi, tier or nn.')
-    words, skipped, _ = read_lexicon(Path(path).expanduser(), alphabet)
-    counts = (neighbours := Neighbours.of(words)).phone_counts
+    check_choice(
+        "model", short_name := str(model).casefold().removeprefix("lexicon-"), ("factors", "pmi", "tier", "nn")
+    )
+    p = checked_parameters({"min_tokens": min_tokens, "embedding_size": embedding_size, "runs": runs, "seed": seed})
+    place = "lexicon" if isinstance(path, pd.DataFrame) else path
+    neighbours = _neighbours_in(path if isinstance(path, pd.DataFrame) else read_lexicon(path, alphabet=alphabet))
+    counts = neighbours.phone_counts
     if reason := why_too_small(neighbours, min_tokens):
-        raise InputError(f"{path}: {reason}. Give more words.")
-    phones = totals.scaling_set(counts, tokens_per_phone(neighbours, min_tokens))
-    skipped.update({("too few tokens", phone): count for phone, count in counts.drop(phones).items()})
-    if lost := skipped.only("unknown label", "too few tokens", VARIANT if skipped[VARIANT, ""] > len(words) else ""):
-        warnings.warn(f"{path}: left out {lost.in_words()}", stacklevel=2)
-    chosen = models(neighbours, phones, phones, Parameters(seed=seed))[name]
-    vectors = chosen.table().copy()
-    vectors.attrs = {"origin": Origin(chosen, SCALING)}
-    return vectors
+        raise InputError(f"{place}: {reason}. Give more words.")
+    if phones is not None:
+        kept = totals.scaling_set(counts, 1, as_phones(phones))
+    else:
+        kept = totals.scaling_set(counts, tokens_per_phone(neighbours, min_tokens))
+        if rare := Skipped({("too few tokens", phone): count for phone, count in counts.drop(kept).items()}):
+            warnings.warn(f"{place}: left out {rare.in_words()}", stacklevel=2)
+    name = f"lexicon-{short_name}"
+    return origins.table_of(models(neighbours, kept, kept, p)[name], name)

@@ -1,14 +1,14 @@
 """A representation: a table of vectors, its own contrasts, and the model that it comes from."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
 
-from helpers.analysis import freps, reliability, significance
+from helpers.analysis import freps, origins, reliability
 from helpers.analysis.caveats import SCRAMBLES
 from helpers.analysis.intervals import BySpeakers
 from helpers.analysis.minimal_pairs import Pair, pair_names, pairs_of
@@ -16,29 +16,11 @@ from helpers.analysis.spaces import Vectors
 from helpers.cache import cached
 from helpers.measuring import neural, phonotactics
 from helpers.study.inventory import Inventory
-from helpers.totals import Totals, count_known, only
+from helpers.totals import count_known, only
 
 # Intervals need so many tokens for each two phones. With fewer, the log-ratios are pulled so far towards zero that
 # leaving out speakers does not show it, and the intervals would be too low.
 TOKENS_FOR_INTERVALS = 50
-
-
-@dataclass(frozen=True)
-class Means:
-    totals: Totals
-
-    def table(self) -> pd.DataFrame:
-        return self.totals.means
-
-    def by_speakers(self) -> BySpeakers | None:
-        speakers = count_known(self.totals.sums)
-        return BySpeakers(speakers, significance.reweighted_means(self.totals.sums)) if speakers else None
-
-    def estimate(self) -> reliability.Estimate:
-        return reliability.z_scored(self.totals.means, self.totals.noise)
-
-    def scrambled(self, seed: int) -> list[pd.DataFrame]:
-        return []
 
 
 @dataclass(frozen=True)
@@ -64,6 +46,9 @@ class LogRatios:
 
     def table(self) -> pd.DataFrame:
         return cached(type(self).fit, self)
+
+    def only(self, phones: list[str]) -> Self:
+        return replace(self, kept=phones)
 
     def by_speakers(self) -> BySpeakers | None:
         speakers = count_known(self.windows)
@@ -131,6 +116,21 @@ class Neural(LogRatios):
 
 @dataclass(frozen=True, eq=False)
 class Representation:
+    """One table of vectors in a `Dataset`, with what a build passes to `alignment` beside it.
+
+    Attributes:
+        name: As in ``alignment.csv``.
+        table: One row per phone of the scaling set.
+        contrasts: The pairs that are scored.
+        scaling: ``"zscore"``, ``"none"`` or ``"whiten"``.
+        inventory: The `Inventory` of the input that it comes from.
+
+    Example:
+        >>> factors = helpers.read_dataset("ami").representations["phonotactic-factors"]
+        >>> factors.table.shape, factors.scaling
+        ((39, 10), 'none')
+    """
+
     source: str  # the dataset's name
     where: str  # the dataset's name in a sentence
     name: str
@@ -138,6 +138,7 @@ class Representation:
     inventory: Inventory
     scaling: freps.Scaling
     make: Callable[[], Vectors]  # called on first use, since it may measure audio
+    is_weighted: bool = False  # whether its model has weighted the columns
 
     @cached_property
     def vectors(self) -> Vectors:
@@ -145,7 +146,7 @@ class Representation:
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        return self.vectors.table()
+        return origins.table_of(self.vectors, self.name if self.is_weighted else "")
 
     @cached_property
     def scaled(self) -> pd.DataFrame:

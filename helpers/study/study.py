@@ -1,6 +1,6 @@
-"""A study: the datasets of one set of parameters, what they can feed, and their results side by side."""
+"""The book's study: the open datasets under one set of parameters, and their results side by side."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,69 +11,28 @@ from helpers import open_data
 from helpers.analysis.significance import MIN_PAIRS
 from helpers.errors import Faults, InputError
 from helpers.parameters import Parameters
-from helpers.phones import is_vowel
-from helpers.study import checks, languages
+from helpers.study import languages
 from helpers.study.analyses import ANALYSES
 from helpers.study.claims_dunbar import dunbar_claims
 from helpers.study.claims_kisler import kisler_claims
 from helpers.study.dataset import Dataset
-from helpers.study.inputs import CORPUS, LEXICON, TRANSCRIPTS, read_inputs
+from helpers.study.from_parameters import datasets_of
+from helpers.study.inputs import LEXICON
 from helpers.study.representations import Representation
 from helpers.study.token_sets import TokenSet
 
-USER = "user"  # the dataset of the flat parameters
-
-
-def _decodable(dataset: Dataset) -> bool:
-    """The committed sample of tokens has consonants only."""
-    if not dataset.has_scorable_spectra:
-        return False
-    return not ("sample" in dataset.committed and any(map(is_vowel, dataset.inventories[CORPUS].design.phones)))
-
-
-class Need(NamedTuple):
-    in_words: str
-    is_met: Callable[[Any], bool]
-    of_tokens: bool = False  # whether it is asked of each `TokenSet` of a dataset, and not of the whole
-
-
-# What an analysis, or a cell tagged ``if-NAME``, may need of a dataset.
-NEEDS = {
-    "audio": Need("a corpus", lambda dataset: dataset.has_spectra),
-    "phonotactics": Need("transcripts or a corpus", lambda dataset: not dataset.why_no_phonotactics),
-    "distribution": Need(
-        "transcripts, a corpus or a lexicon",
-        lambda dataset: not (dataset.why_no_phonotactics and dataset.why_no_lexicon),
-    ),
-    "lexicon": Need("a lexicon, or transcripts with word boundaries", lambda dataset: not dataset.why_no_lexicon),
-    "conditions": Need(
-        "the open data", lambda dataset: bool(dataset.inputs.conditions and dataset.inventories[TRANSCRIPTS].scorable)
-    ),
-    "contrasts": Need(
-        "a contrast that can be scored", lambda dataset: "published" not in dataset.uses and dataset.has_contrasts
-    ),
-    "published": Need(
-        "the authors' tables: run frepbook download dunbar2015",
-        lambda dataset: "published" in dataset.uses and dataset.has_contrasts,
-    ),
-    "tokens": Need("a corpus or a table of tokens", lambda each: True, of_tokens=True),
-    "classes": Need(
-        "a corpus or a table with enough tokens to classify", lambda each: each.has_classes, of_tokens=True
-    ),
-    "measures": Need(
-        "a corpus with enough tokens to classify", lambda each: each.load_cues and each.has_classes, of_tokens=True
-    ),
-    "groups": Need(
-        "groups to compare: set by",
-        lambda each: bool(each.parameters.by and len(each.inventory.contrasts)),
-        of_tokens=True,
-    ),
-    "time": Need("a corpus with enough stops before vowels, or diphthongs", lambda dataset: dataset.has_time_course),
-    "layers": Need(
-        "a corpus, a model and a contrast that can be scored",
-        lambda dataset: bool(dataset.inputs.models or dataset.committed_model) and dataset.has_scorable_spectra,
-    ),
-    "decoding": Need("a corpus and a contrast that can be scored", _decodable),
+# What an analysis or a chapter may need of a dataset, and of a set of its tokens.
+DATASET_NEEDS: dict[str, Callable[[Dataset], bool]] = {
+    "contrasts": lambda dataset: dataset.has_contrasts,
+    "published": lambda dataset: dataset.has_contrasts,
+    "conditions": lambda dataset: dataset.has_conditions,
+    "time": lambda dataset: dataset.has_time_course,
+    "layers": lambda dataset: dataset.has_layers,
+    "decoding": lambda dataset: dataset.has_sample,
+}
+TOKEN_NEEDS: dict[str, Callable[[TokenSet], bool]] = {
+    "classes": lambda each: each.has_classes,
+    "groups": lambda each: each.has_groups,
 }
 
 
@@ -88,42 +47,22 @@ class Study:
     """Making one reads and checks every input, and raises all faults together. Audio is measured on first use."""
 
     def __init__(self, parameters: Parameters, faults: Faults | None = None) -> None:
-        faults = Faults() if faults is None else faults
-        self.parameters = parameters
-        self.is_default = not (
-            parameters.has_data or parameters.datasets or parameters.contrasts or parameters.features
-        )
-        faults += checks.without_their_input(parameters)
-        self.datasets = _users_datasets(parameters, faults)
-        # Each of a user's datasets must feed something. The open ones share the work, so they are checked together.
-        groups = [[dataset] for dataset in self.datasets]
-        if not self.datasets:
-            self.datasets = [corpus.dataset(parameters, faults) for corpus in open_data.CORPORA]
-            groups = [self.datasets]
-        faults.raise_any()
-        faults += checks.without_tokens(parameters, self.datasets)
-        for group in groups:
-            with faults.about(group[0].name if group[0].name in parameters.datasets else None):
-                checks.check(group)
-        faults.raise_any()
-        self._published = [open_data.authors_dataset(parameters)] if self.is_default else []
+        if parameters.asks_for_report:
+            raise InputError(
+                "The book's chapters study the open corpora, and take no files of yours. Give those to frepbook build, "
+                "or to one of the notebooks in notebooks/report."
+            )
+        self.parameters, self.datasets = parameters, datasets_of(parameters, faults)
+        self._published = open_data.authors_dataset(parameters)
 
     def __getitem__(self, name: str) -> Dataset:
-        return {dataset.name: dataset for dataset in (*self._published, *self.datasets)}[name]
-
-    def _meeting(self, need: str, datasets: list[Dataset]) -> Iterator[Any]:
-        parts = (part for dataset in datasets for part in (dataset.token_sets if NEEDS[need].of_tokens else [dataset]))
-        return filter(NEEDS[need].is_met, parts)
+        return {dataset.name: dataset for dataset in (self._published, *self.datasets)}[name]
 
     def having(self, need: str) -> list[Any]:
         """The datasets, or the sets of tokens, that meet a need."""
-        return list(self._meeting(need, [*self._published, *self.datasets]))
-
-    def has(self, need: str) -> bool:
-        """Whether any does. The study itself is ``default`` or, with a user's files, ``custom``."""
-        if need in ("default", "custom"):
-            return self.is_default == (need == "default")
-        return any(self._meeting(need, [*self.datasets, *self._published]))
+        if need in TOKEN_NEEDS:
+            return [each for dataset in self.datasets for each in dataset.token_sets if TOKEN_NEEDS[need](each)]
+        return list(filter(DATASET_NEEDS[need], [self._published] if need == "published" else self.datasets))
 
     def results(self, analysis: str, of: Dataset | TokenSet | None = None) -> pd.DataFrame:
         """One of `ANALYSES`, for one or for all that can feed it. ``source`` names the dataset."""
@@ -132,7 +71,7 @@ class Study:
         for each in [of] if of else self.having(needs):
             table = run(each).assign(source=each.name)
             table = table[["source", *table.columns.drop("source")]]
-            tables.append(table.assign(input=each.inventory.input) if isinstance(each, TokenSet) else table)
+            tables.append(table.assign(input=each.input) if isinstance(each, TokenSet) else table)
         return pd.concat(tables, ignore_index=True)
 
     @property
@@ -142,12 +81,12 @@ class Study:
     @property
     def illustrated(self) -> list[Representation]:
         """Those that the introductory figures show. AMI's lexicon has a chapter of its own."""
-        return [each for each in self.representations if not (self.is_default and each.inventory.input == LEXICON)]
+        return [each for each in self.representations if each.inventory.input != LEXICON]
 
     @cached_property
     def authors(self) -> dict[str, pd.DataFrame]:
         """The four tables of Dunbar et al. (2015). Empty if they are absent and cannot be downloaded."""
-        return {name: totals.means for dataset in self._published for name, totals in dataset.vectors.items()}
+        return {name: totals.means for name, totals in self._published.vectors.items()}
 
     @cached_property
     def example(self) -> Example:
@@ -158,9 +97,9 @@ class Study:
                     return Example(representation, contrast)
         raise InputError("vectors: the phones of every contrast have equal vectors, so there are no freps.")
 
-    def example_task(self, need: str = "classes") -> tuple[str, pd.DataFrame, np.ndarray]:
+    def example_task(self) -> tuple[str, pd.DataFrame, np.ndarray]:
         """The first feature that can be classified, the measures of its tokens, and whether each has the feature."""
-        token_set = self.having(need)[0]
+        token_set = self.having("classes")[0]
         group, feature = self.results("ranking", token_set).iloc[0][["group", "feature"]]
         return feature, *token_set.task(group, feature)
 
@@ -183,14 +122,3 @@ class Study:
             "Kisler": kisler_claims(self.results("classification"), self.results("ranking")),
         }
         return pd.concat(by_paper, names=["paper"]).reset_index("paper")
-
-
-def _users_datasets(p: Parameters, faults: Faults) -> list[Dataset]:
-    datasets = [Dataset(USER, "your data", p, read_inputs(USER, p, faults))] if p.has_data else []
-    for name in p.datasets:
-        with faults.about(name) as own_faults:
-            if datasets and name == datasets[0].name:
-                raise InputError("is the name of the data that the flat parameters give. Choose another.")
-            own = p.for_dataset(name)
-            datasets.append(Dataset(name, name, own, read_inputs(name, own, own_faults)))
-    return datasets

@@ -17,6 +17,10 @@ from helpers.reading.lexicon import Word
 from helpers.reading.transcripts import Spoken
 from helpers.study import lexicons
 
+COLUMNS = [
+    *("condition", "tokens", "representation", "contrast", "consistency", "chance_low", "chance_high"),
+    *("p_value", "auc", "draw", "sequences"),
+]
 COMMONEST = 100  # words
 DRAWS = 10  # of each control that is matched for size
 MATCHED = "as many at random as "  # in front of the name of the condition that a control is matched with
@@ -91,5 +95,4 @@ def score(counts: pd.Series, phones: list[str], kept: list[str], oriented: Orien
         )
         sizes = {"sequences": neighbours.words, "tokens": neighbours.phone_counts.sum()}
         tables.append(table.assign(condition=condition, draw=draw, **sizes))
-    columns = ["condition", "tokens", "representation", "contrast", "consistency", "chance_low", "chance_high"]
-    return pd.concat(tables, ignore_index=True)[[*columns, "p_value", "auc", "draw", "sequences"]]
+    return pd.concat(tables, ignore_index=True)[COLUMNS]

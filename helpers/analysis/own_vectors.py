@@ -1,0 +1,226 @@
+"""Alignment for any table of vectors or of tokens. The scores themselves are computed in `scores`."""
+
+import warnings
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from helpers.analysis import origins, scores
+from helpers.analysis.feature_systems import Features, FeatureSystem
+from helpers.analysis.freps import Scaling
+from helpers.analysis.orientation import Oriented, chosen_pairs
+from helpers.analysis.sensitivity import vary_choices
+from helpers.analysis.token_checks import checked, checked_features, checked_speakers
+from helpers.errors import InputError, check_choice, check_whole, some
+from helpers.phones import normal_form
+from helpers.totals import Totals, scaling_set
+
+Tables = dict[str, pd.DataFrame]  # by the name of their representation
+
+
+def _means_of(measures: pd.DataFrame, labels: pd.DataFrame, min_tokens: int | None) -> pd.DataFrame:
+    """Return the mean of each phone's tokens, in a table that remembers their speakers."""
+    measures, labels = checked(measures, labels)
+    checked_speakers(labels)
+    counts = pd.to_numeric(labels.get("count", pd.Series(1, labels.index)), errors="coerce")
+    if not ((counts >= 1) & (counts % 1 == 0)).all():
+        raise InputError("labels: the column count must say how many tokens each row is the mean of. Or rename it.")
+    tokens = counts.groupby(labels.phone).sum()
+    phones = scaling_set(tokens, min_tokens)
+    if rare := [f"{phone} ({count})" for phone, count in tokens.drop(phones).items()]:
+        warnings.warn(f"Left out for too few tokens: {some(rare, 30)}. Lower min_tokens to keep them.", stacklevel=2)
+    is_lacking = measures.isna().groupby(labels.phone).all().loc[phones]
+    if is_lacking.any(axis=None):
+        raise InputError(
+            f"vectors: {some(measures.columns[is_lacking.any()])} has no value for any token of "
+            f"{some(is_lacking.index[is_lacking.any(axis=1)])}. Leave out those columns, or those phones."
+        )
+    totals = Totals.of(measures, labels.speaker, labels.phone, counts.astype(int) if counts.max() > 1 else None)
+    return origins.frequent_means(totals, min_tokens)
+
+
+def _checked_vectors(vectors: pd.DataFrame) -> pd.DataFrame:
+    """Return the table with its phones in their normal form, once it is seen to have one row of numbers for each."""
+    if not isinstance(vectors, pd.DataFrame):
+        raise InputError("vectors: expected a DataFrame with one row per phone, or a dict of them.")
+    vectors = vectors.rename(index=lambda phone: normal_form(str(phone)) or str(phone))
+    if vectors.index.has_duplicates:
+        repeated = some(vectors.index[vectors.index.duplicated()].unique())
+        raise InputError(f"vectors: {repeated} has several rows. Average them, or pass labels if they are tokens.")
+    numbers = vectors if (vectors.dtypes == np.float64).all() else vectors.apply(pd.to_numeric, errors="coerce")
+    if vectors.empty or not np.isfinite(numbers.to_numpy(float)).all():
+        raise InputError("vectors: expected one row per phone, with the phone as the index and a number in every cell.")
+    return numbers
+
+
+def _checked_tables(vectors: Mapping[str, pd.DataFrame]) -> Tables:
+    tables = {name: _checked_vectors(table) for name, table in vectors.items()}
+    if len({frozenset(table.index) for table in tables.values()}) != 1:
+        raise InputError("vectors: tables that are scored together need the same phones. Score the others apart.")
+    return tables
+
+
+def _scaling_of(tables: Tables, scaling: Scaling | None) -> Scaling:
+    """Return the scaling that was asked for. By default columns are z-scored, unless a model has weighted them."""
+    if scaling is not None:
+        check_choice("scaling", scaling, ("zscore", "none", "whiten"))
+        return scaling
+    are_unweighted = {name == "" for table in tables.values() for name in origins.weighted_by(table)}
+    if len(are_unweighted) > 1:
+        raise InputError('vectors: a model has weighted some columns, and not others. Pass scaling="zscore" or "none".')
+    return "zscore" if True in are_unweighted else "none"
+
+
+def _pairs_of(tables: Tables, contrasts: pd.DataFrame | None, features: Features) -> Oriented:
+    """Return the pairs to score. If there are none, the error says what would give some."""
+    first = next(iter(tables.values()))
+    phones, features = list(first.index), checked_features(features)
+    oriented = chosen_pairs(phones, contrasts, features)
+    uncovered = FeatureSystem.choose(phones, features).uncovered if contrasts is None else []
+    remedy = f"There are no features for {some(uncovered, 30)}: pass features, or contrasts." if uncovered else ""
+    if oriented.contrasts.empty:
+        if rare := first.attrs.get("too few tokens"):
+            remedy = f"Too few tokens left out {some(rare, 30)}: lower min_tokens. {remedy}"
+        raise InputError(
+            f"contrasts: no two pairs differ alike among {some(phones, 30)}. {remedy or 'Pass contrasts.'}"
+        )
+    if uncovered:
+        warnings.warn(f"Some phones are in no contrast. {remedy}", stacklevel=3)
+    return oriented
+
+
+def alignment(
+    vectors: pd.DataFrame | Mapping[str, pd.DataFrame],
+    contrasts: pd.DataFrame | None = None,
+    permutations: int = 0,
+    seed: int = 0,
+    *,
+    labels: pd.DataFrame | None = None,
+    scaling: Scaling | None = None,
+    features: Features = None,
+    resamples: int = 1000,
+    shuffles: int | None = None,
+    scrambled: bool = True,
+    min_tokens: int | None = None,
+) -> pd.DataFrame:
+    """Score how well each contrast keeps one direction in the vectors. See the chapter "Alignment".
+
+    Tokens give intervals over speakers, and ``reliability``. So does a table from one of our functions, which remembers
+    its tokens for as long as you only choose rows. Any other change loses those columns, and leaves the method alone.
+
+    Args:
+        vectors: One row per phone, indexed by IPA; or with `labels`, one row per token. Every phone takes part in the
+            scaling. A dict of such tables, by name, is corrected as one family of tests.
+        contrasts: Pairs as ``contrast, first, second`` and optionally ``role``, as from `read_contrasts` or
+            `derive_contrasts`. By default they are chosen for the inventory, as in a build.
+        permutations: Rotations for the test of consistency. 0 is no test, and a build takes 9,999.
+        seed: For the rotations, shuffles, resamples and scrambled data.
+        labels: The tokens' ``phone``, and optionally their ``speaker``. A column ``count`` says that each row is the
+            mean of so many tokens, and weighs as much as they do.
+        scaling: ``"zscore"``, ``"none"`` or ``"whiten"``. By default ``"zscore"``, but ``"none"`` for columns that a
+            model has weighted and named, as in ``lexicon-factors:0``.
+        features: A table from `read_features`. It gives the default contrasts, and the order within a pair.
+        resamples: Of the speakers, of whom intervals need five. 0 is no intervals.
+        shuffles: Of the phones, for the band of ``auc``. By default as many as `permutations`.
+        scrambled: Whether log-ratios and their factors must also beat scrambled data. That needs the model's own
+            table, so one that you have changed is an error unless you pass ``False``.
+        min_tokens: With `labels`, the fewest tokens that a phone needs. By default 5.
+
+    Returns:
+        One row per contrast, with the columns of ``alignment.csv``. For a dict, ``representation`` names the table.
+        The verdict is ``above chance``, ``not above chance`` or ``not testable``, with any reason in ``note``. Holm's
+        correction is over each ``group`` of contrasts: consonants, and vowels. Twins are dropped. A score then needs
+        two pairs, and a test three. A warning names any phones that are left out.
+
+    Example:
+        >>> measures, labels = helpers.load_tokens("librispeech")
+        >>> scores = helpers.alignment(measures, labels=labels, permutations=999).set_index("contrast")
+        >>> scores.loc["nasal", ["consistency", "consistency_low", "consistency_high"]].map("{:.2f}".format).tolist()
+        ['0.00', '0.00', '0.00']
+    """
+    check_whole(permutations=permutations, seed=seed, resamples=resamples, shuffles=shuffles or 0)
+    given = vectors if isinstance(vectors, Mapping) else {"": vectors}
+    if labels is not None:
+        given = {name: _means_of(measures, labels, min_tokens) for name, measures in given.items()}
+    elif min_tokens is not None:
+        raise InputError("min_tokens: applies only to tokens. Pass their labels too.")
+    tables = _checked_tables(given)
+    models = {name: model for name, table in tables.items() if (model := origins.model_of(table))}
+    for name, table in tables.items():
+        controlled = origins.weighted_by(table) - {"", "lexicon-nn", "phonotactic-nn"}
+        if scrambled and controlled and (name not in models or isinstance(models[name], origins.Means)):
+            raise InputError(
+                f"vectors: this table of {some(sorted(controlled))} was changed or saved since the model made it, so "
+                "it cannot be set against scrambled data. Score the model's own table, or pass scrambled=False."
+            )
+    table = scores.score_vectors(
+        tables,
+        models,
+        _pairs_of(tables, contrasts, features),
+        permutations=permutations,
+        shuffles=shuffles,
+        resamples=resamples,
+        scrambled=scrambled,
+        seed=seed,
+        scaling=_scaling_of(tables, scaling),
+    )
+    return table if isinstance(vectors, Mapping) else table.drop(columns="representation")
+
+
+def best_layer(
+    layers: Mapping[str, pd.DataFrame],
+    contrasts: pd.DataFrame | None = None,
+    permutations: int = 0,
+    seed: int = 0,
+    *,
+    scaling: Scaling | None = None,
+) -> pd.DataFrame:
+    """Find each contrast's most consistent layer, and test it against the best that each rotation gives in any.
+
+    See the chapter "Where does a speech model keep each feature?".
+
+    Args:
+        layers: Tables of vectors with the same phones, by name.
+        contrasts: As for `alignment`, like the other arguments.
+
+    Returns:
+        The columns of ``best-layers.csv``, with one row per contrast.
+
+    Example:
+        >>> names = [f"wav2vec2-base-960h:layer{number:02}" for number in (0, 2, 12)]
+        >>> layers = {name: helpers.load_vectors("librispeech", name) for name in names}
+        >>> helpers.best_layer(layers, permutations=999).set_index("contrast").best["voice"]
+        ''
+    """
+    check_whole(permutations=permutations, seed=seed)
+    tables = _checked_tables(layers)
+    pairs = _pairs_of(tables, contrasts, None).contrasts
+    return scores.best_of(tables, pairs, permutations=permutations, seed=seed, scaling=_scaling_of(tables, scaling))
+
+
+def sensitivity(
+    vectors: pd.DataFrame,
+    contrasts: pd.DataFrame | None = None,
+    *,
+    stops: pd.DataFrame | None = None,
+    scaling: Scaling | None = None,
+) -> pd.DataFrame:
+    """Score the vectors again under other scaling sets, reference pairs and stop anchors. See "How sure are we?".
+
+    Args:
+        vectors: One row per phone.
+        contrasts: As for `alignment`.
+        stops: The vectors of the stops at other anchors, as ``stops`` of a `Dataset` has them.
+        scaling: As for `alignment`.
+
+    Returns:
+        The columns of ``sensitivity.csv``, with one row per ``choice``, ``option`` and ``contrast``.
+
+    Example:
+        >>> varied = helpers.sensitivity(helpers.load_vectors("librispeech", "acoustic"))
+        >>> varied.choice.unique().tolist()
+        ['scaling set', 'reference pairs']
+    """
+    tables = _checked_tables({"": vectors})
+    return vary_choices(tables[""], _pairs_of(tables, contrasts, None).contrasts, stops, _scaling_of(tables, scaling))

@@ -1,0 +1,83 @@
+"""The checks on a caller's measures and labels, which every public function on tokens shares."""
+
+import re
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+
+from helpers.analysis.feature_systems import Features
+from helpers.errors import InputError, some
+from helpers.parameters import KISLER
+from helpers.phones import normal_form
+from helpers.reading import alphabets, recognition
+from helpers.reading.columns import as_plain_text
+from helpers.reading.dimensions import SPEAKER
+from helpers.totals import UNKNOWN
+
+
+def _usual_names(columns: pd.Index) -> dict[str, str]:
+    """For columns such as Phone or subject, where there is none of the usual name."""
+    rules = {"phone": re.compile("(?i)phone"), "speaker": SPEAKER, "text": re.compile("(?i)text")}
+    found = {usual: [name for name in columns if rule.fullmatch(str(name))] for usual, rule in rules.items()}
+    return {names[0]: usual for usual, names in found.items() if names and usual not in names}
+
+
+def _in_step(measures: pd.DataFrame, labels: pd.DataFrame) -> pd.DataFrame:
+    """The measures in the order of the labels: by their index if both have the same tokens, and else by position."""
+    if measures.index.equals(labels.index):
+        return measures
+    if labels.index.is_unique and labels.index.isin(measures.index).all():
+        return measures.loc[labels.index]
+    if not any(table.index.equals(pd.RangeIndex(len(table))) for table in (measures, labels)):
+        raise InputError("measures: its index has other tokens than that of labels. Choose the same rows in both.")
+    return measures
+
+
+def checked_speakers(labels: pd.DataFrame) -> None:
+    """An unknown speaker could be any of the known ones."""
+    if 0 < (unknown := (labels.speaker == UNKNOWN).sum()) < len(labels):
+        raise InputError(f"labels: {unknown:,} tokens have no speaker, and the others do. Name it, or leave them out.")
+
+
+def checked(measures: pd.DataFrame, labels: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Row for row: the measures as floats, and the labels with ``phone`` in IPA, a ``speaker`` and a ``text``."""
+    if isinstance(labels, pd.DataFrame):
+        labels = as_plain_text(labels.rename(columns=_usual_names(labels.columns)))
+    if not isinstance(labels, pd.DataFrame) or "phone" not in labels or labels.phone.isna().any():
+        raise InputError("labels: expected a DataFrame with a phone in every row, such as corpus.segments.")
+    is_by_position, measures = isinstance(measures, np.ndarray), pd.DataFrame(measures).rename(columns=str)
+    if len(measures) != len(labels) or measures.empty:
+        raise InputError(
+            f"measures: has {len(measures):,} rows and labels has {len(labels):,}. Give one row per token in both."
+        )
+    measures = measures if is_by_position else _in_step(measures, labels)
+    if measures.columns.has_duplicates:
+        raise InputError(
+            f"measures: has several columns named {some(measures.columns[measures.columns.duplicated()])}."
+        )
+    if texts := [name for name, column in measures.items() if not pd.api.types.is_numeric_dtype(column)]:
+        raise InputError(f"measures: {some(texts)} is not a column of numbers. Move it to labels.")
+    written = labels.phone.astype(str)
+    phones = {label: normal_form(label) or label for label in written.unique()}
+    with suppress(InputError):  # labels in no alphabet of ours can still have features or contrasts of the user's
+        alphabet = recognition.choose(written, "labels", likely=alphabets.load("ipa"))
+        phones = {label: alphabet.phone(label) or label for label in phones}
+    measures = measures.astype(float).replace([np.inf, -np.inf], np.nan)
+    return measures.reset_index(drop=True), with_speaker_and_text(labels.assign(phone=written.map(phones)))
+
+
+def with_speaker_and_text(labels: pd.DataFrame) -> pd.DataFrame:
+    known = labels.reindex(columns=["speaker", "text"]).astype(object).fillna(UNKNOWN).astype(str)
+    return labels.assign(**known).reset_index(drop=True)
+
+
+def as_tokens(measures: pd.DataFrame, labels: pd.DataFrame) -> pd.DataFrame:
+    """From `checked` tables to the form that `classification` takes."""
+    return measures.set_axis(pd.MultiIndex.from_frame(labels[["phone", "speaker", "text"]]))
+
+
+def checked_features(features: Features) -> Features:
+    if features is None or isinstance(features, pd.DataFrame) or features == KISLER:
+        return features
+    raise InputError(f'features: expected a table from read_features, or "{KISLER}".')
