@@ -43,6 +43,7 @@ parts:
     chapters:
       - file: book/manual/running
       - file: notebooks/parameters
+      - file: book/manual/report
       - file: book/manual/corpus
       - file: book/manual/vectors
       - file: book/manual/transcripts

@@ -8,7 +8,15 @@ MOST_SHOWN = 20
 
 
 class InputError(ValueError):
-    """A fault in a user's input. Each line of the message gives a place, a cause and a way out."""
+    """A fault in a user's input. Each line of the message gives a place, a cause and a way out.
+
+    Example:
+        >>> try:
+        ...     helpers.load_tokens("timit")
+        ... except helpers.InputError as error:
+        ...     print(error)
+        source: "timit" is unknown. Choose from emodb, librispeech.
+    """
 
 
 class BuildError(RuntimeError):

@@ -37,7 +37,7 @@ def load_vectors(source: str, representation: str, **parameters: Any) -> pd.Data
     Example:
         >>> vectors = helpers.load_vectors("dunbar2015", "articulatory")
         >>> helpers.alignment(vectors).set_index("contrast").auc["nasal"].round(3).item()
-        0.0
+        0.66
     """
     check_choice("source", source, ["dunbar2015", "librispeech", "ami", *languages.listed().index])
     if "scaling" in parameters:
@@ -128,6 +128,6 @@ def load_contrasts() -> pd.DataFrame:
 
     Example:
         >>> helpers.load_contrasts().contrast.unique().tolist()
-        []
+        ['nasal', 'continuant', 'coronal-dorsal', 'coronal-labial', 'labial-dorsal', 'voice']
     """
     return paper_contrasts()

@@ -12,6 +12,7 @@ from helpers.errors import Faults
 from helpers.parameters import resolved, validate
 from helpers.paths import ROOT
 from helpers.site import chapters, engine, rendering
+from helpers.site.parameter_cells import with_parameters
 from helpers.study.study import Study
 
 
@@ -40,8 +41,8 @@ def _run(folder):
     values, only = json.loads(Path("job.json").read_text())
     study, texts = Study(validate(resolved(values, folder), faults := Faults()), faults), {}
     for name in only or [name for name in rendering.chapter_names() if name != "parameters"]:
-        if source := chapters.chapter_for(name, study):
-            notebook, warnings = engine.execute(name, chapters.with_parameters(source, values))
+        if name != "groups" or study.having("groups"):
+            notebook, warnings = engine.execute(name, with_parameters(chapters.read_chapter(name), values))
             outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
             texts[name] = " ".join(" ".join(map(_text, outputs)).split())
             print(warnings, file=sys.stderr)

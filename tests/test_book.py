@@ -1,12 +1,16 @@
 """The default book, as ``make book`` left it."""
 
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from helpers import published
 from helpers.paths import ROOT
+from helpers.site.csv_files import to_csv
 from tests.browser import inspect_site
+from tests.test_manual import OWN_DATA, examples
 
 pytestmark = [pytest.mark.book, pytest.mark.xdist_group("default book")]
 
@@ -44,6 +48,26 @@ def test_the_results(default_book):
     assert classes.groupby("split").size().to_dict() == {"phone": 20, "speaker": 33, "stratified": 198, "text": 33}
     assert len(pd.read_csv(default_book / "results" / "ranking.csv")) == 11 * 2 * 106
     assert len(list((default_book / "figures").glob("*.pdf"))) > 25
+
+
+def test_the_manual_makes_every_result_table_from_the_public_names(default_book):
+    exec("\n".join(examples("python", "python")[OWN_DATA:]), made := {})
+    parts = {  # the rows of a file that a variable stands for, where those are not all
+        "alignment": "source == 'librispeech' and representation == 'acoustic'",
+        "by_layer": "family == 'wav2vec2-base-960h'",
+        "turkish": "source == 'wikipron/tur' and representation == 'lexicon-factors'",
+        "sensitivity": "source == 'librispeech'",
+        "best_layers": "model == 'wav2vec2-base-960h'",
+        "languages": "representation == 'lexicon-factors'",
+        "words": "condition == 'types without -s and -ed'",
+    }
+    files = {path.stem.replace("-", "_"): path for path in (default_book / "results").glob("*.csv")}
+    labelling = {"source", "input", "family", "representation", "model", "condition", "draw", "tokens", "sequences"}
+    for name, path in (files | dict.fromkeys(("by_layer", "turkish"), files["alignment"])).items():
+        built, own = pd.read_csv(path, low_memory=False), pd.read_csv(io.BytesIO(to_csv(made[name])), low_memory=False)
+        built = built.query(parts[name]).reset_index(drop=True) if name in parts else built
+        columns = built.columns.difference(labelling, sort=False)
+        pd.testing.assert_frame_equal(own[columns], built[columns], check_dtype=False, atol=1e-8, obj=name)
 
 
 def test_fixed_sentences_hold_for_the_default_data(site, default_book):

@@ -17,8 +17,6 @@ import helpers
 from helpers import cache, fingerprints, parallel
 from helpers.analysis.classification import BEST_15, cross_validate
 from helpers.measuring.recipes import token_table
-from helpers.parameters import Parameters
-from helpers.study.study import Study
 from tests import synthetic
 
 MEASURE = "import helpers, sys; print(helpers.filterbank_vectors(helpers.read_corpus(sys.argv[1])).sum(axis=None))"
@@ -66,7 +64,7 @@ def test_only_what_changed_is_measured_again(toy_folder, tmp_path, reads):
 def test_an_analysis_parameter_measures_no_audio(toy_folder, reads):
     for changed in ({}, {"seed": 1, "scaling": "none", "min_tokens": 2, "svd_size": 4, "folds": 3}):
         reads.clear()
-        dataset = Study(Parameters(corpus=toy_folder, **changed))["user"]
+        dataset = helpers.read_dataset(corpus=toy_folder, **changed)
         assert all(dataset.table(name) is not None for name in ("filterbank", "stops", "measures", "sample"))
         assert bool(reads) != bool(changed)
 
@@ -75,14 +73,14 @@ def test_a_study_reads_its_files_once_and_again_when_they_change(toy_folder, tmp
     folder, grids, read = shutil.copytree(toy_folder, tmp_path / "corpus"), [], Path.read_bytes
     monkeypatch.setattr(fingerprints, "_CLOCK_TICK", 0)
     monkeypatch.setattr(Path, "read_bytes", lambda path: grids.append(path.suffix == ".TextGrid") or read(path))
-    first, again = (Study(Parameters(corpus=folder))["user"].corpus for _ in range(2))
+    first, again = (helpers.read_dataset(corpus=folder).corpus for _ in range(2))
     assert sum(grids) == 8 and first.cache_key == again.cache_key
 
     grid = folder / "speaker1" / "story.TextGrid"
     stat = grid.stat()
     grid.write_bytes(read(grid).replace(b'"p"', b'"b"'))
     os.utime(grid, ns=(stat.st_atime_ns, stat.st_mtime_ns))
-    assert (Study(Parameters(corpus=folder))["user"].corpus.segments.phone == "p").sum() == 21
+    assert (helpers.read_dataset(corpus=folder).corpus.segments.phone == "p").sum() == 21
 
 
 @pytest.mark.parametrize(

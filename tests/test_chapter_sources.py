@@ -9,13 +9,17 @@ import numpy as np
 import papermill
 import pytest
 
+import helpers
 from helpers import InputError
-from helpers.errors import BuildError, Faults
-from helpers.parameters import Parameters, resolved, validate
+from helpers.errors import Faults
+from helpers.parameters import Parameters, checked_parameters, resolved, validate
 from helpers.paths import ROOT
-from helpers.site import chapters, parameter_cells
+from helpers.site import chapters, parameter_cells, report
 from helpers.site.kernel import assigned_parameters
-from helpers.study.study import NEEDS
+from helpers.site.privacy import shown_parameters
+from helpers.study.study import Study
+from tests import synthetic
+from tests.report_runner import datasets
 
 NAMES = sorted(path.stem for path in (ROOT / "notebooks").glob("*.py") if path.stem != "parameters")
 
@@ -72,13 +76,42 @@ def test_no_sentence_breaks_off_at_a_line_that_starts_with_a_number(name):
         assert not re.search(r"\S\n1\. ", cell.source)
 
 
-def test_an_unknown_tag_is_an_error(tmp_path, monkeypatch):
-    assert set(chapters.NEEDS_IN_WORDS) == {*NEEDS, "default", "custom"}
-    (tmp_path / "notebooks").mkdir()
-    (tmp_path / "notebooks" / "a.py").write_text('# %%\n1\n\n# %% tags=["if-audoi"]\n2\n')
-    monkeypatch.setattr(chapters, "ROOT", tmp_path)
-    with pytest.raises(BuildError, match='"a" has the unknown tag if-audoi'):
-        chapters.read_chapter("a")
+@pytest.mark.parametrize("kind", report.PAGES)
+def test_a_page_of_the_report_has_the_declared_defaults_and_shows_only_public_names(kind):
+    (cell, _), *others = code_cells(f"report/{kind}")
+    exec(cell, {}, defaults := {})
+    assert (
+        checked_parameters({name: defaults[name] for name in defaults.keys() - {"source", "dataset"}}) == Parameters()
+    )
+    assert parameter_cells.filled_in(cell, defaults).replace("'", '"') == cell.replace("'", '"')
+    visible = ast.parse("\n".join(source for source, tags in others if not tags))
+    assert {ast.unparse(node) for node in ast.walk(visible) if isinstance(node, ast.Import | ast.ImportFrom)} <= {
+        "import helpers",
+        "import pandas as pd",
+    }
+    documented = " ".join(
+        getattr(helpers, name).__doc__ for name in ("Dataset", "Representation", "TokenSet", "Inventory")
+    )
+    for node in (node for node in ast.walk(visible) if isinstance(node, ast.Attribute)):
+        if (owner := ast.unparse(node.value)) == "helpers":
+            assert node.attr in helpers.__all__
+        elif owner in ("data", "each", "each.inventory", "corpus", "mel", "layer", "first", "speech"):
+            assert f" {node.attr}: " in documented or node.attr == "tokens"
+
+
+def test_the_visible_cells_of_the_reports_pages_run_alone(tmp_path):
+    [data] = datasets(vectors=synthetic.peterson_barney(tmp_path / "pb.Table"), by="sex", folds=2, resamples=9)
+    variables = {}
+    for own in report.pages_of(data):
+        visible = (source for source, tags in code_cells(f"report/{own.kind}") if not tags)
+        exec("\n".join(visible), variables.setdefault(own.kind, dict(own.values)))
+    assert len(variables["alignment"]["scores"]["pb"]) == 5 and len(variables["groups"]["in_all"]["pb"]) == 30
+
+
+@pytest.mark.parametrize("name", ["corpus", "vectors", "transcripts", "lexicon", "contrasts", "features"])
+def test_a_chapter_refuses_a_users_files(name):
+    with pytest.raises(InputError, match="take no files of yours.*notebooks/report"):
+        Study(Parameters(**{name: "mine"}))
 
 
 def parameters_after(folder, *cells):
@@ -111,5 +144,9 @@ def test_a_built_chapter_holds_its_values_and_a_page_holds_no_folder(tmp_path):
     given = Parameters(seed=4, model="org/name", datasets={"a": {"corpus": tmp_path / 'my "x"', "speaker": "/f(.)_"}})
     values = given.as_json(only_changed=True)
     assert parameters_after(tmp_path, parameter_cells.rewritten("seed = 0\nfolds = 10", values)) == given
-    shown = parameter_cells.without_folders(values)
-    assert shown["datasets"] == {"a": {"corpus": 'my "x"', "speaker": "/f(.)_"}} and shown["model"] == ["org/name"]
+    assert shown_parameters({"model": ["org/name", str(tmp_path / "mine")]}) == {"model": ["org/name", "mine"]}
+    dataset = {"corpus": "/ann", "channel": "Ann=1", "vectors": ["/ann/f.csv"], "frames": 3}
+    shown = shown_parameters({"dataset": dataset | {"where": {"phone": ["stop"], "who": ["Ann"]}}})["dataset"]
+    assert (
+        not re.search("/ann|Ann", str(shown)) and shown["where"]["phone"] == ["stop"] and shown["vectors"] == ["f.csv"]
+    )

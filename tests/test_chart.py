@@ -12,10 +12,8 @@ from helpers import InputError, chart
 from helpers.analysis import chart_contrasts
 from helpers.analysis.feature_systems import FeatureSystem, paper_contrasts
 from helpers.analysis.minimal_pairs import pair_names, pairs_of
-from helpers.parameters import Parameters, resolved
 from helpers.phones import is_ipa, is_vowel, normal_form
 from helpers.phones import letters as letters_of
-from helpers.study.study import Study
 from tests.synthetic import CONSONANTS
 
 FINNISH = "p t k b d ɡ s h m n ŋ l r ʋ j i y u e ø o æ ɑ iː yː uː eː øː oː æː ɑː"
@@ -170,12 +168,12 @@ def test_held_out_phones_get_all_german_consonants_beside_the_papers_seven():
         assert targets["all consonants", "sonorant"][phone] == bool(has & {*chart.SONORANTS})
 
 
-def test_kislers_classes_come_by_name_and_survive_a_loan(toy_folder, tmp_path):
+def test_kislers_classes_come_by_name_and_survive_a_loan(toy_folder):
     targets = FeatureSystem.choose([*GERMAN.split(), "ɲ", "ɑ̃"], "kisler2013").targets()
     assert len(targets) == 11 and [phone for phone, has in targets["consonants", "voiced"].items() if not has] == ["h"]
     assert ("consonants", "voiced") not in FeatureSystem.choose(GERMAN.split()).targets()
-    by_name = Study(Parameters(**resolved({"corpus": toy_folder, "features": "Kisler2013"}, tmp_path)))
-    assert ("consonants", "nas") in by_name["user"].token_sets[0].targets and by_name["user"].has_contrasts
+    by_name = helpers.read_dataset(corpus=toy_folder, features="Kisler2013")
+    assert ("consonants", "nas") in by_name.token_sets[0].targets and by_name.has_contrasts
 
 
 def twinned(rng, feature):

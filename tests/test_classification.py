@@ -171,7 +171,12 @@ def test_decodable_without_being_aligned():
             columns=["contrast", "role", "first", "second"],
         )
     )
-    assert decoding.decode(tokens, pairs).set_index("split").accuracy["speaker"] > 0.95
+    assert (
+        helpers.decode(tokens.to_numpy(), tokens.index.to_frame(index=False), pairs)
+        .set_index("split")
+        .accuracy["speaker"]
+        > 0.95
+    )
     assert helpers.alignment(tokens.groupby("phone").mean(), pairs, scaling="none").auc[0] < 0.5
     phones = tokens.index.get_level_values("phone")
     assert all(

@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import helpers
 from helpers import InputError
-from helpers.errors import Faults
-from helpers.parameters import read_parameter_file, resolved, validate
+from helpers.parameters import checked_parameters, read_parameter_file
 from helpers.paths import ROOT
-from helpers.site.results import record, result_tables, to_csv
-from helpers.study.study import Study
+from helpers.site.csv_files import to_csv
+from helpers.site.results import record
 from tests import synthetic
+from tests.report_runner import datasets, result_tables
 from tests.test_speech_model import save_tiny_model, with_torch
 
 QUICK = {"permutations": 199, "resamples": 20, "folds": 2, "assignments": 4}
@@ -23,12 +24,16 @@ INVENTORIES = {
 }
 
 
-@pytest.fixture
-def study(tmp_path):
+@pytest.fixture(autouse=True)
+def tables(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     for seed, (name, phones) in enumerate(INVENTORIES.items()):
         table = pd.DataFrame(np.random.default_rng(seed).normal(size=(len(phones), 6)), pd.Index(phones, name="phone"))
         table.add_prefix("x").to_csv(tmp_path / f"{name}.csv")
-    return lambda **values: Study(validate(resolved(QUICK | values, tmp_path), faults := Faults()), faults)
+
+
+def results(only=("alignment",), **values):
+    return result_tables(only, **QUICK | values)
 
 
 def rows(table, **wanted):
@@ -36,56 +41,55 @@ def rows(table, **wanted):
     return table[table[column] == value].drop(columns="source").reset_index(drop=True)
 
 
-def test_a_file_gets_the_same_rows_beside_others(study):
-    together = study(vectors=[f"{name}.csv" for name in reversed(INVENTORIES)]).results("alignment")
+def test_a_file_gets_the_same_rows_beside_others():
+    together = results(vectors=[f"{name}.csv" for name in reversed(INVENTORIES)])["alignment"]
     for name in INVENTORIES:
-        alone = study(vectors=f"{name}.csv").results("alignment")
+        alone = results(vectors=f"{name}.csv")["alignment"]
         assert len(alone) > 1 and to_csv(rows(together, representation=name)) == to_csv(rows(alone, source="user"))
 
 
-def test_each_dataset_gets_the_rows_that_it_gets_alone(study, toy_folder):
+def test_each_dataset_gets_the_rows_that_it_gets_alone(toy_folder):
     given = {"north": {"corpus": toy_folder, "frames": 3, "min_tokens": 2}, "007": {"vectors": "uvular.csv"}}
-    together = result_tables(study(datasets=given, vectors="vowels.csv"))
+    together = results(None, datasets=given, vectors="vowels.csv")
     assert list(together["alignment"].source.unique()) == ["user", "north", "007"]
     for name, own in given.items():
-        for file, alone in result_tables(study(**own)).items():
+        for file, alone in results(None, **own).items():
             expected = alone.drop(columns="source", errors="ignore")
             assert to_csv(rows(together[file], source=name)[expected.columns]) == to_csv(expected), (name, file)
 
 
-def test_the_listed_contrasts_give_each_input_its_own_again(study, tmp_path):
+def test_the_listed_contrasts_give_each_input_its_own_again(tmp_path):
     given = {"datasets": {"a": {"vectors": ["english.csv", "uvular.csv"]}, "b": {"vectors": "vowels.csv"}}}
-    first = result_tables(study(**given))
+    first = results(**given)
     (tmp_path / "pairs.csv").write_bytes(to_csv(first["contrasts"]))
-    again = study(**given, contrasts="pairs.csv").results("alignment")
+    again = results(**given, contrasts="pairs.csv")["alignment"]
     assert to_csv(again.drop(columns="note")) == to_csv(first["alignment"].drop(columns="note"))
     assert again.note.equals(first["alignment"].note.str.replace("(; )?dropped as twins[^;]*", "", regex=True))
 
 
-def test_settings_are_shared_and_descriptions_stay_with_their_data(study):
+def test_settings_are_shared_and_descriptions_stay_with_their_data():
     listed = {"a": {"vectors": "english.csv"}, "b": {"vectors": "english.csv", "min_pairs": 3, "alphabet": "ipa"}}
-    shared = study(datasets=listed, min_pairs=2, phones="p b t d k g")
-    assert [(each.parameters.min_pairs, len(each.parameters.phones)) for each in shared.datasets] == [(2, 6), (3, 6)]
-    beside = study(datasets=listed, vectors="english.csv", phones="p b t d k g")
-    assert [len(each.inventory.phones) for each in beside.representations] == [6, 17, 17]
+    shared = datasets(datasets=listed, min_pairs=2, phones="p b t d k g")
+    assert [(each.parameters.min_pairs, len(each.parameters.phones)) for each in shared] == [(2, 6), (3, 6)]
+    beside = datasets(datasets=listed, vectors="english.csv", phones="p b t d k g")
+    assert [len(each.inventories["english"].phones) for each in beside] == [6, 17, 17]
 
 
-def test_a_record_gives_the_same_study_again(study, tmp_path):
-    first = study(
-        datasets={"no": {"vectors": "english.csv"}, "b": {"vectors": "vowels.csv", "min_pairs": 3}}, min_pairs=2
-    )
-    (tmp_path / "run.json").write_text(json.dumps(record(first), ensure_ascii=False), encoding="utf-8")
-    again = Study(validate(read_parameter_file(tmp_path / "run.json"), faults := Faults()), faults)
-    assert [each.parameters for each in again.datasets] == [each.parameters for each in first.datasets]
-    assert list(record(first)["scaling_sets"]) == ["no/english", "b/vowels"] and len(record(first)["inputs"]) == 2
+def test_a_record_gives_the_same_study_again(tmp_path):
+    given = {"datasets": {"no": {"vectors": "english.csv"}, "b": {"vectors": "vowels.csv", "min_pairs": 3}}}
+    recorded = record(checked_parameters(given | {"min_pairs": 2}), first := datasets(**given, min_pairs=2))
+    (tmp_path / "run.json").write_text(json.dumps(recorded, ensure_ascii=False), encoding="utf-8")
+    again = datasets(**read_parameter_file(tmp_path / "run.json"))
+    assert [each.parameters for each in again] == [each.parameters for each in first]
+    assert list(recorded["scaling_sets"]) == ["no/english", "b/vowels"] and len(recorded["inputs"]) == 2
 
 
-def test_a_record_of_format_1_still_gives_its_results(study, tmp_path):
+def test_a_record_of_format_1_still_gives_its_results(tmp_path):
     stored = json.loads((ROOT / "tests" / "data" / "run-format-1.json").read_bytes())
     stored["parameters"] |= {"vectors": ["english.csv"], "phones": None}
     (tmp_path / "run.json").write_text(json.dumps(stored), encoding="utf-8")
-    old = Study(validate(read_parameter_file(tmp_path / "run.json"), faults := Faults()), faults)
-    assert result_tables(old)["alignment"].auc.equals(study(vectors="english.csv").results("alignment").auc)
+    old = result_tables(**read_parameter_file(tmp_path / "run.json"))
+    assert old["alignment"].auc.equals(results(vectors="english.csv")["alignment"].auc)
 
 
 @pytest.mark.parametrize(
@@ -105,17 +109,38 @@ def test_a_record_of_format_1_still_gives_its_results(study, tmp_path):
         ({"datasets": {"a": {"vectors": "vowels.csv"}}, "phones": "i u p"}, "a: phones: the data have no p"),
     ],
 )
-def test_a_fault_names_its_dataset(study, values, message):
+def test_a_fault_names_its_dataset(values, message):
     with pytest.raises(InputError, match=message):
-        study(**values)
+        datasets(**values)
 
 
 @with_torch
-def test_several_models_side_by_side(study, toy_folder, tmp_path):
+def test_several_models_side_by_side(toy_folder, tmp_path):
     save_tiny_model(tmp_path / "a" / "tiny")
     save_tiny_model(tmp_path / "b" / "tiny", "Hubert")
     both, alone = (
-        study(corpus=toy_folder, model=names).results("layers") for names in (["a/tiny", "b/tiny"], "a/tiny")
+        results(["layers"], corpus=toy_folder, model=names)["alignment"] for names in (["a/tiny", "b/tiny"], "a/tiny")
     )
     assert {"tiny:layer02", "b/tiny:layer02"} < set(both.representation)
     assert to_csv(both[both.representation.isin(alone.representation)]) == to_csv(alone)
+
+
+def test_columns_choose_the_measures_of_a_corpus_unless_a_table_takes_them(toy_folder):
+    tables = results(["classification"], corpus=toy_folder, columns="Duration, centre of gravity,F1")
+    chosen = ["duration", "centre_of_gravity", "FFLpc0"]
+    assert set(tables["ranking"].measure) == set(chosen) and tables["classification"].n_features.max() == 3
+    corpus = helpers.read_corpus(toy_folder)
+    measured = helpers.phonetic_cues(corpus).join(helpers.acoustic_features(corpus))
+    assert np.allclose(tables["tokens"][chosen], measured[chosen], atol=1e-3) and "mfcc1" not in tables["tokens"]
+    with pytest.raises(InputError, match="columns: a corpus has no measure vot. Choose from .*release_duration"):
+        datasets(corpus=toy_folder, columns="vot")
+    [beside] = datasets(corpus=toy_folder, vectors="english.csv", columns="x1,x2")
+    apart, _ = datasets(datasets={"a": {"corpus": toy_folder}, "b": {"vectors": "english.csv"}}, columns="x1,x2")
+    assert beside.token_sets[0].measures.shape[1] == apart.token_sets[0].measures.shape[1] == 106
+
+
+def test_columns_can_choose_a_measure_that_came_with_the_labels(toy_folder):
+    segments = helpers.read_corpus(toy_folder).segments[["recording", "start", "end", "label"]]
+    segments.assign(VOT=np.arange(len(segments))).to_csv("segments.csv", index=False)
+    [tokens] = helpers.read_dataset(corpus=toy_folder, labels="segments.csv", columns="vot,F0").token_sets
+    assert list(tokens.measures) == ["VOT", "F0"] and tokens.measures.VOT.tolist() == list(range(len(segments)))

@@ -112,7 +112,7 @@ def test_consistency_is_not_tested_where_a_group_is_mostly_noise():
 @pytest.mark.slow
 def test_false_alarms_among_emodbs_own_tokens():
     [each] = Study(Parameters()).having("groups")
-    arguments = each.all_measures.astype(float), each.loaded.labels, each.inventory.contrasts, each.inventory.phones
+    arguments = each.all_measures.astype(float), each.labels, each.inventory.contrasts, each.inventory.phones
     print(rates := group_controls.rejections(*arguments, trials=50, seed=1))
     assert rates.iloc[:2].stack().le(0.07).all() and rates.direction["planted"] > 0.9
 

@@ -19,7 +19,7 @@ from helpers.paths import DATA, download_folder
 from helpers.phones import decomposed
 from helpers.reading import alphabets
 from helpers.study import languages
-from helpers.study.study import Study
+from tests.report_runner import alignment_of
 
 FAMILIES = languages.listed().family
 CONSONANTS, VOWELS = "p b t d k ɡ m n ŋ f v s z ʃ ʒ l r j w h x ɣ tʃ dʒ ɲ".split(), list("iyueøoɛɔaɪʊə")
@@ -142,8 +142,8 @@ def test_some_languages_measured_again(need, table):
 @pytest.mark.slow
 def test_a_list_as_a_users_lexicon_gives_the_books_scores(need):
     need("wikipron")
-    p = Parameters(permutations=499, lexicon=download_folder() / languages.listed().file["wikipron/tur"])
-    own, book = Study(p).results("alignment"), languages.alignment(p).query("source == 'wikipron/tur'")
+    own = alignment_of(permutations=499, lexicon=download_folder() / languages.listed().file["wikipron/tur"])
+    book = languages.alignment(Parameters(permutations=499)).query("source == 'wikipron/tur'")
     both = own.merge(book, on=["representation", "contrast"])
     assert len(both) == len(book) and both.minimal_pairs_x.equals(both.minimal_pairs_y)
     assert np.allclose(both.excess_x, both.excess_y) and both.verdict_x.equals(both.verdict_y)

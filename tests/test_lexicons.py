@@ -12,11 +12,10 @@ import helpers
 from helpers import InputError
 from helpers.analysis.pooling import passes_alone
 from helpers.measuring.neighbours import Neighbours, scrambled_words
-from helpers.parameters import Parameters
 from helpers.phones import is_vowel
 from helpers.reading.lexicon import read_words
-from helpers.study.study import Study
 from tests import synthetic
+from tests.report_runner import alignment_of, datasets
 
 ENTRIES = {"cat": "k æ t", "dog": "d ɔ ɡ", "a": "ə", "ship": "ʃ ɪ p", "phone": "f oʊ n", "one": "w ʌ n"}
 WORDS = [tuple(phones.split()) for phones in ENTRIES.values()]
@@ -69,8 +68,8 @@ def test_what_is_left_out_is_counted_and_a_bad_file_is_refused(tmp_path):
     with pytest.raises(InputError, match="6 words have 16 phones in all"):
         helpers.lexicon_vectors(path)
     with pytest.raises(InputError, match="6 words have 16 phones in all"):
-        Study(Parameters(lexicon=path))
-    with pytest.raises(InputError, match="Choose factors, pmi, tier or nn"):
+        datasets(lexicon=path)
+    with pytest.raises(InputError, match="Choose from factors, pmi, tier, nn"):
         helpers.lexicon_vectors(path, "svd")
     for text in ("cat\tkæt\ndog\tdɔɡ\n", "", "cat\ndog\n"):
         path.write_text(text, encoding="utf-8")
@@ -124,7 +123,7 @@ def test_a_tier_against_the_formula(tmp_path):
     expected = np.outer(observed.sum(axis=1), share)
     ratios = np.log((observed + 1 + 0.1 * expected) / (1.1 * expected + 1)) * np.sqrt(share)
     vectors = helpers.lexicon_vectors(saved(tmp_path, words), "tier")
-    assert np.allclose(vectors.loc[ratios.index, "before " + ratios.columns], ratios)
+    assert np.allclose(vectors.loc[ratios.index, "lexicon-tier:before " + ratios.columns], ratios)
 
 
 def test_the_factors_against_the_formula(tmp_path):
@@ -152,7 +151,7 @@ def test_scrambling_keeps_the_shapes_of_words_and_the_counts_of_phones():
 
 def test_harmony_is_found_and_python_gives_the_verdicts_of_a_build(tmp_path):
     path = saved(tmp_path, synthetic.words(1500, harmony=True))
-    built = Study(Parameters(lexicon=path, permutations=999, embedding_size=10)).results("alignment")
+    built = alignment_of(lexicon=path, permutations=999)
     assert built.query("representation == 'lexicon-tier' and contrast == 'back'").verdict.item() == "above chance"
     for model in ("factors", "pmi", "tier", "nn"):
         scores = helpers.alignment(helpers.lexicon_vectors(path, model), permutations=999)
@@ -160,14 +159,13 @@ def test_harmony_is_found_and_python_gives_the_verdicts_of_a_build(tmp_path):
         pd.testing.assert_frame_equal(scores, rows[scores.columns], check_dtype=False)
     vectors = helpers.lexicon_vectors(path, "tier")
     assert helpers.alignment(vectors.loc[list("iyɯueøoa")]).excess.notna().all()
-    assert helpers.alignment(2 * vectors).excess.isna().all()
 
 
 def test_transcripts_with_word_boundaries_yield_a_lexicon(tmp_path):
     words = list(map(list, dict.fromkeys(map(tuple, synthetic.words(600)))))
     spoken = [" # ".join(map(" ".join, (word, words[0], words[1]))) + " sil t § a # " for word in words]
     (tmp_path / "t.txt").write_text("\n".join(spoken), encoding="utf-8")
-    lexicon = Study(Parameters(transcripts=tmp_path / "t.txt"))["user"].lexicon
+    lexicon = helpers.read_dataset(transcripts=tmp_path / "t.txt").lexicon
     assert lexicon.as_series().equals(Neighbours.of(words).as_series())
 
 

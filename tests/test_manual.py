@@ -10,12 +10,12 @@ import pandas as pd
 import pytest
 
 from helpers.errors import Faults
-from helpers.parameters import Parameters, read_parameter_file, resolved, validate
+from helpers.parameters import read_parameter_file, validate
 from helpers.paths import ROOT, download_folder
-from helpers.site.results import result_tables
-from helpers.study.study import Study
 from tests import synthetic
+from tests.report_runner import alignment_of, result_tables
 
+OWN_DATA = 4  # so many examples on the page "In your own notebook" use files. The others use the book's data
 FILES = {
     "vectors": "my-embeddings.csv",
     "contrasts": "my-pairs.csv",
@@ -43,17 +43,16 @@ def test_the_python_examples(folder):
     for code in examples("lexicon", "python") + examples("features", "python"):
         with warnings.catch_warnings(action="ignore"):  # of the example's rare phones
             exec(code, {})
-    for code in examples("python", "python") + examples("vectors", "python"):
+    for code in examples("python", "python")[:OWN_DATA] + examples("vectors", "python"):
         exec(code, names)
-    built = Study(Parameters(corpus=folder / "my-corpus", resamples=0)).results("alignment")
+    built = alignment_of(corpus=folder / "my-corpus")
     pd.testing.assert_frame_equal(names["scores"], built[names["scores"].columns])
 
 
 @pytest.mark.parametrize("given", ["vectors", "vectors contrasts", "vectors features", "transcripts"])
 def test_the_example_files(folder, given):
     (text := folder / FILES["transcripts"]).write_bytes(text.read_bytes() * 50)  # as its page says, it is too short
-    study = Study(Parameters(**{name: folder / FILES[name] for name in given.split()}, permutations=0))
-    assert study.results("alignment").auc.notna().any()
+    assert alignment_of(**{name: folder / FILES[name] for name in given.split()}, permutations=0).auc.notna().any()
 
 
 def test_the_parameter_files(tmp_path):
@@ -69,7 +68,7 @@ def worked_example(number):
     exec(examples("study", "python")[number], names)
     given = {command[i + 1]: command[i + 2] for i, word in enumerate(command) if word == "-p"}
     quick = {"permutations": 0, "resamples": 0, "assignments": 0, "folds": 2}
-    return names, result_tables(Study(Parameters(**resolved(given, Path.cwd()), **quick)))
+    return names, result_tables(["classification", "groups"], **given, **quick)
 
 
 @pytest.mark.slow

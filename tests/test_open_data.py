@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import helpers
 from helpers import InputError, open_data
 from helpers.analysis.classification import BEST_15
 from helpers.analysis.feature_systems import paper_contrasts
@@ -95,8 +96,10 @@ def test_a_setting_changes_the_scores(need, default, name, value, representation
 @pytest.mark.slow
 def test_librispeech_as_a_users_corpus_gives_the_default_scores(need, default):
     need("librispeech")
-    own = Study(Parameters(**QUICK, corpus=download_folder() / "librispeech", labels=DATA / "librispeech-segments.csv"))
-    ours, theirs = (analyses.score(study.representations[:1], own.parameters) for study in (default, own))
+    own = helpers.read_dataset(corpus=download_folder() / "librispeech", labels=DATA / "librispeech-segments.csv")
+    ours, theirs = (
+        analyses.score([data.representations["acoustic"]], default.parameters) for data in (default["librispeech"], own)
+    )
     scores = ["auc", "ci_low", "ci_high", "consistency_low", "consistency_high"]
     assert np.allclose(ours[scores], theirs[scores][:6], atol=1e-3) and set(theirs.group[6:]) == {"vowels"}
     assert ours.verdict.equals(theirs.verdict[:6])
@@ -105,13 +108,13 @@ def test_librispeech_as_a_users_corpus_gives_the_default_scores(need, default):
 @pytest.mark.slow
 def test_emodb_as_a_users_corpus_gives_the_default_accuracies(need, default):
     need("emodb")
-    own = Study(Parameters(**QUICK, corpus=download_folder() / "emodb"))
+    own = helpers.read_dataset(corpus=download_folder() / "emodb")
     ours, theirs = (
         analyses.cross_validate(dataset.token_sets[0], BEST_15)[["group", "feature", "n_tokens", "accuracy"]]
-        for dataset in (default["emodb"], own["user"])
+        for dataset in (default["emodb"], own)
     )
     pd.testing.assert_frame_equal(ours, theirs, atol=0.005)
-    assert own["user"].corpus.skipped.groupby("reason")["count"].sum()["unknown label"] == 467
+    assert own.corpus.skipped.groupby("reason")["count"].sum()["unknown label"] == 467
 
 
 def test_a_large_corpus_is_sampled_by_seed():

@@ -11,11 +11,9 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 import helpers
 from helpers import InputError
 from helpers.analysis import time_course
-from helpers.parameters import Parameters
 from helpers.paths import DATA, download_folder
-from helpers.site.results import result_tables
-from helpers.study.study import Study
 from tests import synthetic
+from tests.report_runner import result_tables
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +40,7 @@ def test_peterson_and_barney(vowels):
 
 
 def test_a_build_gives_what_python_gives(vowels):
-    tables = result_tables(Study(Parameters(vectors=vowels, by="sex", where="type=m,w", permutations=0, assignments=9)))
+    tables = result_tables(vectors=vowels, by="sex", where="type=m,w", permutations=0, assignments=9)
     measures, labels = helpers.read_tokens(vowels, where={"Type": ["m", "w"]})
     classes = tables["classification"].query("split == 'speaker'").reset_index(drop=True)
     for built, own in [
@@ -79,7 +77,7 @@ def test_faults(vowels):
         ((measures, labels.drop(columns="speaker"), "speaker"), 'Or pass split="stratified"'),
         ((measures, labels.assign(speaker=labels.speaker[1:])), "1 tokens have no speaker"),
         ((measures[1:-1], labels[2:]), "other tokens"),
-        ((measures, labels, "word"), "split must be one of"),
+        ((measures, labels, "word"), "Choose from stratified, speaker"),
     ]:
         with pytest.raises(InputError, match=message):
             helpers.classify(*arguments)
@@ -182,7 +180,7 @@ def test_a_cue_is_found_when_it_is_there(tmp_path):
         labels = [label for stop in stops for label in (stop, "ɑ")]
         made[f"s{speaker}/a"] = samples.ravel(), [(i / 4, (i + 1) / 4, label) for i, label in enumerate(labels)]
     synthetic.write_corpus(tmp_path, made)
-    rows = Study(Parameters(corpus=tmp_path)).results("time classes")
+    rows = helpers.classify_over_time(*helpers.read_dataset(corpus=tmp_path).tokens("time"))
     accuracy = rows.groupby("point").balanced_accuracy.mean()
     assert accuracy["20 ms after"] > 0.95 and accuracy[["20%", "50%", "all, shuffled"]].max() < 0.62
     assert set(rows.feature) == {"labial", "coronal", "dorsal"} and rows.query("point == 'all'").gain.min() > 0.3

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 import scipy.stats
 
+import helpers
 from helpers import InputError
 from helpers.analysis import artificial_language
 from helpers.analysis.feature_systems import built_in, paper_contrasts
@@ -15,9 +16,9 @@ from helpers.measuring import phonotactics
 from helpers.measuring.neighbours import Neighbours
 from helpers.parameters import Parameters
 from helpers.reading.transcripts import pronounce, with_boundaries
-from helpers.study import analyses, controls, lexicons
+from helpers.study import controls, lexicons
 from helpers.study.representations import Factors, LogRatios
-from helpers.study.study import Study
+from tests.report_runner import alignment_of, datasets
 from tests.synthetic import CONSONANTS
 from tests.test_significance import listed
 
@@ -102,17 +103,15 @@ def test_their_reliability_is_the_agreement_of_two_corpora(utterances):
     assert one.reliability(pairs).mean() == pytest.approx(cosines.mean(), abs=0.08)
 
 
-def study_of(folder, speech, **settings):
+def saved(folder, speech):
     (folder / "t.txt").write_text("\n".join(map(" ".join, speech)), encoding="utf-8")
-    return Study(Parameters(transcripts=folder / "t.txt", permutations=999, **settings))
+    return folder / "t.txt"
 
 
 def test_a_small_inventory_keeps_its_data_in_the_default_svd(tmp_path):
     speech = artificial_language.speak(artificial_language.transitions(TABLE, 50, 0), 0, 1000)
-    default, erasing = (study_of(tmp_path, speech, svd_size=size) for size in (None, 30))
-    kept, erased = (
-        analyses.score([s["user"].representations["phonotactic-svd"]], s.parameters) for s in (default, erasing)
-    )
+    both = (helpers.read_dataset(transcripts=saved(tmp_path, speech), svd_size=size) for size in (None, 30))
+    kept, erased = (helpers.alignment(data.representations["phonotactic-svd"].table, permutations=999) for data in both)
     assert kept.set_index("contrast").p_value["voice"] < 0.02 and kept.consistency.max() > 0.3
     assert set(erased.verdict) == {"not testable"} and "erases the data" in erased.note[0]
 
@@ -133,9 +132,8 @@ def test_frequency_alone_gives_no_finding_and_a_rule_still_does(tmp_path):
     (pairs := tmp_path / "pairs.csv").write_text(f"contrast,first,second\n{rows}", encoding="utf-8")
 
     def results(*arguments):
-        return study_of(
-            tmp_path, text_with_rare_long_consonants(*arguments), contrasts=pairs, embedding_size=5
-        ).results("alignment")
+        text = saved(tmp_path, text_with_rare_long_consonants(*arguments))
+        return alignment_of(transcripts=text, contrasts=pairs, embedding_size=5, permutations=999)
 
     null = results(0).set_index("representation")
     assert set(null.verdict) == {"not above chance"} and "frequency alone" in null.note["phonotactic-pmi"]
@@ -160,5 +158,5 @@ def test_false_alarms_from_frequency(model):
 
 def test_a_few_hundred_phones_are_not_scored(tmp_path, toy_folder):
     with pytest.raises(InputError, match="900 tokens stand beside another, and phonotactic models .* need 1,000"):
-        study_of(tmp_path, SPEECH[:100])
-    assert [each.name for each in Study(Parameters(corpus=toy_folder)).representations] == ["acoustic"]
+        datasets(transcripts=saved(tmp_path, SPEECH[:100]))
+    assert list(helpers.read_dataset(corpus=toy_folder).representations) == ["acoustic"]

@@ -15,7 +15,7 @@ from helpers.analysis.spaces import Space
 from helpers.parameters import Parameters
 from helpers.paths import ROOT
 from helpers.study import analyses
-from helpers.study.study import Study
+from tests.report_runner import alignment_of
 from tests.synthetic import CONSONANTS
 from tests.test_alignment import PAIRS, random_vectors, slow_score
 
@@ -93,7 +93,7 @@ def test_two_pairs_get_a_score_but_no_test_and_leave_holms_family():
 def test_vowels_and_consonants_are_corrected_apart(tmp_path):
     vowels = pd.DataFrame(np.random.default_rng(0).normal(size=(8, 30)), list("iyueøoɛɔ"))
     pd.concat([with_voice(), vowels]).rename_axis("phone").add_prefix("x").to_csv(tmp_path / "v.csv")
-    rows = Study(Parameters(vectors=tmp_path / "v.csv", permutations=999)).results("alignment")
+    rows = alignment_of(vectors=tmp_path / "v.csv", permutations=999)
     assert rows.set_index("contrast").family[["voice", "high"]].tolist() == ["v", "v (vowels)"]
     for _, family in rows.groupby("family"):
         assert np.allclose(family.p_holm, significance.holm(family.p_value.to_numpy()), equal_nan=True)
@@ -209,7 +209,7 @@ def test_reliability_is_the_agreement_of_two_samples(tmp_path, per_phone):
 def test_few_tokens_show_in_the_reliability_in_a_build_and_in_python(tmp_path):
     few, many = (write_tokens(tmp_path / f"{count}.csv", count, 0) for count in (3, 150))
     assert helpers.alignment(few).reliability.max() < 0.7 < helpers.alignment(many).reliability.min()
-    built = Study(Parameters(vectors=tmp_path / "3.csv", permutations=999)).results("alignment")
+    built = alignment_of(vectors=tmp_path / "3.csv", permutations=999)
     assert np.allclose(built.reliability[:6], helpers.alignment(few).reliability[:6])
     assert set(built.verdict[:6]) == {"not above chance"}
     assert helpers.alignment(few**2).reliability.isna().all()  # the record does not describe a changed table

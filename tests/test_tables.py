@@ -11,7 +11,7 @@ from helpers import InputError
 from helpers.analysis.feature_systems import FeatureSystem
 from helpers.reading import tables
 from helpers.reading.label_files import read_segment_table
-from helpers.site.results import to_csv
+from helpers.site.csv_files import to_csv
 
 CLEAN = {
     helpers.read_vectors: "phone,speaker,a,b\np,x,0.5,-1.25\nb,x,1.5,2\nʃ,y,-3,4e-2\nŋ,y,7,1\n",

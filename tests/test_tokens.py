@@ -10,8 +10,8 @@ from helpers.errors import Faults
 from helpers.measuring import recipes
 from helpers.parameters import Parameters, resolved, validate
 from helpers.paths import download_folder
-from helpers.study.study import Study
 from tests import synthetic
+from tests.report_runner import datasets
 from tests.synthetic import folder_of, textgrid
 
 
@@ -199,25 +199,26 @@ def test_where_as_a_parameter(tmp_path):
 def test_a_build_takes_the_chosen_tokens_and_finds_no_false_neighbours(tmp_path):
     synthetic.write_corpus(tmp_path, synthetic.recordings(3, rounds=30))
     stops, one = (
-        Study(Parameters(corpus=tmp_path, where=where)) for where in ("phone=stop", "speaker=speaker0,speaker1")
+        helpers.read_dataset(corpus=tmp_path, where=own) for own in ("phone=stop", "speaker=speaker0,speaker1")
     )
-    assert set(stops.results("tokens").phone) == set("pbtdkɡ") and list(stops["user"].representations) == ["acoustic"]
-    assert "phonotactic-nn" in one["user"].representations and one["user"].windows.sum() == 2 * 30 * 18
+    assert set(stops.token_sets[0].labels.phone) == set("pbtdkɡ") and list(stops.representations) == ["acoustic"]
+    assert "phonotactic-nn" in one.representations and one.windows.sum() == 2 * 30 * 18
     for values, message in [
         ({"where": "phone=stop"}, "needs a corpus"),
         ({"by": "mood"}, "They have phone"),
         ({"corpus": tmp_path, "by": "sex"}, "no column"),
     ]:
         with pytest.raises(InputError, match=message):
-            Study(Parameters(**values))
+            datasets(**values)
 
 
 def test_conditions_for_all_datasets_pass_over_those_without_tokens(toy_folder, tmp_path):
     (tmp_path / "l.txt").write_text("\n".join(map(" ".join, synthetic.words(400))), encoding="utf-8")
-    datasets = {"sound": {"corpus": toy_folder}, "words": {"lexicon": tmp_path / "l.txt"}}
-    assert len(Study(Parameters(datasets=datasets, where="phone=obstruent", by="speaker")).having("groups")) == 1
+    given = {"sound": {"corpus": toy_folder}, "words": {"lexicon": tmp_path / "l.txt"}}
+    sound, words = datasets(datasets=given, where="phone=obstruent", by="speaker")
+    assert sound.token_sets[0].has_groups and not words.token_sets
     with pytest.raises(InputError, match="words: by: needs a corpus"):
-        Study(Parameters(datasets=datasets | {"words": datasets["words"] | {"by": "sex"}}))
+        datasets(datasets=given | {"words": given["words"] | {"by": "sex"}})
 
 
 def test_an_unknown_label_is_no_vowel_to_stand_before(tmp_path):
@@ -232,5 +233,5 @@ def test_emodb_brings_emotion_and_sex(need):
     recordings = helpers.read_corpus(download_folder() / "emodb").segments.drop_duplicates("recording")
     assert recordings.set_index("recording").loc["wav/03a01Fa", ["emotion", "sex"]].tolist() == ["happiness", "male"]
     assert recordings.groupby("sex").speaker.nunique().tolist() == [5, 5] and recordings.emotion.nunique() == 7
-    pitch = Study(Parameters()).results("tokens").query("F0 > 0").groupby(["sex", "speaker"]).F0.median()
+    pitch = pd.concat(helpers.load_tokens("emodb"), axis=1).query("F0 > 0").groupby(["sex", "speaker"]).F0.median()
     assert pitch["female"].min() > pitch["male"].max()

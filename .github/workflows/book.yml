@@ -49,7 +49,7 @@ jobs:
         with:
           path: _build/html
 
-  small-book:
+  small-report:
     strategy:
       fail-fast: false
       matrix:
@@ -63,8 +63,8 @@ jobs:
           python-version: "3.11"
           cache: pip
       - run: pip install -r requirements.txt -e .
-      - run: frepbook build -p vectors tests/data/vowels.csv --out small-book
-      - run: test -f small-book/html/index.html
+      - run: frepbook build -p vectors tests/data/vowels.csv --out small-report
+      - run: test -f small-report/html/index.html
         shell: bash
 
   publish:

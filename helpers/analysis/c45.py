@@ -25,6 +25,11 @@ class C45Classifier(ClassifierMixin, BaseEstimator):
 
     Attributes:
         n_leaves_: The number of leaves after pruning.
+
+    Example:
+        >>> measures, labels = helpers.read_tokens("vowels.Table")
+        >>> helpers.C45Classifier(min_cases=200).fit(measures, labels.phone.isin(["i", "u"])).n_leaves_
+        2
     """
 
     def __init__(self, min_cases: int = 2, confidence: float = 0.25) -> None:

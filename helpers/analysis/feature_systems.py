@@ -170,7 +170,7 @@ def contrasts_for(phones: Iterable[str] | str, *, min_pairs: int = 2) -> pd.Data
     Example:
         >>> pairs = helpers.contrasts_for("p t k b d ɡ").query("contrast == 'voice' and role == 'minimal'")
         >>> (pairs["first"] + "–" + pairs["second"]).tolist()
-        []
+        ['b–p', 'd–t', 'ɡ–k']
     """
     inventory = as_phones(phones)
     if unknown := [phone for phone in inventory if not is_ipa(phone)]:

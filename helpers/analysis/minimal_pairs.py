@@ -130,6 +130,10 @@ def derive_contrasts(features: pd.DataFrame, *, min_pairs: int = 3) -> pd.DataFr
     Args:
         features: One row per phone of the inventory, as from `read_features`.
         min_pairs: The fewest pairs that make a contrast. If no contrast has that many, the largest are kept.
+
+    Example:
+        >>> helpers.derive_contrasts(helpers.read_features("my-features.csv")).contrast.unique().tolist()
+        ['voice']
     """
     refuse_conflicts(features, features.index)
     features = features.drop_duplicates()

@@ -136,8 +136,8 @@ def alignment(
     Example:
         >>> measures, labels = helpers.load_tokens("librispeech")
         >>> scores = helpers.alignment(measures, labels=labels, permutations=999).set_index("contrast")
-        >>> scores.loc["nasal", ["consistency", "consistency_low", "consistency_high"]].map("{:.2f}".format).tolist()
-        ['0.00', '0.00', '0.00']
+        >>> scores[["consistency", "consistency_low", "consistency_high"]].loc["voice"].round(2).tolist()
+        [0.71, 0.66, 0.79]
     """
     check_whole(permutations=permutations, seed=seed, resamples=resamples, shuffles=shuffles or 0)
     given = vectors if isinstance(vectors, Mapping) else {"": vectors}
@@ -191,7 +191,7 @@ def best_layer(
         >>> names = [f"wav2vec2-base-960h:layer{number:02}" for number in (0, 2, 12)]
         >>> layers = {name: helpers.load_vectors("librispeech", name) for name in names}
         >>> helpers.best_layer(layers, permutations=999).set_index("contrast").best["voice"]
-        ''
+        'wav2vec2-base-960h:layer00'
     """
     check_whole(permutations=permutations, seed=seed)
     tables = _checked_tables(layers)

@@ -64,7 +64,13 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
     Args:
         C: The cost of a case inside the margin.
         class_weight: ``"balanced"`` gives both classes the same total cost, so that a rare one is not simply ignored.
-            A dict gives each class's factor.
+            A dict gives each class's factor, and None gives every case the same.
+
+    Example:
+        >>> measures, labels = helpers.read_tokens("vowels.Table")
+        >>> svm = helpers.LinearSVM(class_weight="balanced").fit(measures, labels.phone == "i")
+        >>> round(svm.score(measures, labels.phone == "i"), 2)
+        0.97
     """
 
     def __init__(self, C: float = 1.0, class_weight: str | dict[Any, float] | None = None) -> None:

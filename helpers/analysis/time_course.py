@@ -199,7 +199,7 @@ def alignment_over_time(
     Example:
         >>> scores = helpers.alignment_over_time(*helpers.load_tokens("librispeech", "time"), resamples=0)
         >>> scores.query("contrast == 'voice'").set_index("representation").consistency.idxmax()
-        ''
+        'end'
     """
     tokens = _checked_tokens(measures, labels)
     phones = scaling_set(tokens.groupby("phone").size(), min_tokens)

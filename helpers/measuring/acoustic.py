@@ -116,6 +116,11 @@ def acoustic_features(corpus: Corpus, at: float = 0.5, *, shift: float = 0.0) ->
         corpus: From `read_corpus`.
         at: Where to measure, as a share of the segment: 0 is its start, 0.5 its midpoint and 1 its end.
         shift: Seconds from there. ``at=1, shift=0.02`` is 20 ms into whatever follows.
+
+    Example:
+        >>> stops = helpers.read_corpus("my-corpus").select(phone="stop")
+        >>> helpers.acoustic_features(stops, at=0.8).shape
+        (144, 106)
     """
     if not (isinstance(at, Real) and isinstance(shift, Real) and -1 <= float(at) <= 2 and abs(float(shift)) <= 1):
         raise InputError("at is a share of the segment, such as 0.8, from -1 to 2. shift is in seconds, from -1 to 1.")

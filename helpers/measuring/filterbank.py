@@ -73,6 +73,10 @@ def filterbank_vectors(
         window: The length of a frame, in milliseconds.
         stop_anchor: Where a stop's stack is centred: a fraction of the segment, or ``"release"``.
         min_tokens: The fewest tokens that a phone needs. By default 5, or the median phone's if that is lower.
+
+    Example:
+        >>> helpers.filterbank_vectors(helpers.read_corpus("my-corpus"), mel_bands=20, frames=3).shape
+        (18, 60)
     """
     filterbank = Filterbank(mel_bands, frames, float(window), stop_anchor)
     filterbank.check(corpus)

@@ -23,9 +23,13 @@ def read_contrasts(
 
     Args:
         path: A CSV or TSV file.
-        alphabet: The alphabet to prefer, if the labels fit several.
+        alphabet: The alphabet to prefer, if the labels fit several. The names are those of `read_corpus`.
         only: For a build's ``contrasts.csv`` that lists several inputs: which to take, as in
             ``{"source": "north", "input": "corpus"}``. A value that the file lacks narrows nothing.
+
+    Example:
+        >>> helpers.read_contrasts("my-pairs.csv").iloc[0].tolist()
+        ['voice', 'minimal', 'b', 'p']
     """
     path = Path(path).expanduser()
     optional = ["role", *(only or {})]

@@ -40,6 +40,10 @@ class Corpus:
     any further columns of the labels and the metadata. Its own columns of text are categorical, to save memory.
 
     ``skipped`` lists everything that was left out, as ``reason``, ``item`` and ``count``.
+
+    Example:
+        >>> helpers.read_corpus("my-corpus").segments.groupby("speaker").size().head(2).to_dict()
+        {'speaker0': 54, 'speaker1': 54}
     """
 
     segments: pd.DataFrame
@@ -72,10 +76,16 @@ class Corpus:
         """The tokens that meet all the conditions, as in ``select(phone="stop", position="initial", stress=[0, 1])``.
 
         A condition is a column of ``segments`` with a value, or with several of which any will do. For ``phone``,
-        ``previous`` and ``next``, a value may be a class such as ``vowel``, or ``pause``. The tokens keep their index.
+        ``previous`` and ``next``, a value may be ``pause``, or a class of :ref:`the manual <tokens>` such as
+        ``vowel``, ``stop``, ``voiced`` or ``labial``. The tokens keep their index.
 
         Raises:
             InputError: If a value matches nothing. It lists those that exist.
+
+        Example:
+            >>> stops = helpers.read_corpus("my-corpus").select(phone="voiced stop")
+            >>> sorted(stops.segments.phone.unique())
+            ['b', 'd', 'ɡ']
         """
         is_kept = selection.chosen(self.segments, selection.as_conditions(where) | conditions, self.alphabet.phone)
         segments = self.segments.assign(follows=self.segments.follows & is_kept.shift(fill_value=False))[is_kept]
@@ -171,14 +181,20 @@ def read_corpus(
     Args:
         path: The folder of audio.
         labels: A parallel folder of label files, or a segment table. By default labels are sought in `path`.
-        alphabet: The name of an alphabet, or a table that maps labels to IPA. By default it is recognised.
+        alphabet: ``"ipa"``, ``"arpabet"``, ``"timit"``, ``"buckeye"``, ``"sampa"``, ``"emodb"``, or a table that
+            maps labels to IPA. By default it is recognised.
         tier: The name or number of the tier that holds the phones; or several, if it differs from file to file.
-        speaker: A rule for finding the speaker in a recording's path.
-        channel: Which channel each speaker is on.
+        speaker: Where a recording's path names its speaker: ``"folder"``, ``"folder:N"``, ``"prefix"``,
+            ``"prefix:N"``, ``"none"``, or a regular expression with one group.
+        channel: Which channel each speaker is on: a number, ``"mix"``, ``"tiers"``, or as in ``"Ann=1,Bob=2"``.
         metadata: A table of further columns, by speaker or by recording.
 
     Raises:
         InputError: With every fault that was found.
+
+    Example:
+        >>> helpers.read_corpus("my-corpus", speaker="folder")
+        <Corpus of 432 segments in 8 recordings>
     """
     folder = Path(path).expanduser().absolute()
     if not folder.is_dir():

@@ -61,7 +61,11 @@ def read_features(path: str | Path, *, alphabet: str | Path | None = None) -> pd
 
     Args:
         path: A CSV or TSV file.
-        alphabet: The alphabet to prefer, if the labels fit several.
+        alphabet: The alphabet to prefer, if the labels fit several. The names are those of `read_corpus`.
+
+    Example:
+        >>> helpers.read_features("my-features.csv").loc["b"].to_dict()
+        {'voice': '+', 'place': 'labial', 'ROUND': '-'}
     """
     path = Path(path).expanduser()
     cells = tables.with_header(tables.below_title(tables.read_cells(path)), path)

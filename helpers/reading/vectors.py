@@ -94,9 +94,14 @@ def read_vectors(
 
     Args:
         path: A CSV, TSV, word2vec text or ``.npz`` file.
-        alphabet: The name of an alphabet, or a table that maps labels to IPA. By default it is recognised.
+        alphabet: ``"ipa"``, ``"arpabet"``, ``"timit"``, ``"buckeye"``, ``"sampa"``, ``"emodb"``, or a table that
+            maps labels to IPA. By default it is recognised.
         min_tokens: The fewest rows that a phone needs. By default 5, or the median phone's if that is lower.
         columns: The dimensions. By default all columns of numbers that are no identifier, time or fact of a speaker.
+
+    Example:
+        >>> helpers.read_vectors("vowels.Table", columns=["F1", "F2"]).loc["i"].round().tolist()
+        [301.0, 2648.0]
     """
     table = read_table(Path(path).expanduser(), alphabet, columns=_as_list(columns))
     totals, skipped = table.totals(), table.skipped
@@ -122,13 +127,19 @@ def read_tokens(
     Args:
         path: A CSV, TSV or ``.npz`` file.
         columns: The measures. By default all columns of numbers that are no identifier, time or fact of a speaker.
-        alphabet: The name of an alphabet, or a table that maps labels to IPA. By default it is recognised.
+        alphabet: ``"ipa"``, ``"arpabet"``, ``"timit"``, ``"buckeye"``, ``"sampa"``, ``"emodb"``, or a table that
+            maps labels to IPA. By default it is recognised.
         metadata: A table of further columns, by speaker or by recording.
         where: The tokens to keep, as for `Corpus.select`.
 
     Returns:
         The measures, which may have missing values, and the labels. These are ``phone`` in IPA, ``label`` as written,
         ``speaker``, and every other column of the table.
+
+    Example:
+        >>> measures, labels = helpers.read_tokens("vowels.Table", ["F1", "F2"], where={"sex": "f"})
+        >>> measures.shape, labels.speaker.nunique()
+        ((720, 2), 36)
     """
     further = Path(metadata).expanduser() if metadata else None
     table = read_table(

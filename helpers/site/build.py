@@ -119,7 +119,7 @@ def _report(p: Parameters, datasets: list[Dataset], folder: Path) -> Site:
     pages = [page for dataset in datasets for page in report.pages_of(dataset)]
     executed = report.run_pages(pages, p, snapshot)
     results.write_results(tables | report.gathered(pages, [each.tables for each in executed]), record, folder)
-    front = report.front_page(pages, executed)
+    front = report.front_page(pages, [report.findings_in(each.notebook) for each in executed])
     notebooks = {front.name: report.run_front_page(front, folder, snapshot).notebook}
     notebooks |= {page.name: each.notebook for page, each in zip(pages, executed, strict=True)}
     by_caption = {

@@ -14,8 +14,7 @@ HOW_TO_RUN = """\
 *This is a page from **frepbook {version}**, with the results of one run. {code} To run it again, you need Python \
 3.11 or later. In the folder of the code, `make lab` installs all that is needed and opens JupyterLab. Without \
 make, run `pip install ".[lab]"` and then `jupyter lab`. Drag this file into its list of files and open it. Change \
-any parameter in the first cell of code, and run all cells. If that cell names files, check their paths. \
-A site shows … for a value that could name a speaker, so fill that in.*"""
+any parameter in the first cell of code, and run all cells. If that cell names files, check their paths.*"""
 
 
 def _cited(app: Sphinx, key: str, in_brackets: bool) -> str:

@@ -15,6 +15,7 @@ from nbformat import NotebookNode
 
 from helpers.parameters import Parameters
 from helpers.paths import ROOT
+from helpers.site.privacy import HIDDEN
 
 HEADING = "# Parameters"  # papermill starts the cell that it injects with the same line
 
@@ -51,6 +52,8 @@ def filled_in(cell: str, values: Mapping[str, Any]) -> str:
         literal = pprint.pformat(values[name], width=72, sort_dicts=False).replace("\n", "\n" + " " * (len(name) + 3))
         assignment = f"{name} = {literal}"
         lines += [f"{assignment}  {comment}"] if len(assignment + comment) < 84 else [comment, assignment]
+    if HIDDEN in str(values.get("dataset")):
+        lines.append(f"# {HIDDEN} hides what could name a speaker. The build's notebooks folder has it all.")
     return "\n".join(lines)
 
 

@@ -40,7 +40,7 @@ def titles(rows: pd.DataFrame, wordings: Mapping[str, Callable[[Any], str]]) -> 
     """Return a panel's title for each row, from those of these columns that vary, or else from the first."""
     present = [name for name in wordings if name in rows]
     varying = [name for name in present if rows[name].nunique() > 1] or present[:1]
-    words = [rows[name].map(wordings[name], na_action="ignore").fillna("") for name in varying]
+    words = [rows[name].map(wordings[name], na_action="ignore").astype(str).fillna("") for name in varying]
     return pd.Series([", ".join(filter(None, own)) for own in zip(*words, strict=True)], rows.index)
 
 

@@ -91,8 +91,10 @@ def plot_alignment(table: pd.DataFrame, by: str | None = None, *, score: str = "
     rows = checked_rows(table, ["contrast", score], by, "alignment")
     optional = ["representation", "verdict", *_BAND_AND_INTERVAL[score]]
     rows = rows.reindex(columns=rows.columns.union(optional, sort=False))
-    rows = rows.assign(representation=rows.representation.fillna("").astype(str), contrast=rows.contrast.astype(str))
-    rows["verdict"] = rows.verdict.fillna("") if score == "consistency" else ""  # no verdict rests on the paper's score
+    rows = rows.assign(representation=rows.representation.astype(str).fillna(""), contrast=rows.contrast.astype(str))
+    rows["verdict"] = (
+        rows.verdict.astype(str).fillna("") if score == "consistency" else ""
+    )  # no verdict rests on the paper's score
     rows["panel"] = rows[by].astype(str) if by else titles(rows, {"representation": str, "source": str})
     if rows.duplicated(["panel", "contrast"]).any():
         raise InputError("table: a panel would show a contrast twice. Pass a column that parts the rows as by.")

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -145,7 +145,7 @@ def run_pages(pages: list[Page], p: Parameters, snapshot: reuse.Snapshot) -> lis
     return found
 
 
-def gathered(pages: list[Page], saved: list[Mapping[tuple[str, int], pd.DataFrame]]) -> dict[str, pd.DataFrame]:
+def gathered(pages: list[Page], saved: Sequence[Mapping[tuple[str, int], pd.DataFrame]]) -> dict[str, pd.DataFrame]:
     """Return the tables that the pages saved, by the name of their file. ``source`` names each row's dataset."""
     parts = defaultdict(list)
     for own, tables in zip(pages, saved, strict=True):
@@ -157,13 +157,17 @@ def gathered(pages: list[Page], saved: list[Mapping[tuple[str, int], pd.DataFram
     return {name: pd.concat([table for _, table in own], ignore_index=True) for name, own in in_order.items()}
 
 
-def front_page(pages: list[Page], executed: list[Executed]) -> Page:
-    """Return the front page. Its findings are what the other pages have said in their cells tagged ``finding``."""
+def findings_in(notebook: nbformat.NotebookNode) -> str:
+    """Return what an executed page says in its cells tagged ``finding``, as Markdown."""
+    cells = (cell for cell in notebook.cells if "finding" in cell.metadata.tags)
+    return "\n\n".join(output.data["text/markdown"] for cell in cells for output in cell.outputs)
+
+
+def front_page(pages: list[Page], texts: Sequence[str]) -> Page:
+    """Return the front page, which sets the findings of the other pages side by side."""
     findings, titles = [], {}
-    for own, (notebook, _, _) in zip(pages, executed, strict=True):
+    for own, text in zip(pages, texts, strict=True):
         assert own.dataset
-        cells = (cell for cell in notebook.cells if "finding" in cell.metadata.tags)
-        text = "\n\n".join(output.data["text/markdown"] for cell in cells for output in cell.outputs)
         titles[own.dataset.name] = caption_of(own.dataset)
         findings.append({"source": own.dataset.name, "kind": own.kind, "page": own.name, "text": text})
     values = {"results": "../results", "titles": titles, "findings": findings}

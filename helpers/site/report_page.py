@@ -86,6 +86,6 @@ def amount(value: float, measure: str, input_name: str) -> str:
     return figures(value) + ("\N{NO-BREAK SPACE}Hz" if is_frequency else "")
 
 
-def with_sizes(names: Iterable[object], sizes: Iterable[float], form: str = ".2f") -> list[str]:
+def with_sizes(names: Iterable[object], sizes: Iterable[float], form: str = "z.2f") -> list[str]:
     """Return each name with its size in brackets, for `page.listing`."""
     return [f"{name} ({size:{form}})".replace("(-", "(−") for name, size in zip(names, sizes, strict=True)]

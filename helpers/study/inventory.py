@@ -27,7 +27,7 @@ class Inventory:
 
     Example:
         >>> helpers.read_dataset("emodb").inventories["corpus"].counts.idxmax()
-        'n'
+        'ɪ'
     """
 
     input: str

@@ -128,7 +128,7 @@ class Representation:
     Example:
         >>> factors = helpers.read_dataset("ami").representations["phonotactic-factors"]
         >>> factors.table.shape, factors.scaling
-        ((39, 10), 'none')
+        ((40, 10), 'none')
     """
 
     source: str  # the dataset's name

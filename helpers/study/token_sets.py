@@ -45,6 +45,7 @@ class TokenSet:
         features: What a build passes to `rank` and `classify` under this name.
         phones: Likewise.
         has_classes: Whether any feature has ``folds`` tokens in each of its classes.
+        has_groups: Whether ``by`` is set, and there is a contrast to compare the groups on.
         known_splits: Those of ``"speaker"`` and ``"text"`` that can be held out.
         inventory: The `Inventory` of the input.
 

@@ -62,45 +62,54 @@ MEANINGS = {
     "phonotactic-factors": "the main patterns among a phone's neighbours",
     "phonotactic-nn": "a neural model of those neighbours",
     "phonotactic-svd": "an SVD of how often each context occurs",
-    "phonotactic-svd-boundaries": "the same with word boundaries",
-    "phonotactic-pmi": "how much more often than expected each adjacent phone occurs",
+    "phonotactic-svd-boundaries": "that SVD with word boundaries",
+    "phonotactic-pmi": "its preference for each adjacent phone",
     "lexicon-factors": "the main patterns among a phone's neighbours within words",
     "lexicon-nn": "a neural model of those neighbours",
-    "lexicon-pmi": "how much more often than expected each adjacent phone occurs",
-    "lexicon-tier": "the same for the nearest vowel of a vowel, or consonant of a consonant",
+    "lexicon-pmi": "its preference for each adjacent phone",
+    "lexicon-tier": "the nearest vowel of a vowel, or the nearest consonant of a consonant",
 }
 
 
-def outcome(rows: pd.DataFrame) -> str:
-    """Say what the tests of one representation found, with the size of each contrast."""
+def listed(rows: pd.DataFrame, sizes: bool = True) -> str:
     rows = rows.sort_values("consistency", ascending=False)
-    above, others = (
-        page.listing(with_sizes(own.contrast, own.consistency), "")
-        for own in (rows[rows.verdict == verdict] for verdict in (ABOVE, NOT_ABOVE))
-    )
+    names = with_sizes(rows.contrast, rows.consistency) if sizes else rows.contrast
+    return page.listing(dict.fromkeys(names), "")
+
+
+def outcome(rows: pd.DataFrame) -> str:
+    """Say what the tests of one representation found, and what they did not."""
+    above, others = (listed(rows[rows.verdict == name]) for name in (ABOVE, NOT_ABOVE))
     if above:
         found = f"The pairs differ in a common direction for **{above}**."
         return found + (others and f" That is not shown for {others}.")
-    if others:
-        return f"For {others}, the pairs agree in direction no more clearly than chance would have it."
-    return ""
+    return (
+        others
+        and f"For {others}, the pairs agree no more clearly than chance would have it."
+    )
 
 
-def untested(rows: pd.DataFrame) -> str:
+def in_brief(rows: pd.DataFrame) -> str:
+    """Say the same for one of several representations, in a few words."""
+    if above := listed(rows[rows.verdict == ABOVE]):
+        return f"**{above}**"
+    return f"none. The most consistent is {listed(rows.nlargest(1, 'consistency'))}"
+
+
+def untested(rows: pd.DataFrame, sizes: bool = True) -> str:
     """Say which contrasts have a score but no test, and why."""
     is_few, is_untestable = rows.pairs < MIN_PAIRS, rows.verdict == NOT_TESTABLE
     reasons = {
-        "The tests are turned off, so we only describe ….": rows.verdict == "",
-        "Two pairs are too few to test ….": is_untestable & is_few,
-        "No test of … could have passed, as a note explains.": is_untestable & ~is_few,
+        "The tests are turned off, so we only describe {}.": rows.verdict == "",
+        "Two pairs are too few to test {}.": is_untestable & is_few,
+        "A test of {} could not have passed, as a note explains.": is_untestable
+        & ~is_few,
     }
-    sentences = (
-        page.either(
-            sentence, with_sizes(rows.contrast[chosen], rows.consistency[chosen]), ""
-        )
+    return " ".join(
+        sentence.format(listed(rows[chosen], sizes))
         for sentence, chosen in reasons.items()
+        if chosen.any()
     )
-    return " ".join(filter(None, sentences))
 
 
 # %% [markdown]
@@ -111,25 +120,30 @@ def untested(rows: pd.DataFrame) -> str:
 
 # %% tags=["remove-input", "finding"]
 for name, members in of_input.items():
-    own = {
-        each.name: scores[each.name].dropna(subset="consistency") for each in members
-    }
-    texts = {key: f"{outcome(rows)} {untested(rows)}" for key, rows in own.items()}
-    rows = pd.concat(own.values())
+    rows = pd.concat(scores[each.name] for each in members).dropna(subset="consistency")
     tested = rows[rows.verdict.isin([ABOVE, NOT_ABOVE])]
     verb, counted = ("tested", tested) if len(tested) else ("scored", rows)
     opening = f"""We {verb} {page.counted(counted.contrast.nunique(), "contrast")} among the {len(members[0].table)}
     phones of {place(name)}"""
-    if name in data.vectors:
-        page.say(f"{opening}. {texts[name]}")
-    elif len(members) == 1:
-        page.say(f"{opening}, in {MEANINGS[members[0].name]}. {texts[members[0].name]}")
+    if len(members) == 1:
+        where = "" if name in data.vectors else f", in {MEANINGS[members[0].name]}"
+        page.say(f"{opening}{where}. {outcome(rows)} {untested(rows)}")
+    elif tested.empty:
+        page.say(f"{opening}, in {len(members)} ways. {untested(rows, sizes=False)}")
     else:
-        page.say(f"{opening}, with each phone described in {len(members)} ways:")
+        page.say(f"""
+        {opening}: {page.listing(tested.contrast.unique())}. Each phone is described in {len(members)} ways, and in each
+        we list the contrasts whose pairs differ in a common direction.
+        """)
+        by_model = rows.groupby("representation", sort=False)
         lines = (
-            f"- By {MEANINGS[key]} (*{key}*). {text}" for key, text in texts.items()
+            f"- By {MEANINGS[key]} (*{key}*): {in_brief(own)}." for key, own in by_model
         )
         page.say("\n".join(lines))
+        page.say(f"""
+        Each way is a separate chance to pass, so a contrast that only one of them finds is weak evidence.
+        {untested(rows, sizes=False)}
+        """)
     if len(missed := tested[tested.verdict == NOT_ABOVE]):
         pairs = " to ".join(map(str, sorted({missed.pairs.min(), missed.pairs.max()})))
         page.say(f"""

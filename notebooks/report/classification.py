@@ -63,6 +63,11 @@ for name, tables in parts.items():
         report_page.save(name, by_input(tables))
 
 
+def some_phones(phones: pd.Index) -> str:
+    shown = [*phones[:5], *["…"] * (len(phones) > 5)]
+    return page.plain("[" + "\N{NO-BREAK SPACE}".join(shown) + "]")
+
+
 def best(ranking: pd.DataFrame, count: int) -> pd.DataFrame:
     rows = ranking[(ranking.selector == "correlation") & (ranking["rank"] <= count)]
     return rows.assign(
@@ -76,18 +81,19 @@ for each in token_sets:
     others = best(parts["ranking"][each.input], 1).set_index("title")
     leaders = best(parts["cues"][each.input], 1) if has_cues else others.reset_index()
     lines = []
-    for row in leaders.itertuples():
+    for row in leaders.sort_values("score", ascending=False).itertuples():
+        sides = pd.Series(each.targets[row.group, row.feature])
         means = [
-            amount(mean, row.measure, each.input)
-            for mean in (row.mean_with, row.mean_without)
+            f"{amount(mean, row.measure, each.input)} in {some_phones(sides.index[sides == side])}"
+            for mean, side in ((row.mean_with, True), (row.mean_without, False))
         ]
         line = (
             f"- **{page.plain(row.title)}:** {page.plain(row.name)} (r = {row.r:.2f})"
         )
-        line += f", {means[0]} with the feature and {means[1]} without"
+        line += f", with a mean of {means[0]} and {means[1]}"
         if row.n_tokens < 0.9 * others.n_tokens.get(row.title, 0):
-            line += f", in the {row.n_tokens:,} tokens that have it"
-        if others.score.get(row.title, 0) > row.score:
+            line += f", over the {row.n_tokens:,} tokens that have it"
+        if others.score.get(row.title, 0) > row.score + 0.02:
             rival = others.loc[row.title]
             line += f". Of the other measures, {page.plain(rival['name'])} does better (r = {rival.r:.2f})"
         lines.append(f"{line}.")
@@ -133,6 +139,11 @@ for each in token_sets:
             These labels mark no release within a stop. So there is no *release duration*, which is the cue that would
             stand for voice onset time (VOT).
             """)
+    if each.cues is not None:
+        page.say("""
+        The classifiers below get the measures at the midpoint. To give them the cues, or any other choice, name those
+        as in `-p columns duration,voiced_share,F1`.
+        """)
     classes = [
         (
             *target,
@@ -209,12 +220,14 @@ for each in token_sets:
     if split == "stratified":
         tested_on = "new tokens, since no speaker could be held out"
     sizes = with_sizes(rows.title, rows.balanced_accuracy, ".0%")
+    unclear = rows.title[rows.balanced_low <= 0.5]
     given = page.counted(each.usual, "measure")
     if each.usual < each.measures.shape[1]:
-        given = f"best {given}"
+        given = f"best {each.usual} of the {each.measures.shape[1]} measures"
     page.say(f"""
     We trained a classifier on the {given} of {place(each.input)}, and tested it on {tested_on}. On a scale where
-    guessing gives 50%, it recognises {page.listing(sizes)}.
+    guessing gives 50%, these are its scores: {page.listing(sizes)}.
+    {page.either("For …, the 95% interval over speakers does not lie above 50%.", unclear, "")}
     """)
     unseen = everything[each.input].query("split == 'phone' and p_holm.notna()")
     if unseen.empty:
@@ -222,18 +235,20 @@ for each in token_sets:
     carried = unseen[unseen.p_holm <= ALPHA]
     tests = unseen.groupby("group").p_holm.transform("size")
     hopeless = (unseen.p_holm > ALPHA) & (tests / (unseen.assignments + 1) > ALPHA)
+    opening = "A classifier may only have memorised the phones, without learning what they share."
+    if hopeless.all():
+        page.say(f"{opening} There are too few phones here to rule that out.")
+        continue
     outcome = page.either(
-        "It does better with … than with arbitrary classes of phones.",
+        "For …, it does better than with arbitrary classes of phones.",
         with_sizes(carried.title, carried.phone_recall, ".0%"),
-        "With none does it clearly beat arbitrary classes of phones.",
+        "For none does it clearly do better than with arbitrary classes of phones.",
     )
-    caution = "A feature that fails this hard test may still be real."
-    if hopeless.any():
-        caution = f"""For {page.how_many(hopeless.sum(), len(unseen))}, there are too few arbitrary classes for the best
-        result to pass on its own. {caution}"""
+    if len(carried) < len(unseen):
+        outcome += " A feature that fails this hard test may still be real."
     page.say(f"""
-    A classifier may only have memorised the phones, so we also tested {page.counted(len(unseen), "feature")} on phones
-    that it has never heard. {outcome} {caution if len(carried) < len(unseen) else ""}
+    {opening} So we also tested {page.counted(len(unseen), "feature")} on phones that it has never heard. {outcome}
+    {page.either("With so few phones, the test could hardly pass for ….", unseen.title[hopeless], "")}
     """)
 
 # %% tags=["remove-input"]

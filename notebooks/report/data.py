@@ -40,7 +40,7 @@ if not isinstance(excerpt, bool):
 import helpers
 
 data = helpers.read_dataset(source, seed=seed, **dataset)
-counts = {name: inventory.counts for name, inventory in data.inventories.items()}
+counts = {name: each.counts for name, each in data.inventories.items()}
 
 # %% [markdown]
 # ## What was read?
@@ -66,8 +66,9 @@ def described(name: str) -> str:
         )
     if name in data.vectors:
         columns = data.vectors[name].sums.columns
-        size += f". Its measures are {page.plain(some(columns, 12))}"
-    return f"{page.capital(place(name))} has {size}."
+        size += f", and {page.counted(len(columns), 'measure')}: {page.plain(some(columns, 12))}"
+    verb = "have" if name == "transcripts" else "has"
+    return f"{page.capital(place(name))} {verb} {size}."
 
 
 page.say(" ".join(map(described, counts)))
@@ -193,7 +194,8 @@ if rows:
     caption = "Everything that was left out."
     if len(data.skipped):
         caption += " A label or a file could name someone, so only `results/skipped.csv` lists those."
-    page.table(table, "skipped", caption)
+    shown = table if table.which.any() else table.drop(columns="which")
+    page.table(shown, "skipped", caption)
 else:
     page.say("Nothing was left out.")
 

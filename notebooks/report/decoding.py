@@ -66,7 +66,7 @@ else:
     unclear = new_pair.contrast[new_pair.balanced_low <= 0.5]
     page.say(f"""
     We trained a classifier on the spectra of all but one pair of a contrast, and tested it on that pair. On a scale
-    where guessing gives 50%, it recognises {page.listing(sizes)}.
+    where guessing gives 50%, these are its scores: {page.listing(sizes)}.
     {page.either("For …, the 95% interval over speakers does not lie above 50%.", unclear, "")}
     """)
 

@@ -108,6 +108,14 @@ for name, rows in leading.items():
                 stated(row, name) for row in differing.head(MOST_LISTED).itertuples()
             )
         )
+    if name in in_cues and (tests := whole[name].p_holm.count()):
+        differing = whole[name].query("p_holm <= @ALPHA").sort_values("p_value")
+        page.say(f"""
+        In a wider search, over all {whole[name].measure.nunique() - 1} measures, we find a difference in
+        {len(differing) or "none"} of {tests:,} tests.{" The clearest is:" * (len(differing) > 0)}
+        """)
+        for row in differing.head(1).itertuples():
+            page.say(stated(row, name))
 
 # %% tags=["remove-input"]
 for name, rows in leading.items():
@@ -130,6 +138,9 @@ for name, rows in leading.items():
         if len(own) > MOST_ROWS:
             caption += f" These {MOST_ROWS} have the lowest p-values of {len(own):,}."
         top = own.sort_values("p_value", kind="stable").head(MOST_ROWS).sort_index()
+        top = top.sort_values(
+            "minimal_pairs", key=lambda pairs: -pairs.str.count(" "), kind="stable"
+        )
         amounts = {
             column: [
                 amount(*pair, name)
@@ -167,12 +178,10 @@ for name, rows in leading.items():
             speakers are. A dot is filled if they differ after the correction. At most the 30 widest gaps are shown.""",
             alt="Dots for the cosine between two groups, each joined to a mark for the cosine within a group.",
         )
-    if name in in_cues and (tests := whole[name].p_holm.count()):
-        page.say(f"""
-        This page corrects for the tests of the phonetic cues alone. `results/comparison.csv` compares all
-        {whole[name].measure.nunique() - 1} measures, and corrects for {tests:,} tests, so its corrected p-values are
-        higher. There, {(whole[name].p_holm <= ALPHA).sum():,} find a difference. To compare only some measures, name
-        them with `-p columns`.
+    if name in in_cues and whole[name].p_holm.count():
+        page.say("""
+        This page corrects for the tests of the phonetic cues alone. `results/comparison.csv` has all the measures, so
+        its corrected p-values are higher. To compare only some measures, name them with `-p columns`.
         """)
 
 # %% [markdown]

@@ -73,9 +73,9 @@ for model in models:
     lines = []
     for contrast, row in best[model].set_index("contrast").iterrows():
         layer = int(row.best.rpartition("layer")[2])
-        lines.append(f"""- **{page.plain(contrast)}:** {row.consistency:.2f} in layer
-        {layer}{verdicts.get(row.verdict, "")}. The untrained network reaches {untrained[contrast]:.2f}, and mel
-        energies {baseline[contrast]:.2f}.""")
+        lines.append(f"""- **{page.plain(contrast)}:** {row.consistency:z.2f} in layer
+        {layer}{verdicts.get(row.verdict, "")}. The untrained network reaches {untrained[contrast]:z.2f}, and mel
+        energies {baseline[contrast]:z.2f}.""")
     page.say("\n".join(lines))
 
 # %% tags=["remove-input"]
