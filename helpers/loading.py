@@ -17,16 +17,14 @@ _TOKENS = {"emodb": ("measures", "cues", "filterbank"), "librispeech": ("filterb
 def load_vectors(source: str, representation: str, **parameters: Any) -> pd.DataFrame:
     """Load one of the book's tables of vectors: the rows that it scores, indexed by IPA.
 
-    ============================ ==========================================================================
-    `source`                     `representation`
-    ============================ ==========================================================================
-    ``dunbar2015`` (a download)  ``acoustic``, ``articulatory``, ``phonotactic-nn``, ``phonotactic-svd``
-    ``librispeech``              ``acoustic``, ``pooled-mel``, ``wav2vec2-base-960h:layer00`` to ``12``,
-                                 and the same of ``wav2vec2-base-960h-untrained``
-    ``ami``                      ``phonotactic-`` with ``factors``, ``nn``, ``svd``, ``svd-boundaries`` or
-                                 ``pmi``, and the four of a lexicon
-    ``wikipron/tur`` and so on   ``lexicon-`` with ``factors``, ``nn``, ``pmi`` or ``tier``
-    ============================ ==========================================================================
+    These are the sources, and the representations of each:
+
+    - ``dunbar2015``, which is downloaded: ``acoustic``, ``articulatory``, ``phonotactic-nn`` and ``phonotactic-svd``.
+    - ``librispeech``: ``acoustic``, ``pooled-mel``, and ``wav2vec2-base-960h:layer00`` to ``layer12``. The untrained
+      layers start with ``wav2vec2-base-960h-untrained``.
+    - ``wikipron/tur`` and the like: ``lexicon-factors``, ``lexicon-nn``, ``lexicon-pmi`` and ``lexicon-tier``.
+    - ``ami``: those four, and ``phonotactic-factors``, ``phonotactic-nn``, ``phonotactic-svd``,
+      ``phonotactic-svd-boundaries`` and ``phonotactic-pmi``.
 
     Args:
         source: As in ``alignment.csv``. `load_languages` lists WikiPron's.
@@ -62,19 +60,18 @@ def load_vectors(source: str, representation: str, **parameters: Any) -> pd.Data
 def load_tokens(source: str, table: str | None = None, **parameters: Any) -> Tokens:
     """Load tokens of an open corpus, as the measures and the labels that `read_tokens` gives.
 
-    =============== ============== ==================================================================
-    `source`        `table`        One row for each
-    =============== ============== ==================================================================
-    ``emodb``       ``measures``   Token, with the 106 measures. This is its default
-    ``emodb``       ``cues``       Token, with the eight cues
-    Either          ``filterbank`` Speaker and phone: the mean of ``count`` tokens. LibriSpeech's default
-    ``librispeech`` ``sample``     Token, for up to 200 of each consonant, with its filterbank vector
-    ``librispeech`` ``time``       Stop or diphthong, with the 106 measures at six points in time
-    =============== ============== ==================================================================
+    These are the tables:
+
+    - ``measures``, which is EmoDB's default: each token's 106 measures.
+    - ``cues``, of EmoDB: each token's eight cues.
+    - ``filterbank``, which is LibriSpeech's default, and which EmoDB has too: each speaker's mean filterbank vector of
+      each phone. The labels give the ``count`` of its tokens.
+    - ``sample``, of LibriSpeech: the filterbank vectors of up to 200 tokens of each consonant.
+    - ``time``, of LibriSpeech: stops and diphthongs, with the 106 measures at six points in time.
 
     Args:
         source: ``"emodb"`` or ``"librispeech"``.
-        table: See above.
+        table: One of those above.
         parameters: Those of `read_dataset`, such as ``stop_anchor``.
 
     Example:

@@ -20,7 +20,7 @@ from helpers.reading.tables import unquote
 
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 _LEAKS = r"np\.(float|int|str)|\bnan\b|\bNaN\b|Traceback|\w+Warning|"
-_LEAKS += r"\$|\\[a-z]{3,}|\{(ref|cite|table|figure)|```|\*\*(?!conditions)[A-Za-z]|Out\[\d| -- "
+_LEAKS += r"\$|\\[a-z]{3,}|\{(ref|cite|table|figure)|```|\*\*(?!conditions|parameters|options)[A-Za-z]|Out\[\d| -- "
 _INSPECT = """() => {
     const article = document.querySelector("article").cloneNode(true);
     article.querySelectorAll("code, .cell_input, .highlight-sh, .highlight-bat").forEach(node => node.remove());

@@ -83,14 +83,18 @@ def test_a_row_with_a_count_weighs_as_much_as_its_tokens(vowels):
     whole, counted = helpers.alignment(measures, labels=labels), helpers.alignment(means, labels=counts)
     assert np.allclose(whole[["consistency", "auc", *INTERVALS]], counted[["consistency", "auc", *INTERVALS]])
     assert not np.allclose(helpers.alignment(means, labels=counts.drop(columns="count")).consistency, whole.consistency)
+    with pytest.raises(InputError, match="Drop it if the rows are single tokens"):  # a word's frequency, say
+        helpers.alignment(measures, labels=labels.assign(count=40))
     with pytest.raises(InputError, match="count must say how many"):
         helpers.alignment(means, labels=counts.assign(count=0.5))
 
 
 def test_tokens_that_cannot_be_averaged_are_named(vowels):
     measures, labels = vowels
-    with pytest.raises(InputError, match="F3 has no value for any token of i"):
+    with pytest.raises(InputError, match="F3 has no value in any token of i"):
         helpers.alignment(measures.assign(F3=measures.F3.mask(labels.phone == "i")), labels=labels)
+    with pytest.raises(InputError, match="If the rows are tokens, pass their labels"):
+        helpers.alignment(measures)
     with pytest.raises(InputError, match="go in as labels="):
         helpers.alignment(measures, labels)
     is_kept = (labels.phone != "u") | (labels.index < 40)
@@ -166,7 +170,10 @@ def test_a_classifier_without_a_seed_gets_ours_and_is_left_unfitted(vowels):
     measures, labels = (table[:200] for table in vowels)
     forest = RandomForestClassifier(3)
     first, again = (helpers.classify(measures, labels, classifiers=forest, sizes=2, folds=2) for _ in range(2))
-    assert first.equals(again) and set(first.classifier) == {"RandomForestClassifier"}
+    assert first.equals(again) and set(first.classifier) == {repr(forest)}
+    beside = helpers.classify(measures, labels, classifiers={"a": "svm", "svm": "svm", "b": forest}, sizes=2, folds=2)
+    a, svm, b = (beside.accuracy[beside.classifier == name].tolist() for name in ("a", "svm", "b"))
+    assert a == svm and b == first.accuracy.tolist()
     assert forest.random_state is None and not hasattr(forest, "estimators_")
 
 

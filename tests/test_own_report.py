@@ -74,16 +74,18 @@ def book(toy_folder, tmp_path_factory):
     (folder / "study.yaml").write_text(yaml.safe_dump({"datasets": datasets, "seed": 5, **QUICK}, sort_keys=False))
     with pytest.MonkeyPatch.context() as patch:
         use_cache(patch, home / "cache")
+        patch.setenv("FREPBOOK_CACHE", "cache")  # a page must find it from where the build started
         ipython = home / "ipython" / "profile_default" / "startup"  # none of the user's own settings may reach a page
         synthetic.folder_of(ipython, {"a.py": "import helpers; helpers.alignment = None"})
         spec = {"argv": ["false", "{connection_file}"], "language": "python", "display_name": "another"}
-        synthetic.folder_of(home, {"jupyter/kernels/python3/kernel.json": json.dumps(spec)})
+        synthetic.folder_of(home, {"jupyter/kernels/python3/kernel.json": json.dumps(spec), "helpers.py": "1 / 0"})
         patch.setenv("IPYTHONDIR", str(home / "ipython"))
         patch.setenv("JUPYTER_PATH", str(home / "jupyter"))
         command = [home / "env" / "bin" / "frepbook", "build", "-f", "my study/study.yaml", "--out", "mein Buch"]
         run = subprocess.run(command, cwd=home, capture_output=True, encoding="utf-8")
     assert run.returncode == 0 and "Warning" not in run.stderr, run.stderr
     assert all(detail in run.stderr for detail in ("speaker6", "王芳", "speaker0/lost"))
+    assert [path.name for path in home.rglob("measurements")] == ["measurements"]
     return home / "mein Buch"
 
 

@@ -126,7 +126,8 @@ def test_a_failure_names_the_chapter_and_leaves_the_earlier_book(tmp_path):
 @pytest.mark.book
 def test_a_change_reaches_a_report_and_a_failure_leaves_it(tmp_path):
     checkout = Checkout(tmp_path)
-    shutil.copytree(ROOT / "notebooks" / "report", tmp_path / "notebooks" / "report")
+    for folder in ("notebooks/report", "book"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, dirs_exist_ok=True)
     table = synthetic.folder_of(tmp_path, {"v.csv": "label,x,y\np,1,5\nb,2,3\nk,4,1\ng,8,9\nt,0,0\nd,3,3"}) / "v.csv"
 
     def build():

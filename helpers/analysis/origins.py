@@ -6,6 +6,7 @@ and `helpers.alignment` asks that model for them as long as the table still hold
 """
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -86,7 +87,7 @@ def model_of(vectors: pd.DataFrame) -> Vectors | None:
     if (origin := attached(vectors, "origin")) is None:
         return None
     model, original = origin
-    if set(vectors.columns) != set(original.columns) or not vectors.index.isin(original.index).all():
+    if Counter(vectors.columns) != Counter(original.columns) or not vectors.index.isin(original.index).all():
         return None
     tolerance = 1e-9 + 1e-6 * original.abs().max()
     errors = (vectors - original.loc[vectors.index]).abs()

@@ -68,7 +68,8 @@ def rank(
 
 def _several(name: str, values: Any) -> tuple[Any, ...]:
     """Return one value, or a list of them, as a tuple without repeats."""
-    values = tuple(dict.fromkeys(values if pd.api.types.is_list_like(values) else [values]))
+    is_several = pd.api.types.is_list_like(values) and not isinstance(values, BaseEstimator)
+    values = tuple(dict.fromkeys(values if is_several else [values]))
     if not values:
         raise InputError(f"{name}: is empty. Give at least one, or leave it out.")
     return values
@@ -84,15 +85,17 @@ def _seeded(name: str, estimator: Any, seed: int) -> Any:
 
 def _grid(classifiers: Any, selectors: Any, sizes: Any, seed: int) -> Grid:
     """Return the grid that a caller asks for. None stands for the default of each of its three parts."""
-    if isinstance(classifiers, BaseEstimator):
-        classifiers = {type(classifiers).__name__: classifiers}
-    given = classifiers if isinstance(classifiers, Mapping) else {}
-    estimators = {name: _seeded(name, estimator, seed) for name, estimator in given.items()}
-    names = _several("classifiers", FROM_ONE.classifiers if classifiers is None else classifiers)
+    if not isinstance(classifiers, Mapping):
+        listed = _several("classifiers", FROM_ONE.classifiers if classifiers is None else classifiers)
+        classifiers = {own if isinstance(own, str) else repr(own): own for own in listed}
+    names, estimators = _several("classifiers", classifiers), {}
+    for name, own in classifiers.items():
+        if isinstance(own, str):
+            check_choice("classifiers", own, CLASSIFIERS)
+        if own != name:
+            estimators[name] = _seeded(name, CLASSIFIERS[own]() if isinstance(own, str) else own, seed)
     selectors = _several("selectors", FROM_ONE.selectors if selectors is None else selectors)
     sizes = [ALL if size == "all" else size for size in _several("sizes", FROM_ONE.sizes if sizes is None else sizes)]
-    for name in () if estimators else names:
-        check_choice("classifiers", name, CLASSIFIERS)
     for selector in selectors:
         check_choice("selectors", selector, ranking.SELECTORS)
     for size in sizes:
@@ -105,7 +108,7 @@ def classify(
     labels: pd.DataFrame,
     split: Literal["stratified", "speaker", "text", "phone"] | None = None,
     *,
-    classifiers: Mapping[str, Any] | Sequence[str] | None = None,
+    classifiers: Mapping[str, Any] | Sequence[Any] | None = None,
     selectors: Sequence[str] | None = None,
     sizes: Sequence[int | Literal["all"]] | None = None,
     features: Features = None,
@@ -123,9 +126,9 @@ def classify(
         split: What is held out: ``"speaker"``, ``"text"``, ``"phone"``, or ``"stratified"`` for random tokens. By
             default the speaker, if several are known. ``"phone"`` trains thousands of classifiers, and so always takes
             a linear discriminant on the 15 best measures.
-        classifiers: Any of ``"c45"``, ``"svm"`` and ``"svm-weighted"``, and by default all three. Or a dict of
-            scikit-learn classifiers by name. They get the measures unscaled, so put any scaler in a pipeline. One
-            without a ``random_state`` gets `seed`.
+        classifiers: A list, or a dict by name, of scikit-learn classifiers and of our ``"c45"``, ``"svm"`` and
+            ``"svm-weighted"``. By default it is those three. Yours get the measures unscaled, so put any scaler in a
+            pipeline. One without a ``random_state`` gets `seed`.
         selectors: How each training fold ranks the measures: any of ``"correlation"`` (the default), ``"oner"``,
             ``"residual"`` and ``"pca"``.
         sizes: How many of the best measures a classifier gets. By default ``[1, 3, 15, "all"]``.

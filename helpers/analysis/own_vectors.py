@@ -26,6 +26,11 @@ def _means_of(measures: pd.DataFrame, labels: pd.DataFrame, min_tokens: int | No
     counts = pd.to_numeric(labels.get("count", pd.Series(1, labels.index)), errors="coerce")
     if not ((counts >= 1) & (counts % 1 == 0)).all():
         raise InputError("labels: the column count must say how many tokens each row is the mean of. Or rename it.")
+    if counts.max() > 1 and labels.duplicated(["speaker", "phone"]).any():
+        raise InputError(
+            "labels: the column count would weigh the rows, but a speaker has several rows for one phone. "
+            "Drop it if the rows are single tokens. If they are means, give one for each speaker and phone."
+        )
     tokens = counts.groupby(labels.phone).sum()
     phones = scaling_set(tokens, min_tokens)
     if rare := [f"{phone} ({count})" for phone, count in tokens.drop(phones).items()]:
@@ -33,8 +38,9 @@ def _means_of(measures: pd.DataFrame, labels: pd.DataFrame, min_tokens: int | No
     is_lacking = measures.isna().groupby(labels.phone).all().loc[phones]
     if is_lacking.any(axis=None):
         raise InputError(
-            f"vectors: {some(measures.columns[is_lacking.any()])} has no value for any token of "
-            f"{some(is_lacking.index[is_lacking.any(axis=1)])}. Leave out those columns, or those phones."
+            f"vectors: {(first := is_lacking.any().idxmax())} has no value in any token of "
+            f"{some(is_lacking.index[is_lacking[first]])}. Leave out those phones, or every such column: "
+            f"{some(measures.columns[is_lacking.any()])}."
         )
     totals = Totals.of(measures, labels.speaker, labels.phone, counts.astype(int) if counts.max() > 1 else None)
     return origins.frequent_means(totals, min_tokens)
@@ -56,6 +62,8 @@ def _checked_vectors(vectors: pd.DataFrame) -> pd.DataFrame:
 
 def _checked_tables(vectors: Mapping[str, pd.DataFrame]) -> Tables:
     tables = {name: _checked_vectors(table) for name, table in vectors.items()}
+    if not tables:
+        raise InputError("vectors: the dict is empty. Give at least one table.")
     if len({frozenset(table.index) for table in tables.values()}) != 1:
         raise InputError("vectors: tables that are scored together need the same phones. Score the others apart.")
     return tables
@@ -80,6 +88,10 @@ def _pairs_of(tables: Tables, contrasts: pd.DataFrame | None, features: Features
     uncovered = FeatureSystem.choose(phones, features).uncovered if contrasts is None else []
     remedy = f"There are no features for {some(uncovered, 30)}: pass features, or contrasts." if uncovered else ""
     if oriented.contrasts.empty:
+        if all(map(str.isdecimal, phones)):
+            raise InputError(
+                "vectors: the index has numbers, and no phones. If the rows are tokens, pass their labels."
+            )
         if rare := first.attrs.get("too few tokens"):
             remedy = f"Too few tokens left out {some(rare, 30)}: lower min_tokens. {remedy}"
         raise InputError(
@@ -116,8 +128,8 @@ def alignment(
             `derive_contrasts`. By default they are chosen for the inventory, as in a build.
         permutations: Rotations for the test of consistency. 0 is no test, and a build takes 9,999.
         seed: For the rotations, shuffles, resamples and scrambled data.
-        labels: The tokens' ``phone``, and optionally their ``speaker``. A column ``count`` says that each row is the
-            mean of so many tokens, and weighs as much as they do.
+        labels: The tokens' ``phone``, and optionally their ``speaker``. A column ``count`` says that each row is
+            one speaker's mean of so many tokens, and weighs as much as they do.
         scaling: ``"zscore"``, ``"none"`` or ``"whiten"``. By default ``"zscore"``, but ``"none"`` for columns that a
             model has weighted and named, as in ``lexicon-factors:0``.
         features: A table from `read_features`. It gives the default contrasts, and the order within a pair.

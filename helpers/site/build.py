@@ -21,7 +21,7 @@ from helpers.errors import Faults
 from helpers.parameters import Parameters
 from helpers.paths import cache_folder
 from helpers.site import chapters, citing, publish, rendering, report, results, reuse
-from helpers.site.parameter_cells import filled_in, rewritten, with_parameters
+from helpers.site.parameter_cells import cell_of, filled_in, rewritten, with_parameters
 from helpers.site.privacy import shown_parameters
 from helpers.study.dataset import Dataset
 from helpers.study.from_parameters import datasets_of
@@ -139,7 +139,8 @@ def _render(site: Site, stage: Path) -> None:
     for folder in ("notebooks", "figures"):
         (stage / folder).mkdir()
     for path in (stage / "html" / "_sources").rglob("*.ipynb"):  # these copies get the whole values, to be run again
-        notebook = with_parameters(nbformat.read(path, 4), site.values[path.stem], site.write_cell)
+        if cell := cell_of(notebook := nbformat.read(path, 4)):
+            cell.source = site.write_cell(cell_of(site.notebooks[path.stem]).source, site.values[path.stem])
         nbformat.write(notebook, stage / "notebooks" / path.name)
     for path in (stage / "html" / "figures").glob("*.pdf"):
         shutil.copyfile(path, stage / "figures" / path.name)

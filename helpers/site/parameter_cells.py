@@ -36,13 +36,14 @@ def rewritten(cell: str, values: Mapping[str, Any]) -> str:
     return "\n".join(lines)
 
 
-def _cell_of(notebook: NotebookNode) -> NotebookNode | None:
+def cell_of(notebook: NotebookNode) -> Any:
+    """Return the notebook's parameters cell, or None."""
     return next((cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", [])), None)
 
 
 def declared_in(notebook: NotebookNode) -> list[str]:
     """Return the names of a notebook's parameters."""
-    return assigned_names(cell.source) if (cell := _cell_of(notebook)) else []
+    return assigned_names(cell.source) if (cell := cell_of(notebook)) else []
 
 
 def filled_in(cell: str, values: Mapping[str, Any]) -> str:
@@ -62,7 +63,7 @@ def with_parameters(
 ) -> NotebookNode:
     """Return a copy whose parameters cell has these values, where a reader sees them."""
     notebook = deepcopy(notebook)
-    if cell := _cell_of(notebook):
+    if cell := cell_of(notebook):
         cell.source = write(cell.source, values)
     return notebook
 

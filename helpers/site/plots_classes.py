@@ -41,7 +41,7 @@ def accuracies(table: pd.DataFrame, by: pd.Series) -> Figure:
         by.unique(), 4, 1.2 + (0.16 + 0.06 * table.classifier.nunique()) * len(order), sharex=True, sharey=True
     )
     for ax, (_, panel) in zip(axes, table.groupby(by, sort=False), strict=True):
-        if (panel.classifier == "lda").all() and "baseline" in panel:  # for held-out phones, chance is not a half
+        if "baseline" in panel and panel.baseline.notna().any():  # for held-out phones, chance is not a half
             y = names[panel.index].map(order)
             ax.plot(100 * panel.baseline, y, "|", color=GREY, ms=10, mew=2, label="arbitrary classes")
         else:

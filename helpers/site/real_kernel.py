@@ -20,19 +20,21 @@ from nbclient.exceptions import DeadKernelError
 from helpers.errors import BuildError, InputError
 
 Result = TypeVar("Result")
+_LONGEST_SOCKET = 95  # bytes in the path of its folder. The system allows no more
 _running: set[KernelManager] = set()
 
 
 def _start_kernel(folder: Path, variables: Mapping[str, str]) -> KernelManager:
-    """Start this same Python in the folder. Outputs can hold a user's data, so they pass by a socket file, not TCP."""
+    """Start this same Python, with its settings in the folder. Outputs can hold a user's data, so they avoid TCP."""
     manager = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     manager.client_class = "jupyter_client.asynchronous.AsyncKernelClient"
     manager.connection_file = str(folder / "kernel.json")
-    if sys.platform != "win32":
+    if sys.platform != "win32" and len(bytes(folder)) < _LONGEST_SOCKET:
         manager.transport, manager.ip = "ipc", str(folder / "k")
     environment = {name: value for name, value in os.environ.items() if name not in ("VIRTUAL_ENV", "PYTHONSTARTUP")}
     environment |= {"IPYTHONDIR": str(folder), "MPLBACKEND": "agg", **variables}
-    manager.start_kernel(env=environment, cwd=str(folder), extra_arguments=["--HistoryManager.enabled=False"])
+    options = ["--HistoryManager.enabled=False", "--IPKernelApp.ignore_cwd=True"]  # a helpers.py there is not ours
+    manager.start_kernel(env=environment, extra_arguments=options)
     return manager
 
 

@@ -42,7 +42,7 @@ class Recipe(NamedTuple):
     measure: Callable[[], Any]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Dataset:
     """One body of data, as `read_dataset` returns it. Each of its tables is made on first use.
 
@@ -69,6 +69,9 @@ class Dataset:
     uses: Collection[str] = EVERY_USE  # what it is studied for, as far as its inputs allow
     committed: Mapping[str, Path] = field(default_factory=dict)  # its tables in ``data/measured``, by recipe
     committed_model: str = ""  # the speech model whose layers are among them
+
+    def __repr__(self) -> str:
+        return f"<Dataset {self.name} of {', '.join(self.inventories)}>"
 
     @cached_property
     def filterbank(self) -> Filterbank:

@@ -152,10 +152,11 @@ def read_lexicon(path: str | Path, *, alphabet: str | Path | None = None) -> pd.
 
 def _neighbours_in(lexicon: pd.DataFrame) -> Neighbours:
     keys = ["relation", "earlier", "later"]
-    if not {*keys, "count"} <= set(lexicon) or lexicon.duplicated(keys).any() or lexicon[keys].isna().any(axis=None):
+    if not {*keys, "count"} <= set(lexicon) or lexicon.duplicated(keys).any():
         raise InputError("lexicon: expected one count for each relation and two phones, as from read_lexicon.")
     for relation in lexicon.relation.unique():
         check_choice("lexicon: relation", relation, RELATIONS)
+    lexicon = lexicon.fillna({"earlier": EDGE, "later": EDGE})  # a saved table's empty cells are read back as missing
     return Neighbours.from_series(lexicon.set_index(keys)["count"])
 
 

@@ -114,7 +114,7 @@ class Neural(LogRatios):
         return []  # the penalty is in proportion to frequency, so it shrinks a rare phone no more than a common one
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Representation:
     """One table of vectors in a `Dataset`, with what a build passes to `alignment` beside it.
 
@@ -139,6 +139,9 @@ class Representation:
     scaling: freps.Scaling
     make: Callable[[], Vectors]  # called on first use, since it may measure audio
     is_weighted: bool = False  # whether its model has weighted the columns
+
+    def __repr__(self) -> str:
+        return f"<Representation {self.name}>"
 
     @cached_property
     def vectors(self) -> Vectors:

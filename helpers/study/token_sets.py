@@ -32,7 +32,7 @@ def corpus_columns(columns: Sequence[str], segments: pd.DataFrame) -> list[str]:
     return list(dict.fromkeys(known[name.casefold()] for name in wanted))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class TokenSet:
     """The tokens of one input of a `Dataset`, or a seeded sample of ``max_tokens`` of them.
 
@@ -61,6 +61,9 @@ class TokenSet:
     inventory: Inventory
     load: Callable[[], Tokens]  # called on first use, since it may measure audio
     load_cues: Callable[[], pd.DataFrame] | None = None  # a corpus has the phoneticians' cues beside its 106 measures
+
+    def __repr__(self) -> str:
+        return f"<TokenSet {self.input}>"
 
     @cached_property
     def _loaded(self) -> Tokens:
