@@ -134,6 +134,8 @@ def test_columns_choose_the_measures_of_a_corpus_unless_a_table_takes_them(toy_f
     assert np.allclose(tables["tokens"][chosen], measured[chosen], atol=1e-3) and "mfcc1" not in tables["tokens"]
     with pytest.raises(InputError, match="columns: a corpus has no measure vot. Choose from .*release_duration"):
         datasets(corpus=toy_folder, columns="vot")
+    with pytest.raises(InputError, match="mark no release within a stop"):
+        datasets(corpus=toy_folder, columns="F0,release duration")
     [beside] = datasets(corpus=toy_folder, vectors="english.csv", columns="x1,x2")
     apart, _ = datasets(datasets={"a": {"corpus": toy_folder}, "b": {"vectors": "english.csv"}}, columns="x1,x2")
     assert beside.token_sets[0].measures.shape[1] == apart.token_sets[0].measures.shape[1] == 106

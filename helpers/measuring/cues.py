@@ -14,7 +14,8 @@ from helpers.reading.audio import RATE
 from helpers.reading.corpus import Corpus, checked_corpus
 
 MOMENTS = ["centre_of_gravity", "spectral_sd", "spectral_skewness", "spectral_kurtosis"]
-NAMES = ["duration", "voiced_share", *MOMENTS, "closure_duration", "release_duration"]
+OF_RELEASES = ["closure_duration", "release_duration"]
+NAMES = ["duration", "voiced_share", *MOMENTS, *OF_RELEASES]
 STEP = 0.005  # seconds between the frames that are judged voiced or not
 SILENT = 0.03  # of the peak within a second to either side. A fainter frame is not voiced, as in Praat
 _SHORTEST = RATE // 500  # samples. With under 2 ms there is no spectrum to speak of

@@ -122,9 +122,7 @@ def _report(p: Parameters, datasets: list[Dataset], folder: Path) -> Site:
     front = report.front_page(pages, [report.findings_in(each.notebook) for each in executed])
     notebooks = {front.name: report.run_front_page(front, folder, snapshot).notebook}
     notebooks |= {page.name: each.notebook for page, each in zip(pages, executed, strict=True)}
-    by_caption = {
-        report.caption_of(dataset): [page.name for page in pages if page.dataset is dataset] for dataset in datasets
-    }
+    by_caption = [(report.caption_of(own), [page.name for page in pages if page.dataset is own]) for own in datasets]
     values = {page.name: page.values for page in (front, *pages)}
     return Site(notebooks, values, filled_in, rendering.report_parts(by_caption), snapshot.software)
 

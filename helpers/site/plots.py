@@ -12,7 +12,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from sklearn.metrics import roc_curve
 
 from helpers.analysis import freps
 from helpers.analysis.minimal_pairs import Pair
@@ -142,6 +141,8 @@ def roc(
     labelled: Callable[[Representation], str] = attrgetter("label"),
 ) -> None:
     """One curve for each representation that has the contrast."""
+    from sklearn.metrics import roc_curve  # slow to import, and no page of a report needs it
+
     ax.plot([0, 1], [0, 1], color=BAND)
     representations = list(representations)
     for each, width in zip(representations, line_widths(len(representations)), strict=True):

@@ -14,7 +14,7 @@ from helpers.totals import UNKNOWN
 HIDDEN = "…"
 _FILES = ("vectors", "transcripts", "lexicon", "contrasts", "features", "alphabet", "model")
 _MAY_NAME_SOMEONE = ("corpus", "labels", "metadata", "tier", "speaker", "channel")
-_SAFE_CONDITIONS = ("phone", "previous", "next", "position", "stress", "emotion", "sex")
+_SAFE_COLUMNS = ("phone", "previous", "next", "position", "stress", "emotion", "sex")
 # Why a reader left out a column or a phone. The items of all other reasons are files, speakers or labels.
 _SAFE_REASONS = "column .*|constant column|missing value|array .*|token of a rare phone .*"
 
@@ -30,7 +30,7 @@ def shown_parameters(values: Mapping[str, Any]) -> dict[str, Any]:
     shown = {name: _without_folder(value) if name in _FILES else value for name, value in values.items()}
     shown |= {name: HIDDEN for name in _MAY_NAME_SOMEONE if values.get(name)}
     if conditions := values.get("where"):
-        shown["where"] = {name: own if name in _SAFE_CONDITIONS else HIDDEN for name, own in conditions.items()}
+        shown["where"] = {name: own if name in _SAFE_COLUMNS else HIDDEN for name, own in conditions.items()}
     if "dataset" in values:
         shown["dataset"] = shown_parameters(values["dataset"])
     return shown
@@ -45,7 +45,8 @@ def shown_skipped(skipped: pd.DataFrame) -> pd.DataFrame:
 def shown_groups(compared: pd.DataFrame, labels: pd.DataFrame, groups: pd.Series) -> pd.DataFrame:
     """Return rows of ``comparison.csv`` with their groups numbered, if one could be a single speaker or recording."""
     persons = labels.filter(regex="(?i)^(speaker|recording|file|filename)$")
-    if (persons.where(persons != UNKNOWN).groupby(groups).nunique() > 1).all(axis=None):
+    are_several = persons.where(persons != UNKNOWN).groupby(groups).nunique() > 1
+    if are_several.all(axis=None) or str(groups.name).casefold() in _SAFE_COLUMNS:
         return compared
     numbers = {group: f"group {number}" for number, group in enumerate(sorted(groups.dropna().unique()), 1)}
     return compared.assign(

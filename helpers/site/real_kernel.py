@@ -1,5 +1,6 @@
 """Run notebooks with papermill, each in a kernel of its own that owes nothing to the user's Jupyter settings."""
 
+import logging
 import os
 import re
 import signal
@@ -22,6 +23,7 @@ from helpers.errors import BuildError, InputError
 Result = TypeVar("Result")
 _LONGEST_SOCKET = 95  # bytes in the path of its folder. The system allows no more
 _running: set[KernelManager] = set()
+logging.getLogger("papermill").setLevel(logging.CRITICAL)  # each of its errors is also raised, and we word it then
 
 
 def _start_kernel(folder: Path, variables: Mapping[str, str]) -> KernelManager:

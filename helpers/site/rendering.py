@@ -42,11 +42,11 @@ def book_parts(chapters: Collection[str]) -> list[Part]:
     return [part for part in parts if part["chapters"]]
 
 
-def report_parts(pages: Mapping[str, list[str]]) -> list[Part]:
-    """Return the parts of a report's table of contents: one for each caption of `pages`, and then the reference."""
+def report_parts(pages: list[tuple[str, list[str]]]) -> list[Part]:
+    """Return the parts of a report's table of contents: one for each caption and its pages, and then the reference."""
     parts = [
         {"caption": caption, "numbered": 1, "chapters": [{"file": f"notebooks/{name}"} for name in names]}
-        for caption, names in pages.items()
+        for caption, names in pages
     ]
     reference = [{"file": f"book/{name}"} for name in ("glossary", "bibliography", "citing")]
     return [*parts, {"caption": "Reference", "chapters": reference}]

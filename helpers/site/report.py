@@ -60,17 +60,23 @@ def caption_of(dataset: Dataset) -> str:
     return "Your data" if dataset.name == USER else dataset.title
 
 
+def _described(p: Parameters, kind: str) -> dict[str, Any]:
+    """Return what one page passes to `helpers.read_dataset`. A setting that cannot change the page is left out."""
+    only_for = {"seed": [], "model": ["layers"], "folds": ["data", "classification"]}  # a page passes its own seed
+    only_for |= {} if p.vectors else {"by": ["groups"]}  # in a table, that column is then no measure
+    changed = p.as_json(only_changed=True).items()
+    return {name: value for name, value in changed if name in DATASET_SETTINGS and kind in only_for.get(name, PAGES)}
+
+
 def pages_of(dataset: Dataset) -> list[Page]:
     """Return the pages that a dataset can feed, each with the parameters that its cell declares."""
     p, pages = dataset.parameters, []
-    described = {name: value for name, value in p.as_json(only_changed=True).items() if name in DATASET_SETTINGS}
-    described.pop("seed", None)  # the pages pass it themselves
-    values = p.as_json() | {"source": dataset.name, "dataset": described}
     for kind in (kind for kind, is_fed in PAGES.items() if is_fed(dataset)):
         source = chapters.read_chapter(f"report/{kind}")
         heading, rest = source.cells[0].source.split("\n", 1)
         heading += "" if dataset.name == USER else f" ({page.plain(dataset.title)})"
         source.cells[0].source = f"({prefix_of(dataset.name)}{kind})=\n{heading}\n{rest}"
+        values = p.as_json() | {"source": dataset.name, "dataset": _described(p, kind)}
         pages.append(Page(dataset, kind, source, {name: values[name] for name in parameter_cells.declared_in(source)}))
     return pages
 

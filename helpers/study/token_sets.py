@@ -29,7 +29,10 @@ def corpus_columns(columns: Sequence[str], segments: pd.DataFrame) -> list[str]:
             f"columns: a corpus has no measure {some(absent)}. Choose from {some(theirs.union(cues.NAMES), 30)}, or "
             "from the 106 measures, such as F0, F1, HNR and mfcc1."
         )
-    return list(dict.fromkeys(known[name.casefold()] for name in wanted))
+    chosen = list(dict.fromkeys(known[name.casefold()] for name in wanted))
+    if segments.release.isna().all() and (lacking := [name for name in chosen if name in cues.OF_RELEASES]):
+        raise InputError(f"columns: these labels mark no release within a stop, so leave out {some(lacking)}.")
+    return chosen
 
 
 @dataclass(frozen=True, eq=False, repr=False)

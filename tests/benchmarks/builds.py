@@ -2,8 +2,8 @@
 
     python -m tests.benchmarks.builds [usual] [kinds] [--beside OTHER/.venv/bin/frepbook]
 
-`usual` is the default book and a small one, which `--beside` also times with another installation, turn by turn.
-`kinds` is each kind of input, small and ten times the usual size, once each.
+`usual` is the default book and a small report. `kinds` is a report on each kind of input, small and ten times the usual
+size, once each. `--beside` also times them with another installation, turn by turn.
 """
 
 import argparse
@@ -55,7 +55,7 @@ def usual(commands):
         print(f"{job}: {ours:.1f} s", *(f"against {other:.1f} s, ratio {other / ours:.2f}" for other in others))
 
 
-def kinds(_):
+def kinds(commands):
     with TemporaryDirectory() as name:
         folder = Path(name)
         for size in (1, 10):
@@ -67,8 +67,12 @@ def kinds(_):
                 **{kind: {kind: files[kind]} for kind in ("transcripts", "lexicon", "corpus")},
             }
             for kind, parameters in builds.items():
-                shutil.rmtree(folder / "cache" / "results", ignore_errors=True)  # the compiled code stays
-                print(f"{kind}, size {size}: {seconds(OURS, folder, **parameters):.1f} s", flush=True)
+                times = []
+                for number, command in enumerate(commands):
+                    (own := folder / f"build {number}").mkdir(exist_ok=True)
+                    shutil.rmtree(own / "cache" / "results", ignore_errors=True)  # the compiled code stays
+                    times.append(f"{seconds(command, own, **parameters):.1f} s")
+                print(f"{kind}, size {size}:", " against ".join(times), flush=True)
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ def calls(files):
     corpus, means = helpers.read_corpus(files["corpus"]), helpers.read_vectors(files["means"])
     features, (measures, labels) = helpers.read_features(files["features"]), helpers.read_tokens(files["tokens"])
     is_voiced = labels.phone.isin([*"bdɡvzʒ"])
+    scores = helpers.alignment(means)
     return {
         "read_corpus": lambda: helpers.read_corpus(files["corpus"]),
         "Corpus.select": lambda: corpus.select(phone="stop"),
@@ -35,6 +36,14 @@ def calls(files):
         "contrasts_for": lambda: helpers.contrasts_for(means.index),
         "derive_contrasts": lambda: helpers.derive_contrasts(features),
         "alignment": lambda: helpers.alignment(means, permutations=999),
+        "alignment of tokens": lambda: helpers.alignment(measures, permutations=999, labels=labels),
+        "read_lexicon": lambda: helpers.read_lexicon(files["lexicon"]),
+        "read_dataset": lambda: helpers.read_dataset(corpus=files["corpus"]),
+        "sensitivity": lambda: helpers.sensitivity(means),
+        "best_layer": lambda: helpers.best_layer({"a": means, "b": means**2}, permutations=999),
+        "phone_recalls": lambda: helpers.phone_recalls(measures, labels),
+        "decode": lambda: helpers.decode(measures, labels),
+        "plot_alignment": lambda: helpers.plot_alignment(scores),
         "rank": lambda: helpers.rank(measures, labels),
         "classify": lambda: helpers.classify(measures, labels),
         "compare": lambda: helpers.compare(measures, labels, "group"),
