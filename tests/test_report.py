@@ -113,7 +113,7 @@ def test_the_cues_lead_and_the_release_is_related_to_vot(tmp_path, pages_of):
         releases = np.where(np.isin(stops, list("ptk")), 0.06, 0.015) + rng.normal(0, 0.002, 18)
         releases += 0.02 * (speaker % 2) * np.isin(stops, list("ptk"))
         lengths = np.column_stack([0.12 - releases, releases, np.full(18, 0.1)]).ravel()
-        labels = [label for stop in stops for label in (f"{stop}cl", stop, "iy")]
+        labels = [label for stop in stops for label in (f"{stop}cl", stop, rng.choice(["iy", "s", "z"]))]
         times = np.r_[0, lengths.cumsum()].round(4)
         made[f"s{speaker}/a"] = rng.normal(0, 0.1, 64_000), list(zip(times, times[1:], labels, strict=False))
     synthetic.write_corpus(tmp_path / "c", made, "timit")
@@ -126,6 +126,8 @@ def test_the_cues_lead_and_the_release_is_related_to_vot(tmp_path, pages_of):
         r"voice: the effect of release duration, .*? is −4\d\.\d ms for f and −6\d\.\d ms for m", pages["index"]
     )
     assert "voice onset time (VOT)" in pages["classification"]
+    front = pages_of(corpus="c", columns="release duration")["index"]  # [s] and [z] have none
+    assert re.search(r"voice: release duration .*? in \[b d ɡ\] and \S+ ms in \[p t k\], over the 180 tokens", front)
 
 
 def test_a_lexicon(tmp_path, pages_of):

@@ -50,7 +50,7 @@ def panels(titles: Iterable[str], across: int = 3, height: float = 2.4, **shared
     down = max(1, math.ceil(len(titles) / across))
     figure, axes = plt.subplots(down, across, figsize=(WIDTH, height * down), squeeze=False, **shared)
     for ax, title in zip(axes.flat, titles, strict=False):
-        ax.set_title(wrap(title, 84 // across))
+        ax.set_title(wrap(title, (84 if len(title) <= 84 // across else 70) // across))  # long ones would touch
     for i in range(len(titles), axes.size):
         axes.flat[i].remove()
         axes.flat[i - across].tick_params(labelbottom=True)

@@ -13,7 +13,7 @@ from helpers.analysis.c45 import C45Classifier
 from helpers.analysis.c45_growth import LEAF
 from helpers.errors import InputError
 from helpers.site.plots import WIDTH, checked_rows, legend, panels, titles, wrap
-from helpers.site.style import BAND, CLASSIFIERS, FOR_USERS, GREY, INK, STYLE
+from helpers.site.style import BAND, CLASSIFIERS, FOR_CLASSIFIERS, GREY, INK, STYLE
 from helpers.wording import FEATURES
 
 
@@ -34,7 +34,7 @@ def accuracies(table: pd.DataFrame, by: pd.Series) -> Figure:
     names = feature_names(table)
     order = {name: i for i, name in enumerate(names.unique())}
     unknown = [name for name in table.classifier.unique() if name not in CLASSIFIERS]
-    others = zip(unknown, cycle(FOR_USERS), cycle("^vPX<"))
+    others = zip(unknown, cycle(FOR_CLASSIFIERS), cycle("^vPX<"))
     looks = CLASSIFIERS | {name: (str(name), shade, marker) for name, shade, marker in others}
     lowest = table.filter(["balanced_accuracy", "baseline"]).min(axis=None)
     figure, axes = panels(

@@ -78,6 +78,17 @@ def place(input_name: str) -> str:
     return f"the table *{page.plain(input_name)}*" if is_table else f"the {input_name}"
 
 
+def measure_names(rows: pd.DataFrame, input_name: str) -> pd.DataFrame:
+    """Return the rows with a warning in the ``name`` of our F0, whose mean tells of voicing as much as of pitch."""
+    is_f0 = (rows.measure == "F0") & (input_name == "corpus")
+    return rows.assign(name=rows.name.mask(is_f0, "F0 (0 where voiceless)"))
+
+
+def phones_with(values: pd.Series, labels: pd.DataFrame) -> set[str]:
+    """Return the phones that have a value of a measure. Only stops have a release, for example."""
+    return set(labels.phone[values.notna()])
+
+
 def amount(value: float, measure: str, input_name: str) -> str:
     """Return a measure's value, with its unit where it is one of ours."""
     if input_name == "corpus" and measure in _DURATIONS:

@@ -24,8 +24,9 @@ CLASSIFIERS = {
     "svm-weighted": ("SVM, weighted", "#332288", "o"),
     "lda": ("discriminant", "#882255", "D"),
 }
-FOR_USERS = ("#882255", "#44AA99", "#AA4499", "#CC6677", "#117733", "#999933")  # more of Tol's
+FOR_TABLES = "#882255"  # of a user's, and below for a user's classifiers. These are Tol's too
+FOR_CLASSIFIERS = ("#44AA99", "#AA4499", "#CC6677", "#117733", "#999933")
 
 
 def colour(representation: str) -> str:
-    return COLOURS.get(representation, COLOURS["model"] if ":layer" in representation else FOR_USERS[0])
+    return COLOURS.get(representation, COLOURS["model"] if ":layer" in representation else FOR_TABLES)

@@ -68,7 +68,8 @@ def some_phones(phones: pd.Index) -> str:
     return page.plain("[" + "\N{NO-BREAK SPACE}".join(shown) + "]")
 
 
-def best(ranking: pd.DataFrame, count: int) -> pd.DataFrame:
+def best(kind: str, name: str, count: int) -> pd.DataFrame:
+    ranking = report_page.measure_names(parts[kind][name], name)
     rows = ranking[(ranking.selector == "correlation") & (ranking["rank"] <= count)]
     return rows.assign(
         title=plots_classes.feature_names(rows), r=rows.sign * rows.score
@@ -78,11 +79,14 @@ def best(ranking: pd.DataFrame, count: int) -> pd.DataFrame:
 # %% tags=["remove-input", "finding"]
 for each in token_sets:
     has_cues = each.input in parts["cues"]
-    others = best(parts["ranking"][each.input], 1).set_index("title")
-    leaders = best(parts["cues"][each.input], 1) if has_cues else others.reset_index()
+    others = best("ranking", each.input, 1).set_index("title")
+    leaders = best("cues", each.input, 1) if has_cues else others.reset_index()
     lines = []
     for row in leaders.sort_values("score", ascending=False).itertuples():
         sides = pd.Series(each.targets[row.group, row.feature])
+        n_tokens = each.labels.phone.isin(sides.index).sum()
+        known = report_page.phones_with(each.all_measures[row.measure], each.labels)
+        sides = sides[sides.index.isin(known)]
         means = [
             f"{amount(mean, row.measure, each.input)} in {some_phones(sides.index[sides == side])}"
             for mean, side in ((row.mean_with, True), (row.mean_without, False))
@@ -91,7 +95,7 @@ for each in token_sets:
             f"- **{page.plain(row.title)}:** {page.plain(row.name)} (r = {row.r:.2f})"
         )
         line += f", with a mean of {means[0]} and {means[1]}"
-        if row.n_tokens < 0.9 * others.n_tokens.get(row.title, 0):
+        if row.n_tokens < 0.9 * n_tokens:
             line += f", over the {row.n_tokens:,} tokens that have it"
         if others.score.get(row.title, 0) > row.score + 0.02:
             rival = others.loc[row.title]
@@ -110,7 +114,7 @@ for each in token_sets:
 for each in token_sets:
     for kind, what in {"cues": "phonetic cues", "ranking": "measures"}.items():
         if each.input in parts[kind]:
-            top = best(parts[kind][each.input], 3)
+            top = best(kind, each.input, 3)
             shown = {
                 "feature": top.title.where(top["rank"] == 1, " "),
                 "measure": top.name,

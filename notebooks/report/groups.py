@@ -57,6 +57,8 @@ for each in token_sets:
     rows = in_cues.get(name, in_all[name])
     leading[name] = privacy.shown_groups(rows, each.labels, groups)
     is_numbered[name] = not leading[name].equals(rows)
+    for tables in (whole, leading):
+        tables[name] = report_page.measure_names(tables[name], name)
 
 
 def stated(row: tuple, name: str) -> str:
@@ -68,7 +70,10 @@ def stated(row: tuple, name: str) -> str:
     sizes = [amount(size, row.measure, name) for size in (row.in_first, row.in_second)]
     what = "the consistency"
     if row.quantity == "cue":
-        pair = page.plain(row.minimal_pairs.split()[0])
+        [each] = (each for each in token_sets if each.input == name)
+        known = report_page.phones_with(each.all_measures[row.measure], each.labels)
+        pairs = row.minimal_pairs.split()
+        pair = page.plain(max(pairs, key=lambda pair: known >= {*pair.split("–")}))
         what = f"the effect of {page.plain(row.name)}, in pairs such as {pair},"
     return f"- {contrast} {what} is {sizes[0]} for *{first}* and {sizes[1]} for *{second}*."
 

@@ -91,6 +91,8 @@ def draw_classification() -> None:
         )
 
 
+FIGURES = {"alignment": draw_alignment, "classification": draw_classification}
+
 # %% tags=["remove-input"]
 for kind, question in QUESTIONS.items():
     answers = [finding for finding in findings if finding["kind"] == kind]
@@ -101,6 +103,9 @@ for kind, question in QUESTIONS.items():
         A contrast is a set of pairs that differ in one feature, such as b–p and d–t. A number in brackets is its
         consistency, which is 1 if all its pairs differ in the same direction, and about 0 if they differ at random.
         """)
+    if len(answers) > 1 and kind in FIGURES:
+        page.say("### Side by side")
+        FIGURES[kind]()
     for answer in answers:
         if len(titles) > 1:
             page.say(f"### {page.plain(titles[answer['source']])}")
@@ -111,10 +116,8 @@ for kind, question in QUESTIONS.items():
             else "See the details and the code"
         )
         page.say(f"{{ref}}`{link} <{answer['page']}>`.")
-    if answers and kind in ("alignment", "classification"):
-        if len(answers) > 1:
-            page.say("### Side by side")
-        draw_alignment() if kind == "alignment" else draw_classification()
+    if len(answers) == 1 and kind in FIGURES:
+        FIGURES[kind]()
 
 # %% [markdown]
 # The methods build on those of {cite:t}`dunbar2015` and {cite:t}`kisler2013`. To quote a result, see {ref}`citing`.
