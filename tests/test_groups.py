@@ -134,7 +134,9 @@ def test_missing_values_and_the_order_of_the_rows():
     measures, labels = tokens(2)
     whole = helpers.compare(measures, labels, by="mood", contrasts=VOICE)
     measures = measures.assign(of_stops=measures.x0.mask(labels.phone.isin(["z", "s"])), never=np.nan, constant=1.0)
-    rows = helpers.compare(measures.sample(frac=1, random_state=0), labels, by="mood", contrasts=VOICE)
+    rows = helpers.compare(
+        measures.sample(frac=1, random_state=0), labels.sample(frac=1, random_state=1), by="mood", contrasts=VOICE
+    )
     assert np.allclose(rows.p_value[:10], whole.p_value) and rows.measure[10:].tolist() == ["of_stops", "constant"]
     assert rows.p_value[10:].notna().tolist() == [True, False]
 

@@ -102,6 +102,25 @@ def test_tokens_that_cannot_be_averaged_are_named(vowels):
         helpers.alignment(measures[is_kept], labels=labels[is_kept], resamples=0)
 
 
+def test_rows_that_could_be_paired_in_two_ways_are_refused(vowels):
+    measures, labels = (table.sample(frac=1, random_state=0) for table in vowels)
+    fresh, right = pd.DataFrame(measures.to_numpy(), columns=measures.columns), helpers.rank(measures, labels)
+    for tables in ((fresh, labels), (measures, labels.reset_index(drop=True))):
+        with pytest.raises(InputError, match="paired in two ways"):
+            helpers.rank(*tables)
+    assert helpers.rank(fresh.set_axis(labels.index), labels).equals(right)
+    assert helpers.rank(vowels[0].loc[labels.index], labels).equals(right)
+
+
+def test_what_an_analysis_leaves_out_is_named(vowels):
+    measures, labels = (table[(vowels[1].phone != "u") | (table.index < 40)] for table in vowels)
+    with pytest.warns(UserWarning, match=r"too few tokens: u \(4\)"):
+        helpers.rank(measures, labels)
+    pairs = pd.DataFrame({"contrast": ["high", "high", "voice"], "first": [*"ɪʊb"], "second": [*"ɛʌp"]})
+    with pytest.warns(UserWarning, match="no pair is spoken in every group: voice"):
+        helpers.compare(*vowels, "sex", contrasts=pairs)
+
+
 @pytest.mark.parametrize(
     "change",
     [

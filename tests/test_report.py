@@ -65,6 +65,7 @@ def test_tables_of_means_are_told_only_of_what_they_have(tmp_path, pages_of):
     assert not re.search("(?i)neural|speaker|chapter|token|corpus|spectrum", " ".join(pages.values()))
     assert "The table one $a$ has one row for each of 6 phones, and 3 measures: 0, 1, 2." in pages["index"]
     assert f"Two pairs are too few to test {NASTY} (" in pages["index"]
+    assert "There is no score for nasal" in pages["index"]
     assert "equal vectors have no frep" in pages["alignment"]
 
 
@@ -104,6 +105,15 @@ def test_chosen_tokens_of_a_few_speakers_name_no_one(tmp_path, pages_of):
     assert not re.search(r"Ann|Bob|Cem|speaker\d|story|audio element|first labelled speech", " ".join(pages.values()))
     assert set(pages_of.tables["comparison"].first_group) == {"Ann", "Bob"}
     assert "token that where does not choose" in pages["data"] and "speakers that it has never heard" in pages["time"]
+
+
+def test_a_small_group_is_numbered_and_said_to_be_untested_and_a_file_is_never_named(tmp_path, pages_of):
+    table = pd.read_csv(synthetic.peterson_barney(tmp_path / "pb.Table"), sep="\t").query("Speaker <= 13")
+    table["town"] = np.select([table.Speaker <= 6, table.Speaker <= 12], ["north", "south"], "Zed's farm")
+    table.assign(wav=np.where(table.index % 2, "Ann.wav", "Bob.wav")).to_csv(tmp_path / "t.csv", index=False)
+    pages = pages_of(vectors="t.csv", by="town")
+    assert "into group 1, north and south" in pages["index"] and "so we only describe group 1." in pages["index"]
+    assert not re.search("Zed|Ann|Bob", " ".join([*pages.values(), *pages_of(vectors="t.csv", by="wav").values()]))
 
 
 def test_the_cues_lead_and_the_release_is_related_to_vot(tmp_path, pages_of):

@@ -1,5 +1,6 @@
 """Comparing groups of tokens. Explained in the chapter "Does a feature change with the speaker's state?"."""
 
+import warnings
 from collections.abc import Collection
 from itertools import combinations
 from typing import NamedTuple
@@ -14,12 +15,12 @@ from helpers.analysis.minimal_pairs import Pair, group_of, pair_names, pairs_of
 from helpers.analysis.orientation import chosen_pairs
 from helpers.analysis.significance import MIN_SPEAKERS, holm_within
 from helpers.analysis.speaker_freps import LEAST_SIGNAL, SpeakerFreps, weighted_means
-from helpers.analysis.token_checks import checked, checked_features, checked_speakers
+from helpers.analysis.token_checks import checked, checked_features, checked_speakers, frequent_phones
 from helpers.errors import InputError, some
 from helpers.phones import as_phones
 from helpers.reading.selection import PHONE_COLUMNS, as_text, column_named
 from helpers.reading.tables import one_spelling
-from helpers.totals import UNKNOWN, scaling_set
+from helpers.totals import UNKNOWN
 from helpers.wording import measure_name
 
 MAX_GROUPS = 20
@@ -202,7 +203,8 @@ def compare(
     """Compare how groups of tokens make each contrast. See "Does a feature change with the speaker's state?".
 
     All groups are scored on the same pairs and one scaling. Tests are over speakers, of whom two groups may share all,
-    some or none. A group with fewer than five is described and not tested.
+    some or none. A group with fewer than five is described and not tested. A warning names rare phones, and
+    contrasts that have no pair in every group, which are left out.
 
     Args:
         measures: One row per token. Values may be missing.
@@ -225,8 +227,11 @@ def compare(
     """
     measures, labels = checked(measures, labels)
     checked_speakers(labels)
-    phones = scaling_set(labels.phone.value_counts().sort_index(), min_tokens) if phones is None else as_phones(phones)
+    phones = frequent_phones(labels.phone.value_counts(), min_tokens) if phones is None else as_phones(phones)
     pairs = chosen_pairs(phones, contrasts, checked_features(features)).contrasts
     if pairs.empty:
         raise InputError(f"contrasts: no two pairs differ alike among {some(phones, 30)}. Pass contrasts.")
-    return compare_groups(measures, labels, by, pairs, phones, seed)
+    table = compare_groups(measures, labels, by, pairs, phones, seed)
+    if lost := [name for name in pairs.contrast.unique() if name not in set(table.contrast)]:
+        warnings.warn(f"Left out, since no pair is spoken in every group: {some(lost, 30)}.", stacklevel=2)
+    return table

@@ -10,10 +10,10 @@ from sklearn.base import BaseEstimator, clone, is_classifier
 from helpers.analysis import classification, ranking, ranking_table, unseen_phones
 from helpers.analysis.classification import ALL, CLASSIFIERS, FROM_ONE, Grid
 from helpers.analysis.feature_systems import Features, FeatureSystem
-from helpers.analysis.token_checks import as_tokens, checked, checked_features, checked_speakers
+from helpers.analysis.token_checks import as_tokens, checked, checked_features, checked_speakers, frequent_phones
 from helpers.errors import InputError, check_choice, check_whole, some
 from helpers.phones import as_phones
-from helpers.totals import count_known, scaling_set
+from helpers.totals import count_known
 
 SPLITS = ("stratified", "speaker", "text", "phone")
 
@@ -22,7 +22,7 @@ def _tokens_and_classes(
     measures: pd.DataFrame, labels: pd.DataFrame, features: Features, phones: Collection[str] | None
 ) -> tuple[pd.DataFrame, FeatureSystem]:
     measures, labels = checked(measures, labels)
-    phones = scaling_set(labels.phone.value_counts().sort_index()) if phones is None else as_phones(phones)
+    phones = frequent_phones(labels.phone.value_counts(), remedy="Pass phones") if phones is None else as_phones(phones)
     system = FeatureSystem.choose(phones, checked_features(features))
     if not system.targets():
         raise InputError(f"labels: no two of the phones {some(phones, 30)} differ in one feature. Pass features.")

@@ -11,10 +11,10 @@ from helpers.analysis.feature_systems import Features, FeatureSystem
 from helpers.analysis.freps import Scaling
 from helpers.analysis.orientation import Oriented, chosen_pairs
 from helpers.analysis.sensitivity import vary_choices
-from helpers.analysis.token_checks import checked, checked_features, checked_speakers
+from helpers.analysis.token_checks import checked, checked_features, checked_speakers, frequent_phones
 from helpers.errors import InputError, check_choice, check_whole, some
 from helpers.phones import normal_form
-from helpers.totals import Totals, scaling_set
+from helpers.totals import Totals
 
 Tables = dict[str, pd.DataFrame]  # by the name of their representation
 
@@ -31,10 +31,7 @@ def _means_of(measures: pd.DataFrame, labels: pd.DataFrame, min_tokens: int | No
             "labels: the column count would weigh the rows, but a speaker has several rows for one phone. "
             "Drop it if the rows are single tokens. If they are means, give one for each speaker and phone."
         )
-    tokens = counts.groupby(labels.phone).sum()
-    phones = scaling_set(tokens, min_tokens)
-    if rare := [f"{phone} ({count})" for phone, count in tokens.drop(phones).items()]:
-        warnings.warn(f"Left out for too few tokens: {some(rare, 30)}. Lower min_tokens to keep them.", stacklevel=2)
+    phones = frequent_phones(counts.groupby(labels.phone).sum(), min_tokens)
     is_lacking = measures.isna().groupby(labels.phone).all().loc[phones]
     if is_lacking.any(axis=None):
         raise InputError(
@@ -124,7 +121,7 @@ def alignment(
     Args:
         vectors: One row per phone, indexed by IPA; or with `labels`, one row per token. Every phone takes part in the
             scaling. A dict of such tables, by name, is corrected as one family of tests.
-        contrasts: Pairs as ``contrast, first, second`` and optionally ``role``, as from `read_contrasts` or
+        contrasts: Pairs as ``contrast, first, second`` in IPA and optionally ``role``, as from `read_contrasts` or
             `derive_contrasts`. By default they are chosen for the inventory, as in a build.
         permutations: Rotations for the test of consistency. 0 is no test, and a build takes 9,999.
         seed: For the rotations, shuffles, resamples and scrambled data.

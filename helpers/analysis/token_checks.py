@@ -1,6 +1,7 @@
 """The checks on a caller's measures and labels, which every public function on tokens shares."""
 
 import re
+import warnings
 from contextlib import suppress
 
 import numpy as np
@@ -13,7 +14,7 @@ from helpers.phones import normal_form
 from helpers.reading import alphabets, recognition
 from helpers.reading.columns import as_plain_text
 from helpers.reading.dimensions import SPEAKER
-from helpers.totals import UNKNOWN
+from helpers.totals import UNKNOWN, scaling_set
 
 
 def _usual_names(columns: pd.Index) -> dict[str, str]:
@@ -24,14 +25,22 @@ def _usual_names(columns: pd.Index) -> dict[str, str]:
 
 
 def _in_step(measures: pd.DataFrame, labels: pd.DataFrame) -> pd.DataFrame:
-    """The measures in the order of the labels: by their index if both have the same tokens, and else by position."""
+    """Return the measures in the order of the labels.
+
+    A table that is numbered from 0 may have been made afresh from the other, so its index proves nothing.
+    """
     if measures.index.equals(labels.index):
         return measures
-    if labels.index.is_unique and labels.index.isin(measures.index).all():
-        return measures.loc[labels.index]
-    if not any(table.index.equals(pd.RangeIndex(len(table))) for table in (measures, labels)):
+    is_reordered = labels.index.is_unique and labels.index.isin(measures.index).all()
+    is_numbered = any(table.index.equals(pd.RangeIndex(len(table))) for table in (measures, labels))
+    if is_reordered and is_numbered:
+        raise InputError(
+            "measures: its index is that of labels in another order, so rows could be paired in two ways. Pass "
+            "measures.loc[labels.index] to pair them by index, or measures.set_axis(labels.index) by position."
+        )
+    if not is_reordered and not is_numbered:
         raise InputError("measures: its index has other tokens than that of labels. Choose the same rows in both.")
-    return measures
+    return measures.loc[labels.index] if is_reordered else measures
 
 
 def checked_speakers(labels: pd.DataFrame) -> None:
@@ -65,6 +74,14 @@ def checked(measures: pd.DataFrame, labels: pd.DataFrame) -> tuple[pd.DataFrame,
         phones = {label: alphabet.phone(label) or label for label in phones}
     measures = measures.astype(float).replace([np.inf, -np.inf], np.nan)
     return measures.reset_index(drop=True), with_speaker_and_text(labels.assign(phone=written.map(phones)))
+
+
+def frequent_phones(counts: pd.Series, min_tokens: int | None = None, remedy: str = "Lower min_tokens") -> list[str]:
+    """Return the phones that have enough tokens, and warn of the others."""
+    phones = scaling_set(counts.sort_index(), min_tokens)
+    if rare := [f"{phone} ({count})" for phone, count in counts.drop(phones).items()]:
+        warnings.warn(f"Left out for too few tokens: {some(rare, 30)}. {remedy} to keep them.", stacklevel=3)
+    return phones
 
 
 def with_speaker_and_text(labels: pd.DataFrame) -> pd.DataFrame:

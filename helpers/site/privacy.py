@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from helpers.analysis.significance import MIN_SPEAKERS
 from helpers.totals import UNKNOWN
 
 HIDDEN = "…"
@@ -42,13 +43,11 @@ def shown_skipped(skipped: pd.DataFrame) -> pd.DataFrame:
     return skipped.assign(item=items).groupby(["input", "reason", "item"], sort=False, as_index=False).sum()
 
 
-def shown_groups(compared: pd.DataFrame, labels: pd.DataFrame, groups: pd.Series) -> pd.DataFrame:
-    """Return rows of ``comparison.csv`` with their groups numbered, if one could be a single speaker or recording."""
-    persons = labels.filter(regex="(?i)^(speaker|recording|file|filename)$")
-    are_several = persons.where(persons != UNKNOWN).groupby(groups).nunique() > 1
-    if are_several.all(axis=None) or str(groups.name).casefold() in _SAFE_COLUMNS:
-        return compared
-    numbers = {group: f"group {number}" for number, group in enumerate(sorted(groups.dropna().unique()), 1)}
-    return compared.assign(
-        first_group=compared.first_group.map(numbers), second_group=compared.second_group.map(numbers)
-    )
+def shown_groups(labels: pd.DataFrame, groups: pd.Series) -> dict[str, str]:
+    """Return what the site calls each group: its name, or a number if it could be a speaker or a recording."""
+    speakers = labels.speaker.where(labels.speaker != UNKNOWN).groupby(groups).nunique()
+    recordings = labels.filter(regex="(?i)^(recording|file|filename)$").groupby(groups).nunique()
+    is_file = speakers.index.str.contains(r"[/\\]|\.[A-Za-z]\w+$")
+    is_many = (speakers >= MIN_SPEAKERS) & (recordings > 1).all(axis=1) & ~is_file
+    is_named = is_many | (str(groups.name).casefold() in _SAFE_COLUMNS)
+    return {name: name if is_named[name] else f"group {number}" for number, name in enumerate(speakers.index, 1)}

@@ -144,6 +144,11 @@ for name, members in of_input.items():
         Each way is a separate chance to pass, so a contrast that only one of them finds is weak evidence.
         {untested(rows, sizes=False)}
         """)
+    unscored = scores[members[0].name].query("consistency.isna()").contrast
+    if len(unscored):
+        page.say(
+            f"There is no score for {page.listing(unscored)}, for want of two pairs in these data."
+        )
     if len(missed := tested[tested.verdict == NOT_ABOVE]):
         pairs = " to ".join(map(str, sorted({missed.pairs.min(), missed.pairs.max()})))
         page.say(f"""

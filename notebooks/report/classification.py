@@ -233,6 +233,10 @@ for each in token_sets:
     guessing gives 50%, these are its scores: {page.listing(sizes)}.
     {page.either("For …, the 95% interval over speakers does not lie above 50%.", unclear, "")}
     """)
+    failed = everything[each.input].query("split == @split and accuracy.isna()")
+    for note, own in failed.drop_duplicates("title").groupby("note"):
+        reason = note.removeprefix("not testable: ")
+        page.say(f"We could not test {page.listing(own.title)}: {reason}.")
     unseen = everything[each.input].query("split == 'phone' and p_holm.notna()")
     if unseen.empty:
         continue
@@ -240,8 +244,10 @@ for each in token_sets:
     tests = unseen.groupby("group").p_holm.transform("size")
     hopeless = (unseen.p_holm > ALPHA) & (tests / (unseen.assignments + 1) > ALPHA)
     opening = "A classifier may only have memorised the phones, without learning what they share."
+    is_capped = (hopeless & (unseen.assignments == assignments)).any()
+    cause = "`assignments` is too low" if is_capped else "there are too few phones"
     if hopeless.all():
-        page.say(f"{opening} There are too few phones here to rule that out.")
+        page.say(f"{opening} We cannot rule that out, because {cause}.")
         continue
     outcome = page.either(
         "For …, it does better than with arbitrary classes of phones.",
@@ -252,7 +258,7 @@ for each in token_sets:
         outcome += " A feature that fails this hard test may still be real."
     page.say(f"""
     {opening} So we also tested {page.counted(len(unseen), "feature")} on phones that it has never heard. {outcome}
-    {page.either("With so few phones, the test could hardly pass for ….", unseen.title[hopeless], "")}
+    {page.either(f"For …, it could hardly pass, because {cause}.", unseen.title[hopeless], "")}
     """)
 
 # %% tags=["remove-input"]

@@ -10,8 +10,8 @@
 # # New pairs
 #
 # A contrast can be there to be read off, even where its pairs share no clear direction. So we train a classifier on the
-# spectra of single tokens, to tell the first phones of the pairs from the second. It is tested on new speakers, and on
-# a pair that it has never heard. The consistency comes from the same tokens.
+# spectra of single tokens, to tell the first phones of the pairs from the second. It is tested on a pair that it has
+# never heard, and on new speakers where those are known. The consistency comes from the same tokens.
 
 # %% tags=["parameters"]
 # Parameters

@@ -24,6 +24,8 @@ dataset = {}  # Its files, how to read them, and the column to group by
 seed = 0  # For every random choice
 
 # %% tags=["remove-cell"]
+import warnings
+
 import pandas as pd
 
 from helpers.analysis.comparison import groups_of
@@ -32,6 +34,7 @@ from helpers.site import page, plots_groups, privacy, report_page
 from helpers.site.report_page import amount, by_input, place
 
 report_page.start(source)
+warnings.filterwarnings("ignore", "Left out, since no pair")  # the page says so
 
 # %%
 import helpers
@@ -52,13 +55,28 @@ MOST_LISTED, MOST_ROWS = 6, 40
 report_page.save("comparison", by_input(in_all))
 whole, leading, is_numbered = {}, {}, {}
 for each in token_sets:
-    name, groups = each.input, groups_of(each.labels, dataset["by"])
-    whole[name] = privacy.shown_groups(in_all[name], each.labels, groups)
-    rows = in_cues.get(name, in_all[name])
-    leading[name] = privacy.shown_groups(rows, each.labels, groups)
-    is_numbered[name] = not leading[name].equals(rows)
-    for tables in (whole, leading):
-        tables[name] = report_page.measure_names(tables[name], name)
+    name = each.input
+    names = privacy.shown_groups(each.labels, groups_of(each.labels, dataset["by"]))
+    is_numbered[name] = list(names) != list(names.values())
+    for tables, rows in ((whole, in_all), (leading, in_all | in_cues)):
+        rows = rows[name].replace({"first_group": names, "second_group": names})
+        tables[name] = report_page.measure_names(rows, name)
+
+
+def left_out(rows: pd.DataFrame, name: str) -> str:
+    """Say which groups and contrasts had no part in any test."""
+    [each] = (each for each in token_sets if each.input == name)
+    tested, sides = rows.dropna(subset="p_holm"), ["first_group", "second_group"]
+    groups = sorted({*rows[sides].stack()} - {*tested[sides].stack()})
+    contrasts = each.inventory.contrasts.contrast.drop_duplicates()
+    lost = contrasts[~contrasts.isin(rows.contrast)]
+    few = (
+        f"A test needs {MIN_SPEAKERS} known speakers in a group, so we only describe …."
+    )
+    numbered = """A group that could be a speaker or a recording is shown by its number in alphabetical order, and
+    `results/comparison.csv` has its name."""
+    return f"""{page.either(few, groups, "")} {page.either("No pair of … is spoken in every group.", lost, "")}
+    {numbered if is_numbered[name] else ""}""".strip()
 
 
 def stated(row: tuple, name: str) -> str:
@@ -93,9 +111,7 @@ for name, rows in leading.items():
     opening = f"""We divided {place(name)} by {page.plain(rows.by.iloc[0])}, into {page.listing(groups)}, and compared
     {page.counted(rows.contrast.nunique(), "contrast")} in {cues}."""
     if tested.empty:
-        page.say(
-            f"{opening} Nothing was tested, because a test needs {MIN_SPEAKERS} known speakers in each group."
-        )
+        page.say(f"{opening} Nothing was tested.")
     elif differing.empty:
         page.say(f"""
         {opening} None of the {len(tested):,} tests finds a difference, once we correct for their number. That does not
@@ -121,14 +137,11 @@ for name, rows in leading.items():
         """)
         for row in differing.head(1).itertuples():
             page.say(stated(row, name))
+    if remarks := left_out(rows, name):
+        page.say(remarks)
 
 # %% tags=["remove-input"]
 for name, rows in leading.items():
-    if is_numbered[name]:
-        page.say("""
-        A group here could be a single speaker or recording, so the groups are numbered in alphabetical order.
-        `results/comparison.csv` has their names.
-        """)
     between = rows.first_group + " : " + rows.second_group
     several = between.nunique() > 1
     rows = rows.assign(groups=between)
@@ -137,9 +150,13 @@ for name, rows in leading.items():
         "consistency": "Consistency, corrected for noise,",
     }.items():
         own = rows[rows.quantity == quantity].dropna(subset="difference")
+        caption += f" in two groups of {place(name)}. The intervals are not corrected for their number."
+        if quantity == "consistency":
+            own = own.dropna(subset="p_holm")
+            caption += """ The correction can carry a value past 1. It fails with few speakers or much noise, and such
+            comparisons are not shown."""
         if own.empty:
             continue
-        caption += f" in two groups of {place(name)}. The intervals are not corrected for their number."
         if len(own) > MOST_ROWS:
             caption += f" These {MOST_ROWS} have the lowest p-values of {len(own):,}."
         top = own.sort_values("p_value", kind="stable").head(MOST_ROWS).sort_index()
@@ -169,9 +186,7 @@ for name, rows in leading.items():
                 map("{} to {}".format, amounts["ci_low"], amounts["ci_high"]), top.index
             )
             shown["95% interval of the difference"] = limits.where(top.ci_low.notna())
-            shown["corrected p"] = top.p_holm.map(page.p_text).mask(
-                top.note.str.contains("noise"), "too noisy"
-            )
+            shown["corrected p"] = top.p_holm.map(page.p_text)
         page.table(shown, f"groups-{quantity}", caption, own.drop(columns="groups"))
     directions = rows[rows.quantity == "direction"].dropna(subset="between")
     if len(directions := directions.nsmallest(30, "difference").sort_index()):

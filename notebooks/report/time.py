@@ -60,14 +60,17 @@ else:
     tested_on = "speakers that it has never heard" if is_by_speaker else "new tokens"
     page.say(f"""
     At each of six points in time, we tested a classifier on {tested_on}. Guessing gives 50%. The best point was chosen
-    after looking, which flatters it a little.
+    after looking, which flatters it a little. Each measure hears about 50 ms to either side, so a point outside the
+    segment still hears a part of it.
     """)
     when = {point: f"at {point} of the segment" for point in POINTS}
     when |= {point: f"{point} the segment" for point in ("20 ms before", "20 ms after")}
     when |= {"end": "at the segment's end", MIDPOINT: "at the midpoint"}
     lines = []
     for feature, row in by_point.iterrows():
-        best = row[list(POINTS)].idxmax()
+        best = row[
+            [MIDPOINT, "80%", "20%", *POINTS]
+        ].idxmax()  # the inner one of equals
         line = f"- **{page.plain(feature)}:** {row[best]:.0%} at best, {when[best]}"
         line += "" if best == MIDPOINT else f", and {row[MIDPOINT]:.0%} at the midpoint"
         lines.append(f"{line}. All six together give {row[TOGETHER]:.0%}.")
@@ -91,8 +94,8 @@ if len(recognised):
         recognised,
     )
     page.say("""
-    A feature that is recognised outside its segment may be heard in the neighbouring sounds. But different phones also
-    stand in different words, and the classifier can use that too.
+    So success outside a segment does not show coarticulation. The windows overlap the segment, and different phones
+    also stand in different words, which the classifier can use too.
     """)
 
 # %% [markdown]
