@@ -37,7 +37,7 @@ def _run(own, draw):
         shown.append(output)
 
     with (
-        patch.multiple(report_page, save=save, start=lambda source: None),
+        patch.multiple(report_page, save=save, start=lambda *_: None),
         patch.object(page, "display", show),
         patch("IPython.display.display", show),
         patch.object(page, "figure", page.figure if draw else lambda figure, *_, **__: plt.close(figure)),

@@ -172,6 +172,12 @@ def test_an_old_command_never_quietly_analyses_other_data(tmp_path, name, messag
     assert run.returncode and message in run.stderr
 
 
+def test_a_page_that_its_data_cannot_feed_says_what_it_needs(tmp_path):
+    write_vectors_with_contrasts(tmp_path)
+    run = papermill(source_as_notebook("report/groups", tmp_path), tmp_path, "-y", "dataset: {vectors: two.tsv}")
+    assert run.returncode and 'the page "groups" needs tokens, a contrast, and by' in run.stderr
+
+
 def test_an_install_from_git_has_the_book(tmp_path):
     names = zipfile.ZipFile(wheel_of(f"git+{ROOT.as_uri()}", tmp_path)).namelist()
     tracked = subprocess.check_output(["git", "ls-tree", "-r", "--name-only", "HEAD"], cwd=ROOT, text=True).split()

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,23 +18,11 @@ from helpers.errors import some
 from helpers.fingerprints import checksum
 from helpers.parameters import DATASET_SETTINGS, Parameters
 from helpers.site import chapters, page, parameter_cells, reuse
-from helpers.site.report_page import BUILD, prefix_of
+from helpers.site.report_page import BUILD, PAGES, prefix_of
 from helpers.study.dataset import Dataset
 from helpers.study.from_parameters import USER
 from helpers.totals import count_known
 
-# The notebooks of ``notebooks/report`` in their order, each with the test of whether a dataset can feed it.
-PAGES: dict[str, Callable[[Dataset], bool]] = {
-    "data": lambda dataset: True,
-    "classification": lambda dataset: any(each.has_classes for each in dataset.token_sets),
-    "groups": lambda dataset: any(each.has_groups for each in dataset.token_sets),
-    "alignment": lambda dataset: dataset.has_contrasts,
-    "time": lambda dataset: dataset.has_time_course,
-    "layers": lambda dataset: dataset.has_layers,
-    "decoding": lambda dataset: dataset.has_sample,
-    "redundancy": lambda dataset: any(each.load_cues and each.has_classes for each in dataset.token_sets),
-    "words": lambda dataset: dataset.has_conditions,
-}
 _CLASSIFYING = ("classification", "redundancy")  # these take longest, and can spread their folds over workers
 _MANY_TOKENS = 20_000  # with fewer, starting workers within a kernel takes longer than it saves
 
@@ -71,7 +59,7 @@ def _described(p: Parameters, kind: str) -> dict[str, Any]:
 def pages_of(dataset: Dataset) -> list[Page]:
     """Return the pages that a dataset can feed, each with the parameters that its cell declares."""
     p, pages = dataset.parameters, []
-    for kind in (kind for kind, is_fed in PAGES.items() if is_fed(dataset)):
+    for kind in (kind for kind, (_, is_fed) in PAGES.items() if is_fed(dataset)):
         source = chapters.read_chapter(f"report/{kind}")
         heading, rest = source.cells[0].source.split("\n", 1)
         heading += "" if dataset.name == USER else f" ({page.plain(dataset.title)})"

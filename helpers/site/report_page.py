@@ -1,24 +1,41 @@
-"""What the hidden cells of a report's pages share. The pages themselves are in ``notebooks/report``."""
+"""Which pages a report has, and what their hidden cells share. They are in ``notebooks/report``."""
 
 import atexit
 import json
 import os
 import re
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import matplotlib.pyplot as plt
 import pandas as pd
 from IPython import get_ipython
 
+import helpers
 from helpers import parallel
 from helpers.errors import InputError, some
 from helpers.site import page, style
 from helpers.site.parameter_cells import HEADING, assigned_names
 from helpers.wording import figures
 
+# The pages in their order, each with what it needs, and the test of whether a dataset has that.
+PAGES: dict[str, tuple[str, Callable[[Any], bool]]] = {
+    "data": ("", lambda data: True),
+    "classification": ("enough tokens to classify", lambda data: any(each.has_classes for each in data.token_sets)),
+    "groups": ("tokens, a contrast, and by", lambda data: any(each.has_groups for each in data.token_sets)),
+    "alignment": ("a contrast with two pairs", lambda data: data.has_contrasts),
+    "time": ("a corpus with enough stops before vowels, or diphthongs", lambda data: data.has_time_course),
+    "layers": ("a corpus, a model and a contrast", lambda data: data.has_layers),
+    "decoding": ("a corpus and a contrast", lambda data: data.has_sample),
+    "redundancy": (
+        "a corpus with enough tokens to classify, and no choice of columns",
+        lambda data: any(each.load_cues and each.has_classes for each in data.token_sets),
+    ),
+    "words": ("the open corpus ami", lambda data: data.has_conditions),
+}
 BUILD = "FREPBOOK_PAGE"  # in this variable, a build gives a page's kernel its ``folder``, ``jobs`` and ``scheduler``
 _DURATIONS = ("duration", "closure_duration", "release_duration")
 _FREQUENCIES = "centre_of_gravity|spectral_sd|F0|FFLpc.|lspFreq."
@@ -47,8 +64,8 @@ def _check_injected_names() -> None:
             )
 
 
-def start(source: str) -> None:
-    """Check the names of the page's parameters, and set up its figures and its worker processes."""
+def start(kind: str = "", source: str = "user", dataset: Mapping[str, Any] | None = None) -> None:
+    """Check the page's parameters, and set up its figures and its worker processes."""
     _check_injected_names()
     _settings.close()
     build = json.loads(os.environ.get(BUILD, "{}"))
@@ -56,6 +73,12 @@ def start(source: str) -> None:
     if build:
         parallel.collect_garbage_seldom()
         _settings.enter_context(parallel.without_progress())
+    elif kind:  # a build runs only the pages that a dataset can feed
+        if not isinstance(dataset, Mapping):
+            raise InputError('dataset: expected names and values, as in: -y "dataset: {corpus: my-corpus, by: sex}"')
+        needs, is_fed = PAGES[kind]
+        if not is_fed(helpers.read_dataset(source, **dataset)):
+            raise InputError(f'dataset: the page "{kind}" needs {needs}.')
     plt.style.use(["default", style.STYLE])
     page.number_anew(prefix_of(source))
 

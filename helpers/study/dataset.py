@@ -55,6 +55,7 @@ class Dataset:
         token_sets: A `TokenSet` for the corpus, and one for each table of tokens.
         inventories: The `Inventory` of each input, by name.
         corpus: The `Corpus`, if it has one.
+        by: The column whose groups a build compares, if any.
         skipped: All that the readers left out, as in ``skipped.csv``.
 
     Example:
@@ -257,6 +258,10 @@ class Dataset:
     def token_sample(self) -> pd.DataFrame:
         """Filterbank vectors of single tokens, indexed by ``speaker, phone``."""
         return only(self.table("sample"), self.inventories[CORPUS].phones)
+
+    @property
+    def by(self) -> str | None:
+        return self.parameters.by
 
     @property
     def stops(self) -> pd.DataFrame | None:

@@ -28,7 +28,7 @@ from helpers.analysis.significance import ABOVE, MIN_PAIRS, NOT_ABOVE, NOT_TESTA
 from helpers.site import page, report_page
 from helpers.site.report_page import place, with_sizes
 
-report_page.start(source)
+report_page.start("alignment", source, dataset)
 
 # %%
 import helpers

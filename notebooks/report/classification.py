@@ -28,7 +28,7 @@ from helpers.analysis.significance import ALPHA
 from helpers.site import page, plots_classes, report_page
 from helpers.site.report_page import amount, by_input, place, with_sizes
 
-report_page.start(source)
+report_page.start("classification", source, dataset)
 
 # %% [markdown]
 # ## Which measure goes with each feature?

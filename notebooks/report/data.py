@@ -32,7 +32,7 @@ from helpers.site import page, plots_speech, privacy, report_page
 from helpers.site.report_page import place
 from helpers.totals import count_known
 
-report_page.start(source)
+report_page.start("data", source, dataset)
 if not isinstance(excerpt, bool):
     raise InputError(f'excerpt: "{excerpt}" is not True or False.')
 

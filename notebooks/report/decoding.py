@@ -26,7 +26,7 @@ seed = 0  # For every random choice
 from helpers.analysis.scores import in_family
 from helpers.site import page, report_page
 
-report_page.start(source)
+report_page.start("decoding", source, dataset)
 
 # %%
 import helpers

@@ -33,7 +33,7 @@ from helpers.analysis.significance import ALPHA, MIN_SPEAKERS
 from helpers.site import page, plots_groups, privacy, report_page
 from helpers.site.report_page import amount, by_input, place
 
-report_page.start(source)
+report_page.start("groups", source, dataset)
 warnings.filterwarnings("ignore", "Left out, since no pair")  # the page says so
 
 # %%
@@ -45,7 +45,7 @@ token_sets = [each for each in data.token_sets if each.has_groups]
 in_all, in_cues = {}, {}
 for each in token_sets:
     pairs, phones = each.inventory.contrasts, each.inventory.phones
-    options = {"by": dataset["by"], "contrasts": pairs, "phones": phones, "seed": seed}
+    options = {"by": data.by, "contrasts": pairs, "phones": phones, "seed": seed}
     in_all[each.input] = helpers.compare(each.all_measures, each.labels, **options)
     if each.cues is not None:
         in_cues[each.input] = helpers.compare(each.cues, each.labels, **options)
@@ -56,7 +56,7 @@ report_page.save("comparison", by_input(in_all))
 whole, leading, is_numbered = {}, {}, {}
 for each in token_sets:
     name = each.input
-    names = privacy.shown_groups(each.labels, groups_of(each.labels, dataset["by"]))
+    names = privacy.shown_groups(each.labels, groups_of(each.labels, data.by))
     is_numbered[name] = list(names) != list(names.values())
     for tables, rows in ((whole, in_all), (leading, in_all | in_cues)):
         rows = rows[name].replace({"first_group": names, "second_group": names})

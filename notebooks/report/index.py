@@ -24,7 +24,7 @@ import helpers
 from helpers.site import page, report_page
 from helpers.site.csv_files import read_result
 
-report_page.start("user")
+report_page.start()
 QUESTIONS = {
     "data": "What was studied?",
     "classification": "Which measures carry each feature?",

@@ -29,7 +29,7 @@ from helpers.analysis.significance import ABOVE, NOT_ABOVE
 from helpers.site import page, plots_scores, report_page
 from helpers.study.dataset import UNTRAINED
 
-report_page.start(source)
+report_page.start("layers", source, dataset)
 
 # %%
 import helpers

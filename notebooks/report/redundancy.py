@@ -24,7 +24,7 @@ seed = 0  # For every random choice
 # %% tags=["remove-cell"]
 from helpers.site import page, report_page
 
-report_page.start(source)
+report_page.start("redundancy", source, dataset)
 
 # %%
 import helpers

@@ -29,7 +29,7 @@ from helpers.analysis.significance import ABOVE
 from helpers.analysis.time_course import MIDPOINT, POINTS, SHUFFLED, TOGETHER
 from helpers.site import page, plots_time, report_page
 
-report_page.start(source)
+report_page.start("time", source, dataset)
 
 # %%
 import helpers

@@ -26,7 +26,7 @@ seed = 0  # For every random choice
 from helpers.site import page, report_page
 from helpers.study.word_controls import COLUMNS
 
-report_page.start(source)
+report_page.start("words", source, dataset)
 
 # %%
 import pandas as pd
