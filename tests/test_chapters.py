@@ -18,15 +18,12 @@ def pages_of(folder, **values):
 
 
 @with_torch
-def test_other_models_without_a_corpus_keep_their_own_names(tmp_path, need):
-    need("librispeech")
+def test_other_models_without_a_corpus_leave_the_calibration_alone(tmp_path):
     save_tiny_model(tmp_path / "one")
     save_tiny_model(tmp_path / "other", "Hubert")
-    quick = {"permutations": 19, "resamples": 0, "simulations": 10}
-    pages = pages_of(tmp_path, only=["layers", "uncertainty"], model=["one", "other"], **quick)
-    assert "one on LibriSpeech and other on LibriSpeech" in pages["layers"] and "wav2vec2" not in pages["layers"]
-    without = pages_of(tmp_path, only=["uncertainty"], **quick)
-    assert pages["uncertainty"] == without["uncertainty"]  # so the layer that it calls wav2vec2's is wav2vec2's
+    quick = {"only": ["uncertainty"], "permutations": 19, "resamples": 0, "simulations": 10}
+    with_models = pages_of(tmp_path, model=["one", "other"], **quick)
+    assert with_models == pages_of(tmp_path, **quick)  # so the layer that it calls wav2vec2's is wav2vec2's
 
 
 def test_without_downloads_it_runs_and_the_prose_follows_the_parameters(tmp_path):

@@ -161,7 +161,8 @@ def alignment(
         if scrambled and controlled and (name not in models or isinstance(models[name], origins.Means)):
             raise InputError(
                 f"vectors: this table of {some(sorted(controlled))} was changed or saved since the model made it, so "
-                "it cannot be set against scrambled data. Score the model's own table, or pass scrambled=False."
+                "it cannot be set against scrambled data. Score the model's own table, or pass scrambled=False. "
+                "In a build, give the lexicon or the transcripts themselves."
             )
     table = scores.score_vectors(
         tables,
