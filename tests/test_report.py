@@ -116,6 +116,15 @@ def test_a_small_group_is_numbered_and_said_to_be_untested_and_a_file_is_never_n
     assert not re.search("Zed|Ann|Bob", " ".join([*pages.values(), *pages_of(vectors="t.csv", by="wav").values()]))
 
 
+def test_a_corpus_with_some_unknown_speakers_gets_its_pages_without_intervals(tmp_path, pages_of):
+    made = {f"take{number}": own for number, own in enumerate(synthetic.recordings(6).values())}
+    synthetic.write_corpus(tmp_path / "c", made)
+    (tmp_path / "m.csv").write_text("recording,speaker\n" + "".join(f"take{i},s{i}\n" for i in range(5)))
+    tables, _ = run_report(["decoding"], corpus="c", metadata="m.csv", **QUICK)
+    scores = tables["decoding-alignment"]
+    assert scores.consistency.notna().all() and scores.consistency_low.isna().all()
+
+
 def test_the_cues_lead_and_the_release_is_related_to_vot(tmp_path, pages_of):
     rng, made = np.random.default_rng(0), {}
     for speaker in range(10):

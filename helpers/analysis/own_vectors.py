@@ -11,7 +11,7 @@ from helpers.analysis.feature_systems import Features, FeatureSystem
 from helpers.analysis.freps import Scaling
 from helpers.analysis.orientation import Oriented, chosen_pairs
 from helpers.analysis.sensitivity import vary_choices
-from helpers.analysis.token_checks import checked, checked_features, checked_speakers, frequent_phones
+from helpers.analysis.token_checks import checked, checked_features, frequent_phones
 from helpers.errors import InputError, check_choice, check_whole, some
 from helpers.phones import normal_form
 from helpers.totals import Totals
@@ -22,7 +22,6 @@ Tables = dict[str, pd.DataFrame]  # by the name of their representation
 def _means_of(measures: pd.DataFrame, labels: pd.DataFrame, min_tokens: int | None) -> pd.DataFrame:
     """Return the mean of each phone's tokens, in a table that remembers their speakers."""
     measures, labels = checked(measures, labels)
-    checked_speakers(labels)
     counts = pd.to_numeric(labels.get("count", pd.Series(1, labels.index)), errors="coerce")
     if not ((counts >= 1) & (counts % 1 == 0)).all():
         raise InputError("labels: the column count must say how many tokens each row is the mean of. Or rename it.")
@@ -130,7 +129,7 @@ def alignment(
         scaling: ``"zscore"``, ``"none"`` or ``"whiten"``. By default ``"zscore"``, but ``"none"`` for columns that a
             model has weighted and named, as in ``lexicon-factors:0``.
         features: A table from `read_features`. It gives the default contrasts, and the order within a pair.
-        resamples: Of the speakers, of whom intervals need five. 0 is no intervals.
+        resamples: Of the speakers, of whom intervals need five, and none unknown. 0 is no intervals.
         shuffles: Of the phones, for the band of ``auc``. By default as many as `permutations`.
         scrambled: Whether log-ratios and their factors must also beat scrambled data. That needs the model's own
             table, so one that you have changed is an error unless you pass ``False``.
