@@ -3,7 +3,6 @@
 Explained in the chapter "Representations".
 """
 
-import warnings
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from helpers.analysis.origins import frequent_means
-from helpers.errors import InputError, some
+from helpers.analysis.token_checks import frequent_phones
+from helpers.errors import InputError
 from helpers.measuring import spectra
 from helpers.measuring.pieces import Segments, per_speaker
 from helpers.phones import is_stop
@@ -81,7 +81,5 @@ def filterbank_vectors(
     filterbank = Filterbank(mel_bands, frames, float(window), stop_anchor)
     filterbank.check(corpus)
     measured = per_speaker(corpus, filterbank)
-    means = frequent_means(measured, min_tokens)
-    if rare := [f"{phone} ({count})" for phone, count in measured.counts.drop(means.index).items()]:
-        warnings.warn(f"Left out for too few tokens: {some(rare, 30)}. Lower min_tokens to keep them.", stacklevel=2)
-    return means
+    frequent_phones(measured.counts, min_tokens)  # for its warning
+    return frequent_means(measured, min_tokens)

@@ -92,9 +92,8 @@ def plot_alignment(table: pd.DataFrame, by: str | None = None, *, score: str = "
     optional = ["representation", "verdict", *_BAND_AND_INTERVAL[score]]
     rows = rows.reindex(columns=rows.columns.union(optional, sort=False))
     rows = rows.assign(representation=rows.representation.astype(str).fillna(""), contrast=rows.contrast.astype(str))
-    rows["verdict"] = (
-        rows.verdict.astype(str).fillna("") if score == "consistency" else ""
-    )  # no verdict rests on the paper's score
+    # No verdict rests on the paper's score.
+    rows["verdict"] = rows.verdict.astype(str).fillna("") if score == "consistency" else ""
     rows["panel"] = rows[by].astype(str) if by else titles(rows, {"representation": str, "source": str})
     if rows.duplicated(["panel", "contrast"]).any():
         raise InputError("table: a panel would show a contrast twice. Pass a column that parts the rows as by.")

@@ -53,15 +53,16 @@ def prefix_of(source: str) -> str:
 
 def _check_injected_names() -> None:
     """Raise an error if papermill was given a name that this page does not take. papermill itself only warns."""
-    *earlier, _ = ["", "", *get_ipython().user_ns["In"]] if get_ipython() else ["", "", ""]
-    declared, injected = earlier[-2:]
-    if declared.startswith(HEADING) and injected.startswith(HEADING):
-        names = assigned_names(declared)
-        if unknown := [name for name in assigned_names(injected) if name not in names]:
-            raise InputError(
-                f"{some(unknown)}: this page takes only {some(names)}. Describe your data within dataset, as in: "
-                '-y "dataset: {corpus: my-corpus, by: sex}"'
-            )
+    before_this_cell = get_ipython().user_ns["In"][-3:-1] if get_ipython() else []
+    cells = [assigned_names(cell) for cell in before_this_cell if cell.startswith(HEADING)]
+    if len(cells) < 2:  # nothing was injected
+        return
+    declared, injected = cells
+    if unknown := [name for name in injected if name not in declared]:
+        raise InputError(
+            f"{some(unknown)}: this page takes only {some(declared)}. Describe your data within dataset, as in: "
+            '-y "dataset: {corpus: my-corpus, by: sex}"'
+        )
 
 
 def start(kind: str = "", source: str = "user", dataset: Mapping[str, Any] | None = None) -> None:

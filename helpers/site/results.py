@@ -57,10 +57,6 @@ def book_tables(study: Study) -> dict[str, pd.DataFrame]:
     return {name: pd.concat(rows, ignore_index=True) for name, rows in parts.items()}
 
 
-def checksums_of(dataset: Dataset) -> dict[str, str]:
-    return dataset.inputs.checksums() | {model.name: model.revision for model in dataset.inputs.models}
-
-
 def record(parameters: Parameters, datasets: list[Dataset]) -> dict[str, Any]:
     """Return what ``run.json`` holds."""
     return {
@@ -71,7 +67,7 @@ def record(parameters: Parameters, datasets: list[Dataset]) -> dict[str, Any]:
             for each in _representations(datasets)
         },
         "versions": {"python": platform.python_version()} | dict(sorted((d.name, d.version) for d in distributions())),
-        "inputs": {name: value for dataset in datasets for name, value in checksums_of(dataset).items()},
+        "inputs": {name: value for dataset in datasets for name, value in dataset.checksums.items()},
     }
 
 

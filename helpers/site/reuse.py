@@ -19,7 +19,6 @@ from helpers.download import unregistered_files
 from helpers.fingerprints import checksum, fingerprint, stamps
 from helpers.parameters import Parameters
 from helpers.paths import DATA, ROOT
-from helpers.site.results import checksums_of
 from helpers.study.dataset import Dataset
 from helpers.study.study import Study
 
@@ -96,7 +95,7 @@ def _unpacked(dataset: Dataset) -> list[Path]:
 
 def inputs_of(dataset: Dataset) -> str:
     """Return a fingerprint of a dataset's files. Its reports count too, since they name those that were left out."""
-    return fingerprint(checksums_of(dataset), dataset.inputs.reports, stamps(_unpacked(dataset)))
+    return fingerprint(dataset.checksums, dataset.inputs.reports, stamps(_unpacked(dataset)))
 
 
 def cells_of(source: nbformat.NotebookNode) -> list[tuple[Any, ...]]:

@@ -259,6 +259,11 @@ class Dataset:
         """Filterbank vectors of single tokens, indexed by ``speaker, phone``."""
         return only(self.table("sample"), self.inventories[CORPUS].phones)
 
+    @cached_property
+    def checksums(self) -> dict[str, str]:
+        """The SHA-256 of each input file, and the revision of each model."""
+        return self.inputs.checksums() | {model.name: model.revision for model in self.inputs.models}
+
     @property
     def by(self) -> str | None:
         return self.parameters.by
