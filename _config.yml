@@ -5,9 +5,7 @@ only_build_toc_files: true
 exclude_patterns: [".*", _build, data, helpers, tests]
 bibtex_bibfiles: [book/references.bib]
 execute:
-  execute_notebooks: force
-  timeout: 1800
-  stderr_output: remove
+  execute_notebooks: "off"  # papermill has run them, in a build or in the reader of .py files below
 parse:
   myst_enable_extensions: [colon_fence, deflist, dollarmath]
 launch_buttons:
@@ -31,8 +29,8 @@ sphinx:
       - sphinx-mathjax-offline
       - helpers.site.extension
     nb_custom_formats:
-      .py: [jupytext.reads, {fmt: py}]
-    nb_execution_raise_on_error: true
+      .py: [helpers.site.book.executed_chapter, {}]
+    nb_merge_streams: true
     nb_render_markdown_format: myst
     nb_mime_priority_overrides: [[html, text/markdown, 1]]
     bibtex_reference_style: author_year

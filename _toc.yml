@@ -13,8 +13,8 @@ parts:
       - file: notebooks/pca
       - file: notebooks/freps
       - file: notebooks/alignment
-      - file: notebooks/reproduction
       - file: notebooks/uncertainty
+      - file: notebooks/reproduction
   - caption: Features in distribution
     numbered: 1
     chapters:
@@ -27,6 +27,7 @@ parts:
       - file: notebooks/measures
       - file: notebooks/ranking
       - file: notebooks/classification
+      - file: notebooks/redundancy
       - file: notebooks/held_out
   - caption: A closer look at sound
     numbered: 1

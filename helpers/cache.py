@@ -1,4 +1,4 @@
-"""A cache on disk whose keys are made from content and code, so that nothing stale is ever served from it.
+"""A cache on disk. A result is kept under a hash of its arguments and of our source, so that it cannot go stale.
 
 An entry is a pickle behind its own checksum. It appears by renaming, so builds can share the folder. Where the folder
 cannot be written, it is still read. Above its size bound, the entries that were used longest ago go.
@@ -20,20 +20,20 @@ from typing import Any, ParamSpec, TypeVar
 from filelock import FileLock
 
 from helpers.errors import InputError
-from helpers.fingerprints import fingerprint
+from helpers.fingerprints import fingerprint, source_fingerprint
 from helpers.paths import cache_folder
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-KINDS = ("measurements", "results", "numba")  # the folders of entries
+KINDS = ("measurements", "results", "numba")  # the folders of entries, and that of compiled code
 SPARE = "FREPBOOK_SPARE_CACHE"  # a build whose cache is read-only names a folder here, for what it computes
 DEFAULT_GIGABYTES = 10
 _MISSING: Any = object()
 
 
 def size_bound() -> float:
-    """In bytes."""
+    """Return how large the cache may grow, in bytes."""
     written = os.environ.get("FREPBOOK_CACHE_GB") or DEFAULT_GIGABYTES
     with suppress(ValueError):
         if 0 < float(written) < math.inf:
@@ -55,7 +55,7 @@ class Entry:
         return cls(Path(kind, name[0], name), [cache_folder(), *([Path(spare)] if spare else [])], size_bound())
 
     def read(self, default: Any = None) -> Any:
-        """The value, or `default` if the entry is missing or damaged."""
+        """Return the value, or `default` if the entry is missing or damaged."""
         for path in (folder / self.name for folder in self.folders):
             with suppress(OSError):
                 content = memoryview(path.read_bytes())
@@ -82,20 +82,20 @@ class Entry:
             prune(self.folders[-1], self.bound)
 
     def value(self, compute: Callable[[], Result]) -> Result:
-        """Read, or else computed and kept."""
+        """Return the value. If the entry is missing, compute it and keep it first."""
         if (found := self.read(_MISSING)) is _MISSING:
             self.write(found := compute())
         return found
 
 
 def cached(function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-    """Call a pure function once for these arguments, across chapters and builds."""
+    """Return the result of one of our pure functions, which is called only once for these arguments."""
     return once(lambda: function(*args, **kwargs), function, args, kwargs)
 
 
 def once(compute: Callable[[], Result], *key: Any) -> Result:
-    """The result that is kept under a key. A process that finds another computing it waits for that one."""
-    entry = Entry.of("results", *key)
+    """Return the result that is kept under a key, or compute it. If another process is doing so, wait for it."""
+    entry = Entry.of("results", source_fingerprint(), *key)
     if (found := entry.read(_MISSING)) is not _MISSING:
         return found
     with ExitStack() as held:
@@ -105,6 +105,7 @@ def once(compute: Callable[[], Result], *key: Any) -> Result:
 
 
 def is_writable(folder: Path) -> bool:
+    """Return whether files can be written into the folder, which is made if need be."""
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryFile(dir=folder) as file:
@@ -118,7 +119,7 @@ def prune(folder: Path, bound: float) -> None:
     entries = []
     for path in (path for kind in KINDS for path in (folder / kind).rglob("*")):
         with suppress(OSError):  # another process may be pruning too
-            if re.fullmatch("[0-9a-f]{63,64}", path.stem):
+            if re.fullmatch("[0-9a-f]{63,64}", path.stem) or path.suffix in (".nbi", ".nbc"):  # or numba's
                 status = path.stat()
                 entries.append((status.st_mtime_ns, status.st_size, path))
     kept = 0

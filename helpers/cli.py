@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from helpers.errors import BuildError, Faults, InputError
-from helpers.parameters import REPEATABLE, declared_name, describe, read_parameter_file, resolved, validate
+from helpers.parameters import ONE_THREAD, REPEATABLE, declared_name, describe, read_parameter_file, resolved, validate
 
 SOURCES = ("dunbar2015", "librispeech", "emodb", "ami", "wikipron")
 
@@ -29,6 +29,7 @@ def _parser() -> argparse.ArgumentParser:
     build.add_argument("-p", nargs=2, action="append", default=[], metavar=("NAME", "VALUE"), help="set a parameter")
     build.add_argument("-f", type=Path, metavar="FILE", help="parameters in YAML, or a build's run.json; -p overrides")
     build.add_argument("--out", type=Path, default=Path("_build"), metavar="DIR", help="the output folder (_build)")
+    build.add_argument("--force", action="store_true", help="run every notebook again, also those that are unchanged")
     download = commands.add_parser("download", help="fetch open data into FREPBOOK_DATA or the cache")
     download.add_argument("sources", nargs="*", metavar="SOURCE", help=f"any of {', '.join(SOURCES)}; by default all")
     return parser
@@ -43,8 +44,7 @@ def _build(arguments: argparse.Namespace) -> None:
             faults.append(f"{name}: is given twice, but takes one value. For several inputs, list them under datasets.")
     values = read_parameter_file(arguments.f) if arguments.f else {}
     parameters = validate(values | resolved(given, Path.cwd()), faults)
-    # Parallel work is by process. This must be set before NumPy loads, and every child inherits it.
-    os.environ.update(dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"))
+    os.environ.update(ONE_THREAD)  # before NumPy loads
     # A worker keeps the memory that it frees, where Linux would clear it again for each large array.
     os.environ.update(MALLOC_MMAP_THRESHOLD_=str(2**25), MALLOC_TRIM_THRESHOLD_=str(2**27))
     from helpers import parallel
@@ -53,7 +53,7 @@ def _build(arguments: argparse.Namespace) -> None:
     from helpers.site.build import build, usable_cache
 
     with usable_cache():
-        front_page = build(parameters, faults, arguments.out.expanduser().absolute())
+        front_page = build(parameters, faults, arguments.out.expanduser().absolute(), force=arguments.force)
     print(f"The {'report' if parameters.asks_for_report else 'book'} is at {front_page}")
 
 

@@ -1,42 +1,38 @@
 """Compile inner loops with numba, and keep the machine code in our cache.
 
-numba's own cache freezes the constants and functions of other files, does not notice when they change, and trusts
-a damaged file. Ours is keyed by all that the function mentions.
+numba notices only changes to a function's own file, and would keep the old constants and functions of other files.
+So each version of our source gets a folder of its own.
 """
 
+import functools
+import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import serialize
-from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
 
-from helpers.cache import Entry
+from helpers import cache
+from helpers.fingerprints import source_fingerprint
+from helpers.paths import cache_folder
 
 
-@dataclass
-class _MachineCode(NullCache):
-    function: Callable[..., Any]
-    options: dict[str, Any]
-
-    def _entry(self, signature: Any, processor: Any) -> Entry:
-        return Entry.of("numba", self.function, self.options, str(signature), processor, numba.__version__)
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
-        kept = self._entry(signature, context.codegen().magic_tuple()).read()
-        return kept and CompileResult._rebuild(context, *serialize.loads(kept))
-
-    def save_overload(self, signature: Any, result: Any) -> None:
-        self._entry(signature, result.codegen.magic_tuple()).write(serialize.dumps(result._reduce()))
+@functools.cache
+def _folder() -> str:
+    """Return the folder for machine code, or an empty string if it cannot be written."""
+    source = source_fingerprint("analysis/", "measuring/", "reading/", "compiling.py")
+    folder = Path(os.environ.get(cache.SPARE) or cache_folder(), "numba", source)
+    return str(folder) if cache.is_writable(folder) else ""
 
 
 def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
+    """Return a decorator like ``numba.njit`` with these options."""
+
     def decorate(function: Callable[..., Any]) -> Any:
-        dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
-        dispatcher._cache = _MachineCode(function, options)
-        return dispatcher
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _folder()
+        try:
+            return numba.njit(nogil=True, error_model="numpy", cache=bool(_folder()), **options)(function)
+        finally:
+            numba.config.CACHE_DIR = usual  # for other libraries
 
     return decorate

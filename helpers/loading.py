@@ -2,11 +2,15 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from helpers import open_data, published
-from helpers.analysis.feature_systems import paper_contrasts
-from helpers.errors import InputError, check_choice
+from helpers.analysis.feature_systems import built_in, paper_contrasts
+from helpers.errors import InputError, check_choice, some
+from helpers.parameters import checked_parameters
+from helpers.paths import DATA
+from helpers.reading.corpus import Corpus, read_corpus
 from helpers.study import languages, lexicons
 from helpers.study.from_parameters import read_dataset
 from helpers.study.inputs import Tokens
@@ -42,12 +46,15 @@ def load_vectors(source: str, representation: str, **parameters: Any) -> pd.Data
         raise InputError("scaling: changes no table of vectors. Pass it to alignment.")
     if source == "dunbar2015":
         check_choice("representation", representation, published.TABLES)
-        return published.authors_tables(**parameters)[representation].sort_index().rename_axis("phone")
+        if others := parameters.keys() - {"download"}:
+            raise InputError(f"{some(sorted(others))}: does not apply to the authors' tables, which are fixed.")
+        tables = published.authors_tables(download=checked_parameters(parameters).download)
+        return tables[representation].sort_index().rename_axis("phone")
     if source.startswith("wikipron/"):
         check_choice("representation", representation, lexicons.MODELS)
         lexicon = load_lexicon(source)
         if "min_tokens" not in parameters:  # these are the book's phones, so the rare ones need no warning
-            parameters = {"phones": languages.inventory_of(languages.neighbours()[source]).phones} | parameters
+            parameters = {"phones": languages.modelled_phones(languages.neighbours()[source])} | parameters
         return lexicons.lexicon_vectors(lexicon, representation, **parameters)
     data = read_dataset(source, **parameters)
     found = dict(data.representations)
@@ -116,6 +123,66 @@ def load_languages() -> pd.DataFrame:
         ['Turkish', 'Turkic']
     """
     return languages.listed()[["language", "family", "transcription"]].copy()
+
+
+def load_language_controls() -> pd.DataFrame:
+    """Load the scores of scrambled copies and of small samples of WikiPron's lexicons, made with the default settings.
+
+    They are stored, because making them needs the words. See the chapter "Do features show in every lexicon?".
+
+    Returns:
+        One row per ``source``, ``control``, ``number``, ``representation`` and ``contrast``. The control is
+        ``"scrambled"``, with the number of the copy, or ``"sample"``, with its number of words. ``consistency``,
+        ``excess``, ``scrambled_high`` and ``p_value`` are as in ``alignment.csv``, and ``is_above`` is the verdict.
+
+    Example:
+        >>> helpers.load_language_controls().control.unique().tolist()
+        ['scrambled', 'sample']
+    """
+    return languages.committed("controls").reset_index().astype({"is_above": bool})
+
+
+def load_sentence() -> tuple[Corpus, np.ndarray]:
+    """Load one English sentence of three seconds, as a `Corpus` and as its samples at 16 kHz.
+
+    Example:
+        >>> sentence, samples = helpers.load_sentence()
+        >>> sentence.segments.phone.head(2).tolist(), len(samples)
+        (['h', 'i'], 47840)
+    """
+    sentence = read_corpus(DATA / "clip", DATA / "clip" / "sentence.csv")
+    return sentence, sentence.audio["sentence"].read()
+
+
+def load_features(name: str) -> pd.DataFrame:
+    """Load one of the book's feature tables, as `read_features` would.
+
+    Args:
+        name: ``"english"`` or ``"german"``. Or ``"german-consonants"`` and ``"german-vowels"`` for the classes of
+            Kisler and Reichel (2013), or ``"german-all-consonants"`` for ours.
+
+    Example:
+        >>> helpers.load_features("english").loc["m", ["nasal", "place"]].tolist()
+        ['+', 'labial']
+    """
+    check_choice("name", name, sorted(path.stem for path in (DATA / "features").glob("*.csv")))
+    return built_in(name).copy()
+
+
+def load_published(name: str) -> pd.DataFrame:
+    """Load results as one of the two papers gives them.
+
+    Args:
+        name: ``"dunbar2015-figure4"`` for the 24 alignment scores of that figure. ``"kisler2013-tables"`` for the
+            accuracies, class ratios and three best measures of Tables 3 to 5. ``"kisler2013-vowel-lists"`` for the 15
+            best measures of each vowel feature, between spaces.
+
+    Example:
+        >>> helpers.load_published("dunbar2015-figure4").columns.tolist()
+        ['representation', 'contrast', 'auc']
+    """
+    check_choice("name", name, ("dunbar2015-figure4", "kisler2013-tables", "kisler2013-vowel-lists"))
+    return pd.read_csv(DATA / "published" / f"{name}.csv")
 
 
 def load_contrasts() -> pd.DataFrame:

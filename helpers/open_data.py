@@ -9,10 +9,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from helpers import published
 from helpers.analysis.feature_systems import Features, paper_contrasts
 from helpers.download import REGISTRY, fetch
-from helpers.errors import Faults, InputError
+from helpers.errors import Faults
 from helpers.fingerprints import checksum
 from helpers.measuring.neighbours import Neighbours
 from helpers.measuring.phonotactics import count_windows
@@ -23,7 +22,7 @@ from helpers.reading.corpus import Corpus, read_corpus
 from helpers.reading.transcripts import Spoken, pronounce, with_boundaries
 from helpers.study import inputs, languages, stored, word_controls
 from helpers.study.dataset import Dataset
-from helpers.study.inputs import CORPUS, TRANSCRIPTS, Choices, Inputs
+from helpers.study.inputs import CORPUS, TRANSCRIPTS, Inputs
 from helpers.study.stored import load as load
 from helpers.totals import UNKNOWN, Totals
 
@@ -112,33 +111,15 @@ TABLES = {
 }
 
 
-def authors_dataset(p: Parameters) -> Dataset:
-    """The tables of Dunbar et al. (2015), always with the paper's phones, pairs and scaling. Empty if unobtainable."""
-
-    def tables() -> dict[str, Totals]:
-        try:
-            means = published.authors_tables(download=p.download)
-        except InputError:
-            return {}
-        return {name: Totals.of(table, [UNKNOWN] * len(table), table.index) for name, table in means.items()}
-
-    data = Inputs(vectors=tables, choices=dict.fromkeys(published.TABLES, Choices(paper_contrasts(), None, None)))
-    return Dataset("dunbar2015", "the authors' tables", p.model_copy(update={"scaling": "zscore"}), data, uses=())
-
-
-def clip() -> Corpus:
-    """One public-domain sentence, for spectrograms and listening."""
-    return read_corpus(DATA / "clip", DATA / "clip" / "sentence.csv")
-
-
 def without_speakers(totals: Totals) -> Totals:
-    """For a model's layers and their baselines, which would otherwise be forty times as large."""
+    """Return totals with the speakers added up. A model's layers would otherwise take forty times the space."""
     counts, sums = totals.counts, totals.sums.astype(float).groupby("phone").sum().astype(np.float32)
     index = pd.MultiIndex.from_arrays([[UNKNOWN] * len(counts), counts.index, counts], names=totals.sums.index.names)
     return Totals(sums.set_axis(index), totals.variances)
 
 
 def regenerate(name: str, folder: Path, *, download: bool = True) -> None:
+    """Measure one of the committed tables again, and save it in the folder."""
     if name.startswith("wikipron-"):
         stored.save(folder / f"{name}.npz", languages.measure(name.removeprefix("wikipron-"), download=download), {})
         return

@@ -1,9 +1,9 @@
-"""Work over recordings, folds and chapters. Through joblib it runs on one core, several, or a Dask cluster."""
+"""Spread work over recordings and folds. Through joblib it runs on one core, several, or a Dask cluster."""
 
 import gc
-import math
 import multiprocessing
 import sys
+import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -12,7 +12,6 @@ from functools import cache
 from typing import Any, TypeVar
 
 import joblib
-from joblib.externals.loky import process_executor
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
@@ -25,13 +24,13 @@ _thread_pools = cache(ThreadpoolController)
 
 
 def _on_one_thread(function: Callable[..., Result], arguments: tuple[Any, ...]) -> Result:
-    """One thread per task avoids oversubscription, and makes sums independent of the number of cores."""
+    """Call the function on one thread, so that its sums do not depend on the number of cores."""
     with _thread_pools().limit(limits=1):
         return function(*arguments)
 
 
 def progress(steps: Iterable[Result], doing: str, count: int | None = None) -> Iterator[Result]:
-    """The steps, with a progress bar if they take over a second. A worker shows none, as it does part of a task."""
+    """Yield the steps, with a progress bar if they take over a second. A worker process shows none."""
     is_silent = _is_silent.get() or multiprocessing.parent_process() is not None
     return iter(steps if is_silent else tqdm(steps, doing, count, leave=False, delay=1, file=sys.stderr))
 
@@ -46,13 +45,13 @@ def without_progress() -> Iterator[None]:
 
 
 def run(function: Callable[..., Result], tasks: Iterable[tuple[Any, ...]], count: int, doing: str) -> Iterator[Result]:
-    """The results of `count` tasks, in order and as they come."""
+    """Yield the results of `count` tasks, in order and as they come. Each task is a tuple of arguments."""
     calls = (joblib.delayed(_on_one_thread)(function, arguments) for arguments in tasks)
     return progress(joblib.Parallel(return_as="generator")(calls), doing, count)
 
 
 def on_threads(function: Callable[[Any], Result], items: Collection[Any], doing: str) -> list[Result]:
-    """For work in NumPy and compiled code, which threads can share without copying anything to a worker."""
+    """Return the function of each item. Threads suit NumPy and compiled code, and need no copies of the data."""
     threads = min(joblib.effective_n_jobs(None), len(items))
     if threads < 2:
         return list(progress(map(function, items), doing, len(items)))
@@ -61,17 +60,12 @@ def on_threads(function: Callable[[Any], Result], items: Collection[Any], doing:
 
 
 def collect_garbage_seldom() -> None:
-    """At Python's usual threshold, collecting takes a fifth of the time of our imports."""
+    """Raise the threshold for collecting garbage, which otherwise takes a fifth of the time of our imports."""
     gc.set_threshold(50_000)
 
 
-def _prepare_worker() -> None:
-    collect_garbage_seldom()
-    # joblib would take a worker that loads large libraries or a model for one that leaks, and start it all over.
-    process_executor._MAX_MEMORY_LEAK_SIZE = math.inf
-
-
 def processes(jobs: int | None) -> int:
+    """Return how many processes the parameter ``jobs`` asks for."""
     return jobs or min(_cores(), 8)
 
 
@@ -79,7 +73,9 @@ def processes(jobs: int | None) -> int:
 def workers(jobs: int | None, scheduler: str | None = None) -> Iterator[None]:
     """Within this block, `run` uses `jobs` local processes, or the workers of a Dask scheduler."""
     if scheduler is None:
-        with joblib.parallel_config("loky", n_jobs=processes(jobs), initializer=_prepare_worker):
+        # joblib takes a worker that loads a speech model for one that leaks, and restarts it. No result is lost.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs were given", module="joblib")
+        with joblib.parallel_config("loky", n_jobs=processes(jobs), initializer=collect_garbage_seldom):
             yield
         return
     try:

@@ -1,4 +1,4 @@
-"""Every parameter, declared once. Validation, ``--help``, the manual's table and the chapters' cells come from here."""
+"""Every parameter, declared once. Validation, ``--help`` and the manual's table come from here."""
 
 import difflib
 import re
@@ -34,6 +34,9 @@ NAMES_OR_PATHS: dict[str, Callable[[Path], bool]] = {  # a path if it passes thi
     "features": lambda path: path.name.casefold() != KISLER or path.is_file(),
 }
 REPEATABLE = ("vectors", "model", "tier", "where")
+BUILD = "FREPBOOK_PAGE"  # the environment variable that gives a kernel its jobs, scheduler and folder for tables
+# Parallel work is by process, so each of the `jobs` has these environment variables.
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 _ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str | Path | int) else value)
 _NAMES = BeforeValidator(lambda value: re.split(r"\s*,\s*", value.strip()) if isinstance(value, str) else value)
@@ -42,7 +45,7 @@ _WORDS = BeforeValidator(lambda value: value.replace(",", " ").split() if isinst
 
 
 def conditions_in(value: Any) -> Any:
-    """``position=initial stress=1,2``, several such texts, or a mapping: as lists of values by column."""
+    """Return a list of values for each column, from ``position=initial stress=1,2``, several such, or a mapping."""
     if isinstance(value, Mapping):
         return {
             str(name): [str(each) for each in (own if isinstance(own, list | tuple) else [own])]
@@ -166,7 +169,7 @@ class Parameters(DatasetParameters):
         return bool(self.has_data or self.datasets or self.contrasts or self.features)
 
     def for_dataset(self, name: str) -> "Parameters":
-        """A dataset's own values, over the study's. A description that stands beside data is of that data alone."""
+        """Return a dataset's own values, over the study's. A description beside data is of that data alone."""
         not_inherited = {"datasets", *DATA, *(DESCRIPTIONS if self.has_data else ())}
         if not self.datasets[name].vectors and any(other.vectors for other in self.datasets.values()):
             not_inherited.add("columns")  # beside any table, they are that table's
@@ -174,15 +177,11 @@ class Parameters(DatasetParameters):
         return Parameters(**self.model_dump(exclude=not_inherited) | own)
 
     def only(self, *names: str) -> "Parameters":
-        """These values, and the defaults for all else. A result that is cached under them survives other changes."""
+        """Return parameters with these values, and with the defaults for all else."""
         return Parameters(**self.model_dump(include=set(names)))
 
-    @property
-    def cache_key(self) -> str:
-        return self.model_dump_json()
-
     def as_json(self, *, only_changed: bool = False) -> dict[str, Any]:
-        """Values that give these parameters again. A dataset lists just what it sets, since it inherits the rest."""
+        """Return values that give these parameters again. A dataset lists just what it sets, and inherits the rest."""
         values = self.model_dump(mode="json", exclude_defaults=only_changed)
         datasets = {name: own.model_dump(mode="json", exclude_unset=True) for name, own in self.datasets.items()}
         return values | {"datasets": datasets} if datasets else values
@@ -194,7 +193,7 @@ Model = TypeVar("Model", bound=DatasetParameters)
 
 
 def describe() -> list[tuple[str, str, str, str]]:
-    """Each parameter's name, type, default and meaning."""
+    """Return each parameter's name, type, default and meaning."""
     return [
         (
             name,
@@ -207,7 +206,7 @@ def describe() -> list[tuple[str, str, str, str]]:
 
 
 def _plain(value: Any) -> Any:
-    """NumPy's numbers and arrays, tuples and the like, as plain numbers and lists."""
+    """Return NumPy's numbers and arrays, tuples and the like, as plain numbers and lists."""
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, set | frozenset):
         value = sorted(value, key=str)
@@ -228,7 +227,7 @@ def declared_name(written: object) -> str:
 
 
 def resolved(values: Mapping[str, Any], folder: Path) -> dict[str, Any]:
-    """The values under their declared names, with relative paths taken from `folder`."""
+    """Return the values under their declared names, with relative paths taken from `folder`."""
     result = {}
     for written, value in values.items():
         name, value = declared_name(written), _plain(value)
@@ -266,7 +265,7 @@ def _valid(model: type[Model], values: Mapping[str, Any], faults: Faults) -> Mod
 
 
 def validate(values: Mapping[str, Any], faults: Faults) -> Parameters:
-    """The parameters. Each one that is unknown or ill-typed adds a fault, and is left at its default."""
+    """Return the parameters. Each one that is unknown or ill-typed adds a fault, and is left at its default."""
     if not isinstance(values.get("datasets"), Mapping):
         return _valid(Parameters, values, faults)
     datasets = {}
@@ -308,7 +307,7 @@ def _read_yaml(text: str, place: object) -> Any:
 
 
 def read_parameter_file(path: Path) -> dict[str, Any]:
-    """A YAML file of ``name: value``, or a build's ``run.json``."""
+    """Return the values in a YAML file of ``name: value``, or a build's ``run.json``."""
     from helpers.reading.tables import read_text
 
     values = _read_yaml(read_text(path), path)

@@ -10,276 +10,341 @@
 # (classification)=
 # # Classification
 #
-# If the best measures really carry a feature, a classifier should be able to recognise it in tokens that it has not
-# seen. {cite:t}`kisler2013` try two quite different classifiers, so that the answer does not hang on one of them.
-# Ours follow WEKA {cite:p}`hall2009`, which they used, and {ref}`checks` compares the two implementations.
-
-# %% [markdown]
+# If the best measures really carry a feature, a *classifier* should be able to recognise it. A classifier is a program
+# that learns from tokens whose class it is told, and then guesses the class of new ones. {cite:t}`kisler2013` try two
+# quite different classifiers, so that the answer does not hang on one of them. Ours follow WEKA {cite:p}`hall2009`,
+# which they used, and {ref}`checks` compares the two implementations.
+#
 # This chapter is a **replication on another corpus**. The paper drew its tokens from the Kiel Corpus, which has over
 # 200,000 phones of spontaneous speech. EmoDB is acted, far smaller, and has other proportions of phones.
 
 # %% tags=["parameters"]
 # Parameters
-folds = 10  # Folds of cross-validation
-seed = 0  # For every random choice in the analysis
+folds = 10  # Parts into which the tokens are divided: 2 to 100
+resamples = 1000  # Of the speakers, for each interval: 0 (none) to 100,000
+min_tokens = None  # The fewest that a phone needs: from 1, or None for the usual
+max_tokens = 50000  # Above this, a random sample is used: 100 to 10,000,000
+seed = 0  # For every random choice: a whole number from 0
 
-# %% tags=["hide-input"]
-import numpy as np
-import pandas as pd
-from sklearn.feature_selection import SelectKBest, r_regression
-from sklearn.model_selection import StratifiedKFold, cross_val_predict
-from sklearn.pipeline import make_pipeline
+# %% tags=["remove-cell"]
+import matplotlib.pyplot as plt
 
-import helpers
-from helpers import published
-from helpers.analysis.classification import (
-    BEST_15,
-    PAPERS,
-    WEIGHTED,
-    best_measures,
-    cross_validate,
-)
-from helpers.site import kernel, page, plots_classes, style
+from helpers.analysis.c45_growth import LEAF
+from helpers.site import notebook, page, plots, plots_classes, style
 from helpers.wording import measure_name
 
-study = kernel.start("classification")
-first = study.having("classes")[0]
-results = study.results("classification", first).query("selector == 'correlation'")
-small_trees = results.query("n_features <= 3 and classifier == 'c45'")
-group, feature = small_trees.loc[
-    small_trees.balanced_accuracy.idxmax(), ["group", "feature"]
-]
-measures, y = first.task(group, feature)  # one row, and one truth value, per token
-best = best_measures(study.results("ranking", first), 3)[group, feature]
+notebook.start(
+    folds=folds,
+    resamples=resamples,
+    min_tokens=min_tokens,
+    max_tokens=max_tokens,
+    seed=seed,
+)
 
 # %% [markdown]
 # ## What are the two classifiers?
 #
-# **C4.5** {cite:p}`quinlan1993` grows a tree of yes-or-no questions. At each step it takes the threshold with the
-# best *gain ratio*: the information gained about the class, divided by the information in the split itself. It then
-# prunes every branch that is not expected to pay for itself on new data. To get a tree small enough to read, we give
-# it three measures and demand large leaves.
+# **C4.5** {cite:p}`quinlan1993` grows a tree of yes-or-no questions. At each step it takes the question about one
+# measure that best separates the classes, by a criterion called the *gain ratio*. It then prunes every branch that is
+# not expected to help on new data. Here is a tree for the feature *back* in vowels. To keep it small enough to read, we
+# give it only the three best measures, and demand many tokens in each leaf.
 
 # %%
-tree = helpers.C45Classifier(min_cases=max(2, len(y) // 10)).fit(measures[best], y)
-tree.n_leaves_
+import numpy as np
+import pandas as pd
+
+import helpers
+
+german = helpers.read_dataset(
+    "emodb", min_tokens=min_tokens, max_tokens=max_tokens, seed=seed
+)
+[emodb] = german.token_sets
+measures, labels = emodb.measures, emodb.labels  # both have one row per token
+
+is_vowel = labels.phone.isin(list("iɪyʏeɛœuʊoɔa"))
+vowels, is_back = measures[is_vowel], labels.phone[is_vowel].isin(list("uʊoɔa"))
+best = vowels.corrwith(is_back.astype(float)).abs().nlargest(3).index
+tree = helpers.C45Classifier(min_cases=len(vowels) // 10).fit(vowels[best], is_back)
 
 # %% tags=["hide-input"]
-place = page.plain(first.title)
-title = plots_classes.spelt_out(small_trees)[small_trees.balanced_accuracy.idxmax()]
+columns, thresholds, children = tree.tree_
+figure = plt.figure(figsize=(plots.WIDTH, 3), layout="none")
+ax = figure.add_axes((0.02, 0.02, 0.96, 0.96))
+ax.set_axis_off()
+places = iter(range(tree.n_leaves_))
+
+
+def draw(node: int, depth: int) -> float:
+    counts, is_leaf = tree.counts_[node], columns[node] == LEAF
+    if is_leaf:
+        x = next(places)
+        text = f"{['not back', 'back'][counts.argmax()]}\n{counts.max():,} of {counts.sum():,}"
+    else:
+        below = [draw(child, depth + 1) for child in children[node]]
+        x = sum(below) / 2
+        text = (
+            f"{measure_name(best[columns[node]])} ≤ {page.figures(thresholds[node])}?"
+        )
+        for end, answer in zip(below, ("yes", "no"), strict=True):
+            ax.plot([x, end], [-depth, -depth - 1], color=style.GREY, linewidth=1)
+            ax.text(
+                (x + end) / 2,
+                -depth - 0.5,
+                answer,
+                ha="center",
+                va="center",
+                size=8,
+                backgroundcolor="white",
+            )
+    box = {
+        "boxstyle": "round,pad=0.35",
+        "facecolor": style.BAND if is_leaf else "white",
+    }
+    ax.text(x, -depth, text, ha="center", va="center", size=9, bbox=box)
+    return x
+
+
+ax.plot(draw(0, 0), 0)
+ax.margins(0.1, 0.12)
 page.figure(
-    plots_classes.tree(tree, list(map(measure_name, best)), ["without", "with"]),
+    figure,
     "tree",
-    f"""A small tree for *{page.plain(title)}* in {place}. A leaf gives its answer, and for how many of its
-    training tokens that answer is right.""",
+    """A small tree for *back* in EmoDB's vowels. Each grey leaf gives its answer, and for how many of its training
+    tokens that answer is right.""",
     alt="A decision tree with thresholds on acoustic measures at its branches and classes at its leaves.",
 )
 
 # %% [markdown]
-# The **linear support vector machine** (SVM) draws one flat boundary through the space of measures, as far as it can
-# from the tokens on both sides. Each measure is first scaled to its range. A token on the wrong side of the margin
-# costs in proportion to its distance, with a weight $C = 1$.
+# The **linear support vector machine** (SVM) treats each token as a point, whose coordinates are its measures. It draws
+# one flat boundary between the classes, as far as it can from the tokens on both sides. A token that is too near the
+# boundary, or on the wrong side, adds a cost. As in WEKA, each measure is first scaled to its range, and that cost has
+# the weight $C = 1$.
 #
-# With those defaults, the cheapest boundary for a rare class is often to ignore it, and the SVM then gives every token
-# the same answer. That looks like "no cue" when there may be a good one. So we add a **weighted SVM**, in which both
+# The cheapest way to deal with a rare class is often to ignore it, and the SVM then gives every token the same answer.
+# That looks like "no cue" when there may be a good one. So we add a **weighted SVM**, in which errors on the two
 # classes have the same total cost. Read that one to learn whether a feature can be recognised.
 #
 # ## How are they tested?
 #
-# The tokens are dealt into *stratified* folds, each with the classes in the same proportions as the whole. Every fold
-# is predicted by a classifier trained on the others. The ranking and the scaling are part of the training. If they
-# saw the test tokens, even pure noise could seem to predict the class, above all with few tokens.
-
+# The tokens are dealt into ten parts, called *folds*. Each fold is classified by a classifier that was trained on the
+# other nine, which is *cross-validation*. These folds are *stratified*: each has the two classes in the same
+# proportions as the whole. Choosing the 15 best measures is part of the training. If that choice saw the test tokens,
+# even pure noise could seem to predict the class.
 
 # %%
-def absolute_r(x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    return np.abs(r_regression(x, y))
+from sklearn.feature_selection import SelectKBest, r_regression
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
 
-
-svm = helpers.LinearSVM(class_weight="balanced")
-pipeline = make_pipeline(SelectKBest(absolute_r, k=min(15, measures.shape[1])), svm)
+choose = SelectKBest(lambda x, y: np.abs(r_regression(x, y)), k=15)
+pipeline = make_pipeline(choose, helpers.LinearSVM(class_weight="balanced"))
 splits = StratifiedKFold(folds, shuffle=True, random_state=seed)
-right = cross_val_predict(pipeline, measures, y, cv=splits) == y
+is_right = cross_val_predict(pipeline, vowels, is_back, cv=splits) == is_back
 
-print(f"the feature {feature}")
-print(f"accuracy {right.mean():.1%}, majority class {max(y.mean(), 1 - y.mean()):.1%}")
-print(f"balanced accuracy {(right[y].mean() + right[~y].mean()) / 2:.1%}")
+print(f"accuracy for back: {is_right.mean():.1%}")
+print(f"majority baseline: {max(is_back.mean(), 1 - is_back.mean()):.1%}")
+print(f"balanced accuracy: {is_right.groupby(is_back).mean().mean():.1%}")
 
 # %% [markdown]
-# An accuracy means little alone. If nine tokens in ten lack a feature, always answering "no" scores 90%. So every
-# accuracy stands beside that *majority baseline*, and beside the *balanced accuracy*: the mean of the two classes'
-# own accuracies, which is 50% for any constant answer. Its 95% interval comes from drawing the speakers again at
-# random, with replacement.
+# The *accuracy* is the share of right answers, and it means little alone. If nine tokens in ten lack a feature, always
+# answering "no" scores 90%. So every accuracy stands beside that *majority baseline*, and beside the *balanced
+# accuracy*. That is the mean of the two classes' own accuracies, and is 50% for any constant answer.
 #
 # ## How well can each feature be recognised?
+#
+# `helpers.classify` runs the paper's whole design: every feature, both rankings, three numbers of measures, and each
+# classifier. Its 95% intervals come from drawing the speakers again at random, each with the answers that their tokens
+# got.
 
+# %%
+options = {"features": "kisler2013", "phones": emodb.phones}
+options |= {"folds": folds, "resamples": resamples, "seed": seed}
+results = helpers.classify(
+    measures,
+    labels,
+    "stratified",
+    classifiers=["c45", "svm", "svm-weighted"],
+    selectors=["correlation", "oner"],
+    sizes=[3, 15, "all"],
+    **options,
+)
+by_correlation = results[results.selector == "correlation"].dropna(subset="accuracy")
 
-# %% tags=["remove-input"]
-def report(rows: pd.DataFrame, name: str, caption: str) -> None:
-    index = [
-        rows.group,
-        plots_classes.spelt_out(rows),
-        rows.n_features.rename("measures"),
-        rows.majority.map(page.percent),
+# %% tags=["hide-input"]
+notebook.save("classification", results, source="emodb", input="corpus")
+page.figure(
+    helpers.plot_classification(by_correlation),
+    "classification",
+    f"""Balanced accuracy in EmoDB, in {folds} stratified folds, with the measures ranked by correlation. The grey
+    line at 50% is what guessing gives. {page.interval_note(by_correlation)}""",
+    alt="Panels of balanced accuracies for each feature, by number of measures and classifier.",
+)
+if len(
+    untested := results[results.accuracy.isna()].drop_duplicates(["group", "feature"])
+):
+    untested = untested.assign(feature=plots_classes.spelt_out)[
+        ["group", "feature", "note"]
     ]
-    cells = (
-        page.accuracies(rows)
-        .groupby([*index, rows.classifier], sort=False)
-        .first()
-        .unstack(sort=False)
-    )
-    shown = cells[[name for name in (WEIGHTED, *PAPERS) if name in cells]].rename(
-        columns=lambda name: style.CLASSIFIERS[name][0]
-    )
-    if "paper" in rows:
-        shown[["paper's C4.5", "paper's SVM"]] = (
-            rows.paper.map(page.percent)
-            .groupby(index, sort=False)
-            .agg(["first", "last"])
-        )
-        shown["paper's majority"] = (
-            rows.paper_majority.map(page.percent).groupby(index, sort=False).first()
-        )
-    shown = shown.reset_index("group", drop=rows.group.nunique() == 1).reset_index()
-    page.table(
-        shown,
-        name,
-        f"""{caption} Accuracy is in %, with balanced accuracy in brackets. The measures are the best by correlation,
-        and there are {folds} stratified folds.""",
-        rows,
-    )
-
-
-for token_set in study.having("classes"):
-    rows = study.results("classification", token_set).query("selector == 'correlation'")
-    tested, place = rows.dropna(subset="accuracy"), page.plain(token_set.title)
-    is_all = tested.n_features == token_set.tokens.shape[1]
-    page.figure(
-        plots_classes.accuracies(
-            tested,
-            np.where(is_all, "all ", "best ")
-            + tested.n_features.astype(str)
-            + " measures",
-        ),
-        "classification",
-        f"""Balanced accuracy in {place}, in {folds} stratified folds, with the measures ranked by correlation.
-        {page.interval_note(tested)}""",
-        alt="Panels of balanced accuracies for each feature, by number of measures and classifier.",
-    )
-    untested = rows[rows.accuracy.isna()].drop_duplicates(["group", "feature"])
-    if len(untested):
-        page.table(
-            untested.assign(feature=plots_classes.spelt_out)[
-                ["group", "feature", "note"]
-            ],
-            "untestable",
-            "Features that could not be tested.",
-        )
-    best15 = tested[tested.n_features == token_set.usual]
-    weighted, usual = (best15[best15.classifier == name] for name in (WEIGHTED, "svm"))
+    page.table(untested, "untestable", "Features that could not be tested.")
+weighted, unweighted = (
+    by_correlation[
+        (by_correlation.n_features == 15) & (by_correlation.classifier == name)
+    ]
+    for name in ("svm-weighted", "svm")
+)
+page.say(f"""
+With 15 measures, the weighted SVM's balanced accuracy runs from {weighted.balanced_accuracy.min():.0%} to
+{weighted.balanced_accuracy.max():.0%}.
+""")
+if (is_idle := unweighted.balanced_accuracy.to_numpy() < 0.55).any():
     page.say(f"""
-    With {token_set.usual} measures, the weighted SVM's balanced accuracy runs from
-    {weighted.balanced_accuracy.min():.0%} to {weighted.balanced_accuracy.max():.0%}.
+    Without weights, the SVM does about as well as a constant answer for
+    {page.listing(plots_classes.feature_names(unweighted)[is_idle])}. With them, it scores
+    {page.listing(f"{share:.0%}" for share in weighted.balanced_accuracy[is_idle])} there.
     """)
-    if (is_idle := (usual.balanced_accuracy.to_numpy() - 0.5).round(1) == 0).any():
-        page.say(f"""
-        Without weights, it does about as well as a constant answer for
-        {page.listing(plots_classes.feature_names(usual)[is_idle])}. With them, it scores
-        {page.listing(f"{share:.0%}" for share in weighted.balanced_accuracy[is_idle])} there.
-        """)
+shown = {
+    "feature": plots_classes.feature_names(weighted),
+    "balanced accuracy": weighted.balanced_accuracy.map(page.percent),
+    "95% interval": [
+        page.span(100 * row.balanced_low, 100 * row.balanced_high, ".1f")
+        for row in weighted.itertuples()
+    ],
+    "measures shared by two folds": (15 * weighted.stability).map("{:.1f}".format),
+}
+page.table(
+    pd.DataFrame(shown),
+    "accuracy-intervals",
+    """The weighted SVM with the 15 best measures, in %. The last column says how stable the choice of those 15 is.
+    It is a generous check, since any two training sets have most of their tokens in common.""",
+    results,
+)
 
 # %% [markdown]
-# ## Would other speakers give the same?
+# ## Does the choice of ranking matter?
 #
-# For an interval, speakers are drawn together with their tokens' predictions, and the classifiers are not trained
-# again. A ranking can be unstable too, so we count how many of the best measures two training sets have in common.
-# Those sets overlap heavily, which makes this a generous check.
+# The paper finds that ranking by OneR in place of correlation changes its accuracies by 0.46 points on average. We
+# compare them in the same way, for its two classifiers with 3 and with 15 measures.
 
-# %% tags=["remove-input"]
-for token_set in study.having("classes"):
-    svm = study.results("classification", token_set).dropna(subset="accuracy")
-    svm = svm.query(
-        f"selector == 'correlation' and n_features == {token_set.usual} and classifier == '{WEIGHTED}'"
-    )
-    limits = zip(100 * svm.balanced_low, 100 * svm.balanced_high, strict=True)
-    shown = {
-        "feature": plots_classes.feature_names(svm),
-        "balanced accuracy": svm.balanced_accuracy.map(page.percent),
-        "interval": [page.span(low, high, ".1f") for low, high in limits],
-        f"shared of {token_set.usual}": (token_set.usual * svm.stability).map(
-            "{:.1f}".format
-        ),
-    }
-    if svm.balanced_low.isna().all():
-        del shown["interval"]
-    caption = f"""The weighted SVM on {page.plain(token_set.title)}, in %, with the {token_set.usual} best measures and
-    {folds} stratified folds."""
-    page.table(pd.DataFrame(shown), "accuracy-intervals", caption, svm)
+# %%
+papers_own = results[
+    results.classifier.isin(["c45", "svm"]) & (results.n_features <= 15)
+]
+accuracy = papers_own.pivot(
+    index=["group", "feature", "n_features", "classifier"],
+    columns="selector",
+    values="accuracy",
+)
+gap = (accuracy.correlation - accuracy.oner).abs().mean()
+print(f"the two rankings differ by {100 * gap:.2f} points of accuracy on average")
 
 # %% [markdown]
 # ## How does that compare with the paper?
 #
-# The paper gives no baselines, but they follow from the ratios of its classes.
+# The paper gives no baselines, but they follow from its ratios of tokens with a feature to tokens without it.
+
+# %%
+paper = helpers.load_published("kisler2013-tables").rename(
+    columns={"accuracy": "paper"}
+)
+paper["paper_majority"] = np.maximum(paper.class_ratio, 1) / (1 + paper.class_ratio)
+both = by_correlation.merge(paper)
+
 
 # %% tags=["remove-input"]
-paper = published.kisler_tables().rename(columns={"accuracy": "paper"})
-paper["paper_majority"] = np.maximum(paper.class_ratio, 1) / (1 + paper.class_ratio)
-both = tested.merge(paper)
-privative, vowels = both.feature.str.isupper(), both.group == "vowels"
-report(
-    both[~privative & ~vowels],
-    "table3",
-    "The paper's Table 3, on EmoDB: binary features of consonants.",
-)
-report(
-    both[privative & ~vowels],
-    "table4",
-    "The paper's Table 4, on EmoDB: privative features of consonants.",
-)
-report(both[vowels], "table5", "The paper's Table 5, on EmoDB: features of vowels.")
-tops = (
-    best_measures(study.results("ranking"), 3)
-    .map(" ".join)
-    .rename("top three in EmoDB")
-    .reset_index()
-)
-tops = tops.merge(paper[["group", "feature", "top3"]].drop_duplicates()).rename(
-    columns={"top3": "in the paper"}
+def show(rows: pd.DataFrame, name: str, caption: str) -> None:
+    index = [
+        plots_classes.spelt_out(rows),
+        rows.n_features.rename("measures"),
+        rows.majority.map(page.percent),
+    ]
+    by_classifier = [*index, rows.classifier.map(lambda key: style.CLASSIFIERS[key][0])]
+    shown = (
+        page.accuracies(rows)
+        .groupby(by_classifier, sort=False)
+        .first()
+        .unstack(sort=False)
+    )
+    if "paper" in rows:
+        published = (
+            rows.paper.map(page.percent)
+            .groupby(by_classifier, sort=False)
+            .first()
+            .unstack(sort=False)
+        )
+        shown = shown.join(published.add_prefix("paper's "))
+        shown["paper's majority"] = (
+            rows.paper_majority.map(page.percent).groupby(index).first()
+        )
+    page.table(
+        shown.reset_index(),
+        name,
+        f"{caption} Accuracy is in %, with balanced accuracy in brackets.",
+        rows,
+    )
+
+
+is_privative, of_vowels = both.feature.str.isupper(), both.group == "vowels"
+for number, (chosen, subject) in enumerate(
+    [
+        (~is_privative & ~of_vowels, "binary features of consonants"),
+        (is_privative & ~of_vowels, "privative features of consonants"),
+        (of_vowels, "features of vowels"),
+    ],
+    start=3,
+):
+    if chosen.any():
+        show(
+            both[chosen],
+            f"table{number}",
+            f"The paper's Table {number}, on EmoDB: {subject}.",
+        )
+tops = by_correlation.query("n_features == 3 and classifier == 'svm'")[
+    ["group", "feature", "chosen"]
+]
+tops = tops.merge(paper[["group", "feature", "top3"]].drop_duplicates())
+tops = tops.assign(
+    feature=plots_classes.spelt_out, top3=tops.top3.str.replace(" ", ", ")
 )
 page.table(
-    tops.assign(feature=plots_classes.spelt_out),
+    tops.rename(columns={"chosen": "in EmoDB", "top3": "in the paper"}),
     "top-measures",
-    "The best measures in those tables. The paper's MFCC numbers seem to run one higher than ours.",
+    """The three best measures: those that most of our folds chose, in no order, and the paper's. Its MFCC numbers
+    seem to run one higher than ours.""",
 )
 
 # %% [markdown]
-# The classes are phonemic, but two of EmoDB's labels are not. `X` is an /r/ that is almost never periodic, and `H` is
-# an /h/ that usually is. Both sit on the wrong side of *voiced*, so we also test it without them.
+# The classes are phonemic, but two of EmoDB's labels are not. `X` is an /r/ that is almost never voiced, and `H` is an
+# /h/ that usually is. Both sit on the wrong side of *voiced*, so we also test that feature without them.
+
+# %%
+is_typical = labels.phone.isin(list("mnŋlrjh")) & ~labels.label.isin(["X", "H"])
+typical = helpers.classify(
+    measures[is_typical], labels[is_typical], "stratified", sizes=[15], **options
+)
 
 # %% tags=["remove-input"]
-voiced = {("consonants", "voiced"): first.targets["consonants", "voiced"]}
-typical = first.tokens[~first.tokens.index.isin(["X", "H"], level="label")]
-without = cross_validate(typical, voiced, BEST_15, folds=folds, seed=seed)
-with_them = results.query("feature == 'voiced' and n_features == 15")
-report(
-    pd.concat(
-        [with_them, without.assign(feature="voiced, without X and H")],
-        ignore_index=True,
-    ),
-    "voiced",
-    "Voicing, with and without those labels.",
-)
+voiced = [
+    by_correlation.query("feature == 'voiced' and n_features == 15"),
+    typical.query("feature == 'voiced'")
+    .dropna(subset="accuracy")
+    .assign(feature="voiced, without X and H"),
+]
+if any(map(len, voiced)):
+    show(
+        pd.concat(voiced, ignore_index=True),
+        "voiced",
+        "Voicing, with and without those labels.",
+    )
 
 # %% [markdown]
-# {ref}`The discussion <claims>` sets each of the paper's claims beside these results.
-# A claim that fails here may still be true of the Kiel Corpus.
-
-# %% [markdown]
+# {ref}`The discussion <claims>` sets each of the paper's claims beside these results. A claim that fails here may still
+# be true of the Kiel Corpus.
+#
 # ## Summary
 #
-# A tree and a flat boundary are trained on the best measures and tested on held-out tokens. Read each accuracy
-# against its baseline. These folds share speakers, sentences and phones between training and test, and {ref}`held-out`
-# takes each of those away.
+# A tree and a flat boundary are trained on the best measures, and tested on tokens that they have not seen. Read each
+# accuracy against its baseline. These folds share speakers, sentences and phones between training and test, and
+# {ref}`held-out` takes each of those away.
 #
 # ## Exercises
 #

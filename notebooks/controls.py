@@ -11,80 +11,81 @@
 # # Could the method have found it?
 #
 # {cite:t}`dunbar2015` find little trace of features in English phonotactics, and take that as a challenge to theories
-# in which features emerge from a language's patterns. They also say that they have not exhausted the possible models.
-# A negative result counts only if the method could have given a positive one. Here we hand it features that we know
-# are there, and check that it leaves alone those that are not.
+# in which features emerge from a language's patterns. They also say that they have not exhausted the possible models. A
+# negative result counts only if the method could have given a positive one. So we hand it features that we know are
+# there, which is a *positive control*. We also check that it leaves alone those that are not, which is a *negative
+# control*.
 
 # %% tags=["parameters"]
 # Parameters
-planted = 20  # Artificial languages per strength, in the controls
-embedding_size = 10  # Dimensions of the factor model and the neural model
-permutations = 9999  # Rotations, or shuffles, per test against chance
-seed = 0  # For every random choice in the analysis
+planted = 20  # Artificial languages at each strength: 1 to 1,000
+embedding_size = 10  # Dimensions of the factor and neural models: 2 to 200
+permutations = 9999  # Rotations for each test: 0 (no tests) to 99,999
+seed = 0  # For every random choice: a whole number from 0
 
-# %% tags=["hide-input"]
-import numpy as np
-import pandas as pd
+# %% tags=["remove-cell"]
+from helpers.site import notebook, page, plots, plots_scores, style
 
-import helpers
-from helpers.analysis import feature_systems
-from helpers.analysis.significance import ABOVE, holm
-from helpers.cache import cached
-from helpers.measuring.phonotactics import Contexts
-from helpers.site import kernel, page, plots, plots_scores, style
-from helpers.study import controls
-
-study = kernel.start("controls")
-acoustic = study.authors.get(
-    "acoustic", study.representations[0].table
-)  # one row per phone
-ami = study["ami"].inventories["transcripts"]
-pairs = feature_systems.paper_contrasts()  # the paper's six
+notebook.start(
+    planted=planted, embedding_size=embedding_size, permutations=permutations, seed=seed
+)
 
 # %% [markdown]
 # ## Does the SVD recipe keep what it is given?
 #
-# The recipe reduces a table to 30 dimensions and then z-scores them. With some 40 phones, that is close to the
-# whitening of {ref}`pca`. To see what it costs, we put the *acoustic* vectors through it. Whatever they lose, the
-# recipe has destroyed.
+# The paper's recipe reduces a table to 30 dimensions with an SVD, and then z-scores them. With some 40 phones, that is
+# close to the whitening of {ref}`pca`. To see what it costs, we put LibriSpeech's *acoustic* vectors through it. We
+# know that they hold several features, so whatever they lose, the recipe has destroyed.
 
 # %%
-u, s, _ = np.linalg.svd(acoustic, full_matrices=False)
-rotated = pd.DataFrame(u * s, acoustic.index)
+import numpy as np
+import pandas as pd
 
-tables = {f"{size} dimensions": rotated.iloc[:, :size] for size in (10, 20, 30)}
-control = {
-    name: helpers.alignment(table, pairs, permutations, seed)
-    for name, table in {"as they are": acoustic, **tables}.items()
-}
+import helpers
+
+acoustic = helpers.load_vectors("librispeech", "acoustic")
+contrasts = helpers.load_contrasts()
+
+u, s, _ = np.linalg.svd(acoustic, full_matrices=False)
+versions = {"as they are": acoustic}
+for size in (10, 20, 30):
+    versions[f"{size} dimensions"] = pd.DataFrame((u * s)[:, :size], acoustic.index)
+
+control = pd.concat(
+    helpers.alignment({name: vectors}, contrasts, permutations, seed, resamples=0)
+    for name, vectors in versions.items()
+)
 
 # %% tags=["hide-input"]
-rows = pd.concat(control, names=["representation"]).reset_index("representation")
+notebook.save("svd-control", control)
 page.figure(
-    plots_scores.scores(rows, shade=style.colour("acoustic")),
+    plots_scores.scores(control, shade=style.colour("acoustic")),
     "svd-control",
-    f"Acoustic vectors from {'TIMIT' if study.authors else 'LibriSpeech'}, before and after the SVD recipe.",
+    f"LibriSpeech's acoustic vectors, before and after the SVD recipe. {page.chance_note(control)}",
     alt="Four panels of consistencies, for the acoustic vectors and for three sizes of their SVD.",
 )
-before, after = (
-    control[name].set_index("contrast") for name in ("as they are", "30 dimensions")
-)
-failed = (before.consistency - after.consistency).max() > 0.25
-contexts = Contexts(study["ami"].windows, ami.frequent).svd(32).loc[ami.phones]
-nearby = pd.concat(
-    helpers.alignment(contexts.iloc[:, :size], pairs) for size in range(28, 33)
-)
-reach = nearby.groupby("contrast").auc.agg(["min", "max"])
-shakiest = (reach["max"] - reach["min"]).idxmax()
+cells = control.set_index(["representation", "contrast"]).consistency
+before, after = cells["as they are"], cells["30 dimensions"]
 page.say(f"""
-At the paper's 30 dimensions, the consistency of nasal goes from {before.consistency["nasal"]:.2f} to
-{after.consistency["nasal"]:.2f}, and that of voice from {before.consistency["voice"]:.2f} to
-{after.consistency["voice"]:.2f}. The test finds {(before.verdict == ABOVE).sum()} contrasts before, and
-{(after.verdict == ABOVE).sum()} after. Where freps are almost perpendicular, even a tiny consistency can pass it.
-{"The recipe fails this control, so its low scores say little about English." if failed else ""}
-On AMI, going from 28 to 32 dimensions moves the paper's score for {shakiest} over the range
-{page.span(*reach.loc[shakiest])}.
+At the paper's 30 dimensions, the consistency of nasal goes from {before["nasal"]:.2f} to {after["nasal"]:.2f}, and
+that of voice from {before["voice"]:.2f} to {after["voice"]:.2f}. The recipe fails this control, so its low scores
+say little about English. Its grey bands shrink too, because all freps become almost perpendicular. Even a tiny
+consistency can then pass the test.
 """)
+
+# %% [markdown]
+# The SVD model's scores also depend on exactly where it is cut off. Here is the paper's score on AMI, with a few
+# dimensions more or fewer than 30.
+
+# %%
+longest = helpers.load_vectors("ami", "phonotactic-svd", svd_size=32)
+by_size = {
+    f"{size} dimensions": helpers.alignment(longest.iloc[:, :size], contrasts)
+    .set_index("contrast")
+    .auc
+    for size in range(28, 33)
+}
+pd.DataFrame(by_size)
 
 # %% [markdown]
 # ## Can the models find agreement that we plant?
@@ -93,35 +94,94 @@ On AMI, going from 28 to 32 dimensions moves the paper's score for {shakiest} ov
 # which stands for the accidents of a vocabulary. Then comes one rule: a consonant is more likely after another that
 # agrees with it in voice, and again if it agrees in place. At *strength* 1 there is no rule. At strength 16, each
 # agreement makes a cluster 16 times as likely.
-#
+
+# %%
+features = helpers.load_features("english").loc[acoustic.index]
+
+
+def make_language(strength: float, rng: np.random.Generator) -> np.ndarray:
+    """Return the probability of each phone (column) after each other (row)."""
+    voice, place = features.voice.to_numpy(), features.place.to_numpy()
+    agreements = (voice[:, None] == voice).astype(int) + (place[:, None] == place)
+    is_consonant = (features.syllabic == "-").to_numpy()
+    clusters = np.ix_(is_consonant, is_consonant)
+
+    weights = rng.lognormal(0, 1, agreements.shape)
+    favoured = weights[clusters] * strength ** agreements[clusters]
+    # The rule decides which consonant follows a consonant, and not how often one does.
+    rescaled = weights[clusters].sum(axis=1) / favoured.sum(axis=1)
+    weights[clusters] = favoured * rescaled[:, None]
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+def speak(language: np.ndarray, rng: np.random.Generator, count: int = 4000) -> list:
+    """Return utterances of 25 phones. Each phone is drawn given the one before it."""
+    thresholds = language.cumsum(axis=1)[:, :-1]
+    drawn = [rng.integers(len(language), size=count)]
+    while len(drawn) < 25:
+        drawn.append((thresholds[drawn[-1]] < rng.random((count, 1))).sum(axis=1))
+    return features.index.to_numpy()[np.transpose(drawn)].tolist()
+
+
+rng = np.random.default_rng(seed)
+print("an utterance at strength 16:", *speak(make_language(16, rng), rng)[0])
+
+# %% [markdown]
 # One language could be lucky, so we draw many, and count in how many a model finds each contrast. That share is its
-# *power*. There are two negative controls: nothing should be found at strength 1, and nasal and continuant should
-# never be, since no rule depends on them. Beside the book's four models we try the log-ratios *clipped* at zero, as in
-# the *positive* pointwise mutual information that is usual for words. That keeps which neighbours a phone seeks, and
-# loses which it avoids.
+# *power*. There are two negative controls: nothing should be found at strength 1, and nasal and continuant should never
+# be found, since no rule depends on them.
+#
+# Beside the book's four models we try the log-ratios *clipped* at zero, as is usual in models of word meaning. That
+# keeps which neighbours a phone seeks, and loses which it avoids.
+
+# %%
+tables = []
+for strength in (1, 2, 4, 16):
+    for number in range(planted):
+        rng = np.random.default_rng(
+            [seed, number]
+        )  # the same accidents at each strength
+        speech = speak(make_language(strength, rng), rng)
+        models = helpers.phonotactic_vectors(
+            speech, embedding_size=embedding_size, runs=1, seed=seed
+        )
+        svd = models["phonotactic-svd"]
+        models["phonotactic-svd"] = (svd - svd.mean()) / svd.std()
+        models["clipped"] = models["phonotactic-pmi"].clip(lower=0)
+        found = helpers.alignment(
+            models, contrasts, 199, number, scaling="none", shuffles=0, scrambled=False
+        )
+        tables.append(found.assign(strength=strength, language=number))
+
+trials = pd.concat(tables, ignore_index=True)
+trials = trials[
+    ["strength", "language", "representation", "contrast", "consistency", "p_value"]
+]
+trials["is_planted"] = (trials.strength > 1) & ~trials.contrast.isin(
+    ["nasal", "continuant"]
+)
+trials["is_found"] = trials.p_value <= 0.05
+power = trials.groupby(["contrast", "representation", "strength"]).is_found.mean()
 
 # %% tags=["hide-input"]
-english = feature_systems.rows_for(feature_systems.built_in("english"), ami.frequent)
-trials = cached(
-    controls.planted_languages,
-    english,
-    pairs,
-    languages=planted,
-    embedding_size=embedding_size,
-    seed=seed,
-)
-power = controls.power(trials)
+notebook.save("planted", trials)
 figure, axes = plots.panels(
     trials.contrast.unique(), height=2.2, sharex=True, sharey=True
 )
-for ax, contrast in zip(axes, trials.contrast.unique(), strict=True):
+for ax, title in zip(axes, trials.contrast.unique(), strict=True):
     ax.axhline(5, color=style.BAND, linewidth=3)
-    for marker, name in zip("vosD^", trials.representation.unique(), strict=True):
-        shade = style.colour(name.replace("clipped", "phonotactic-pmi"))
-        curve = 100 * power[contrast][name].rename(str)
-        line = {"linestyle": ":", "mfc": "white"} if name == "clipped" else {}
+    for marker, model in zip("vosD^", trials.representation.unique(), strict=True):
+        look = {
+            "color": style.colour(model.replace("clipped", "phonotactic-pmi")),
+            "ms": 4.5,
+        }
+        look |= {"linestyle": ":", "mfc": "white"} if model == "clipped" else {}
         ax.plot(
-            curve, marker=marker, color=shade, ms=4.5, label=name, clip_on=False, **line
+            100 * power[title][model].rename(str),
+            marker=marker,
+            label=model,
+            clip_on=False,
+            **look,
         )
     ax.set(ylim=(0, 100))
 figure.supxlabel("strength of agreement")
@@ -130,84 +190,65 @@ plots.legend(figure)
 page.figure(
     figure,
     "artificial",
-    f"""Power in {planted} artificial languages of 100,000 phones at each strength. The tests are
-    uncorrected, so the grey line at 5% is what luck gives. The neural model has one start each.""",
+    f"""Power in {planted} artificial languages of 100,000 phones at each strength. The tests are uncorrected, so
+    the grey line at 5% is what luck gives. The neural model has one start in each language.""",
     alt="For six contrasts, the power of five models as the planted agreement grows stronger.",
 )
 
 # %% tags=["remove-input"]
-is_planted = (trials.strength > 1) & ~trials.contrast.isin(["nasal", "continuant"])
-found = (
-    (trials.p_value <= 0.05)
-    .groupby([trials.representation, is_planted], sort=False)
-    .mean()
-    .unstack()
-)
-strongest = trials[is_planted & (trials.strength == trials.strength.max())].groupby(
-    "representation", sort=False
-)
-summary = pd.DataFrame(
-    {
-        "false alarms (%)": found[False].map(page.percent),
-        "power (%)": found[True].map(page.percent),
-        "consistency at strength 16": strongest.consistency.mean(),
-    }
-)
+rates = trials.pivot_table("is_found", "representation", "is_planted", sort=False)
+strongest = trials[trials.is_planted & (trials.strength == trials.strength.max())]
+sizes = strongest.groupby("representation").consistency.mean()
+summary = {
+    "false alarms (%)": rates[False].map(page.percent),
+    "power (%)": rates[True].map(page.percent),
+    "consistency at strength 16": sizes,
+}
 page.table(
-    summary.rename_axis("model").reset_index(),
+    pd.DataFrame(summary, rates.index).rename_axis("model").reset_index(),
     "artificial",
-    "Means over the negative controls, and over the planted contrasts at strengths 2 to 16.",
+    """False alarms are over all the negative controls. Power is over the planted contrasts, voice and the three of
+    place, at strengths 2 to 16.""",
     trials,
 )
-voice = (planted * power["voice"].xs(16, level="strength")).round().astype(int)
 page.say(f"""
-At strength 16, the log-ratios find voice in {voice["phonotactic-pmi"]} of {planted} languages, the factors in
-{voice["phonotactic-factors"]}, the neural model in {voice["phonotactic-nn"]}, and the paper's SVD in
-{voice["phonotactic-svd"]}. Clipping takes the consistency of the planted contrasts from
-{strongest.consistency.mean()["phonotactic-pmi"]:.2f} to {strongest.consistency.mean()["clipped"]:.2f}, and the power
-from {found[True]["phonotactic-pmi"]:.0%} to {found[True]["clipped"]:.0%}. The accidents are as strong as we chose to
-make them, so read the order of the models, and not the exact strengths.
+The log-ratios find {rates[True]["phonotactic-pmi"]:.0%} of the planted contrasts, the factors
+{rates[True]["phonotactic-factors"]:.0%}, the neural model {rates[True]["phonotactic-nn"]:.0%}, and the paper's SVD
+{rates[True]["phonotactic-svd"]:.0%}. Clipping lowers the power of the log-ratios to {rates[True]["clipped"]:.0%}.
+The accidents are as strong as we chose to make them, so read the order of the models, and not the exact strengths.
 """)
 
 # %% [markdown]
 # ## What does that say about English?
+#
+# {ref}`alignment` found little in AMI's running speech. Its verdicts were corrected over six contrasts, which costs
+# power. How much of our strongest rule would survive that correction?
 
-# %% tags=["remove-input"]
-sensitive = found.index[found[True] > 0.5].drop("clipped", errors="ignore")
-english_rows = study.results("alignment", study["ami"])
-english_rows = english_rows[english_rows.representation.isin(sensitive)]
-reach = page.span(english_rows.consistency.min(), english_rows.consistency.max())
-page.say(
-    page.either(
-        f"""Most of the planted contrasts are found by …, whose results on AMI therefore weigh most. There, consistency
-is {reach}. {page.findings(english_rows)}""",
-        sensitive,
-        "No model finds most of the planted contrasts, so their results on AMI say little.",
-    )
+# %%
+strong = trials[trials.strength == 16]
+corrected = strong.groupby(["language", "representation"]).p_value.transform(
+    helpers.holm
 )
-if len(sensitive) and permutations:
-    strong = trials[(trials.strength == 16) & trials.representation.isin(sensitive)]
-    corrected = strong.groupby(["language", "representation"]).p_value.transform(
-        lambda p: holm(p.to_numpy())
-    )
-    page.say(f"""
-    Those verdicts are corrected over six contrasts. Corrected likewise, these models find
-    {(corrected[is_planted] <= 0.05).mean():.0%} of what we planted at strength 16, and less of a weaker rule. So a
-    contrast that fails here may still shape English phonotactics.
-    """)
+survives = (corrected <= 0.05)[strong.is_planted].groupby(strong.representation).mean()
+for name, share in survives.items():
+    print(f"{name}: {share:.0%} of the planted contrasts are found")
 
 # %% [markdown]
-# AMI's pronunciations come from a dictionary, so they lack the assimilation of running speech, and its counts are
-# dominated by a few common words, which {ref}`words` takes up. A contrast that did align would not have to reflect a
-# rule of agreement. It could as well come from where phones stand in words and suffixes.
+# A weaker rule would be missed more often, so a contrast that fails the test may still shape English phonotactics.
+# AMI's pronunciations also come from a dictionary, so they lack the assimilation of running speech. And its counts are
+# dominated by a few common words, which {ref}`the next chapter <words>` takes up.
+#
+# The reverse caution holds too. A contrast that does align need not reflect a rule of agreement. It could as well come
+# from where phones stand in words and suffixes.
 #
 # ## Summary
 #
-# Before believing that a feature is absent, check that the pipeline passes a feature that is present. Of the paper's
-# two models, the SVD fails these controls with the default settings, so its low scores say little. The neural model's
-# count for more.
+# Before believing that a feature is absent, check that the method finds a feature that is present. With the default
+# settings, the paper's SVD model fails these controls, so its low scores say little. Its neural model passes, as do our
+# log-ratios and factors, so their results count for more.
 #
 # ## Exercises
 #
-# 1. With 20 languages, how far could a point at 50% move with another seed?
+# 1. With 20 languages, how far could a point at 50% move with another seed? Try it.
 # 2. Coronal-labial has five pairs, and the other contrasts of place have three. Where do you see that in the curves?
+# 3. Make the rule depend on nasality in place of voice. Which curves should change?

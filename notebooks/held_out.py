@@ -12,282 +12,277 @@
 #
 # In stratified folds, the test tokens come from the same speakers, sentences and phones as the training tokens. A
 # classifier for *nasal* can then succeed by memorising [m], [n] and [ŋ] one by one, with no grasp of what they share.
-# To find out what it has learnt, we take each of these familiar things away. Every test here uses the 15 best
-# measures by correlation.
+# To find out what it has learnt, we take each of these familiar things away, or *hold it out*. Every test here uses the
+# 15 best measures by correlation.
 
 # %% tags=["parameters"]
 # Parameters
-folds = 10  # Folds of cross-validation
-assignments = 1999  # The most arbitrary classes for held-out phones
-seed = 0  # For every random choice in the analysis
+folds = 10  # Parts into which the tokens are divided: 2 to 100
+assignments = 1999  # The most arbitrary classes to try: 0 to 99,999
+resamples = 1000  # Of the speakers, for each interval: 0 (none) to 100,000
+min_tokens = None  # The fewest that a phone needs: from 1, or None for the usual
+max_tokens = 50000  # Above this, a random sample is used: 100 to 10,000,000
+seed = 0  # For every random choice: a whole number from 0
 
-# %% tags=["hide-input"]
-import pandas as pd
-from sklearn.model_selection import GroupKFold
+# %% tags=["remove-cell"]
+from helpers.site import notebook, page, plots, plots_classes, style
 
-from helpers import published
-from helpers.analysis import measure_lists
-from helpers.cache import cached
-from helpers.site import kernel, page, plots, plots_classes, style
-
-study = kernel.start("held_out")
-first = study.having("classes")[0]
-speakers = first.tokens.index.get_level_values("speaker")  # one per token
-recalls = study.results("recalls", first)  # one row per feature and held-out phone
+notebook.start(
+    folds=folds,
+    assignments=assignments,
+    resamples=resamples,
+    min_tokens=min_tokens,
+    max_tokens=max_tokens,
+    seed=seed,
+)
 
 # %% [markdown]
 # ## Does it work for a new speaker, or a new sentence?
 #
-# We make folds of whole speakers, so that nobody is heard in both training and test. Where the corpus says which
-# sentence was read, we do the same with sentences. Chance is still a balanced accuracy of 50%.
+# We make folds of whole speakers, so that nobody is heard in both training and test. Then we do the same with EmoDB's
+# ten sentences, which the labels call *texts*. Guessing still gives a balanced accuracy of 50%.
 
 # %%
-if speakers.nunique() > 1:
-    splits = GroupKFold(min(folds, speakers.nunique())).split(speakers, groups=speakers)
-    for train, test in list(splits)[:3]:
-        heard, new = set(speakers[train]), set(speakers[test])
-        print(f"{len(heard)} heard, {len(new)} tested, {len(heard & new)} in both")
+import numpy as np
+import pandas as pd
+
+import helpers
+
+german = helpers.read_dataset(
+    "emodb", min_tokens=min_tokens, max_tokens=max_tokens, seed=seed
+)
+[emodb] = german.token_sets
+measures, labels = emodb.measures, emodb.labels  # both have one row per token
+classes = {"features": "kisler2013", "phones": emodb.phones}
+options = {"folds": folds, "resamples": resamples, "seed": seed}
+
+by_split = {
+    split: helpers.classify(measures, labels, split, sizes=[15], **classes, **options)
+    for split in ("stratified", "speaker", "text")
+}
 
 # %% tags=["hide-input"]
-for token_set in study.having("classes"):
-    place = page.plain(token_set.title)
-    usual = study.results("classification", token_set).query(
-        "selector == 'correlation'"
-    )
-    results = pd.concat(
-        [usual, study.results("held out", token_set)], ignore_index=True
-    ).dropna(subset="accuracy")
-    results = results.query("classifier == 'svm-weighted'")
-    results = results[results.n_features == token_set.usual]
-    page.figure(
-        plots_classes.accuracies(
-            results,
-            results.split.map(
-                lambda split: "stratified" if split == "stratified" else f"new {split}"
-            ),
-        ),
-        "held-out",
-        f"""The weighted SVM on the {token_set.usual} best measures of {place}. Tokens, speakers or texts are dealt into
-        up to {folds} folds. {page.interval_note(results)}""",
-        alt="Balanced accuracy for each feature, with one panel for each way of making folds.",
-    )
-
-    svm = results.assign(feature=plots_classes.feature_names(results))
-    cells = page.accuracies(svm)
-    shown = (
-        svm.assign(cell=cells, majority=svm.majority.map(page.percent))
-        .groupby(["feature", "majority", "split"], sort=False)
-        .cell.first()
-    )
-    page.table(
-        shown.unstack(sort=False).reset_index(),
-        "held-out",
-        "The same classifier, measures and folds: accuracy in %, with the figure's balanced accuracy in brackets.",
-        results,
-    )
-    balanced = svm.pivot(index="feature", columns="split", values="balanced_accuracy")
-    for split in ("speaker", "text"):
-        if split in balanced:
-            change = 100 * (balanced[split] - balanced.stratified)
-            page.say(
-                f"With a new {split}, the weighted SVM's balanced accuracy changes by {change.mean():+.1f} points on "
-                f"average, and by {change.min():+.1f} at worst ({page.plain(change.idxmin())})."
-            )
-        else:
-            page.say(
-                f"No {split} could be held out, because the labels do not identify enough of them."
-            )
+for split in ("speaker", "text"):  # an earlier chapter has saved the stratified folds
+    notebook.save("classification", by_split[split], source="emodb", input="corpus")
+svm = (
+    pd.concat(by_split.values(), ignore_index=True)
+    .query("classifier == 'svm-weighted'")
+    .dropna(subset="accuracy")
+)
+page.figure(
+    helpers.plot_classification(svm),
+    "held-out",
+    f"""The weighted SVM in EmoDB, tested on random tokens, on new speakers and on new sentences.
+    {page.interval_note(svm)}""",
+    alt="Balanced accuracy for each feature, with one panel for each way of making folds.",
+)
+headings = {
+    "stratified": "random tokens",
+    "speaker": "new speakers",
+    "text": "new sentences",
+}
+svm = svm.assign(
+    feature=plots_classes.feature_names(svm), split=svm.split.map(headings)
+)
+balanced = svm.pivot_table("balanced_accuracy", "feature", "split", sort=False)
+page.table(
+    balanced.map(page.percent).reset_index(),
+    "held-out",
+    "The same balanced accuracies, in %.",
+    svm,
+)
+for heading in balanced.columns.drop("random tokens"):
+    change = 100 * (balanced[heading] - balanced["random tokens"])
+    page.say(f"""
+    With {heading}, the balanced accuracy changes by {change.mean():+.1f} points on average, and by
+    {change.min():+.1f} at worst, for {change.idxmin()}.
+    """)
 
 # %% [markdown]
 # ## Does it work for a new phone?
 #
-# Now we hold out every token of one phone. A classifier that has learnt *nasal* from [m] and [n] should recognise it
-# in [ŋ]. A phone's *recall* is the share of its tokens that get the right class.
+# Now we hold out every token of one phone. A classifier that has learnt *nasal* from [m] and [n] should recognise it in
+# [ŋ]. A phone's *recall* is the share of its tokens that get the right class. The classifier here is a *linear
+# discriminant*: a flat boundary like the SVM's, but one that follows from the classes' means and spreads, and is quick
+# enough to fit thousands of times. It gives equal weight to both classes, and to the phones within a class.
 #
-# The majority class is no baseline here. Removing a phone makes its own class rarer in training, which pushes the
-# classifier towards the wrong answer, so that even noise scores far below a half. We do two things instead. First,
-# each training set gives equal weight to both classes, and to the phones within a class. Second, we repeat the whole
-# test for *every other way* to divide the phones into classes of the same sizes, or a sample of them if there are more
-# than the parameter `assignments` allows. A real feature should carry over to new phones better than an arbitrary list
-# does. The classifier here is a *linear discriminant*, a flat boundary that follows from the classes' means and
-# covariance, and so is quick enough to fit thousands of times.
-
-# %% [markdown]
-# The paper's group of *consonants* has only seven: [m n ŋ l r j h]. They can be divided in so few ways that no feature
-# could pass the corrected test. So we also try *all consonants* of EmoDB, which are 20 without [ʔ]. Their classes are
-# the usual ones, with [ç] and [j] as coronals, and [l] as no continuant. Every sonorant is voiced, so *voice* could
-# pass by telling sonorants from obstruents. To check that, we try two features among the 14 *obstruents* alone.
+# The paper's group of *consonants* has only seven phones, [m n ŋ l r j h], which will prove too few. So we also try
+# *all consonants* of EmoDB, which are 20 without [ʔ]. Their classes are the usual ones, with [ç] and [j] as coronals,
+# and [l] as no continuant. Every sonorant is voiced, so *voice* could succeed there by telling sonorants from
+# obstruents. To check that, we try two features among the 14 *obstruents* alone.
 
 # %%
-by_class = recalls.groupby(["group", "feature", "has_feature"]).recall.mean()
-by_feature = by_class.groupby(["group", "feature"]).mean()
-by_feature.to_frame("mean recall").head(4)
+recalls = helpers.phone_recalls(measures, labels, min_class_size=folds, **classes)
 
 # %% tags=["hide-input"]
-for token_set in study.having("classes"):
-    place = page.plain(token_set.title)
-    summary = study.results("held out", token_set).query("split == 'phone'")
-    recalls = study.results("recalls", token_set).query("group != 'obstruents'")
-    if len(recalls):
-        names = plots_classes.feature_names(recalls)
-        figure, axes = plots.panels(names.unique(), 2, 1.6, sharey=True)
-        for ax, (_, rows) in zip(axes, recalls.groupby(names, sort=False), strict=True):
-            for side, label, shade in (
-                (True, "with the feature", style.CLASSIFIERS["lda"][1]),
-                (False, "without", "#bbbbbb"),
-            ):
-                ax.bar(
-                    rows.phone[rows.has_feature == side],
-                    100 * rows.recall[rows.has_feature == side],
-                    color=shade,
-                    label=label,
-                )
-            ax.axhline(50, color=style.INK, linewidth=0.6)
-            ax.tick_params(axis="x", labelsize=min(9.5, 190 / len(rows)))
-        figure.supylabel("recall (%)")
-        plots.legend(figure)
-        page.figure(
-            figure,
-            "recalls",
-            f"""How often each phone of {place} is put in its right class, by a discriminant that never heard it. It has
-            the {token_set.usual} measures that are best for the other phones.""",
-            alt="For each feature, a bar for the recall of each held-out phone.",
-        )
+notebook.save("recalls", recalls, source="emodb", input="corpus")
+drawn = recalls[recalls.group != "obstruents"]
+names = plots_classes.feature_names(drawn)
+figure, axes = plots.panels(names.unique(), 2, 1.6, sharey=True)
+sides = {
+    True: ("with the feature", style.CLASSIFIERS["lda"][1]),
+    False: ("without", "#bbbbbb"),
+}
+for ax, (_, rows) in zip(axes, drawn.groupby(names, sort=False), strict=True):
+    for side, (label, shade) in sides.items():
+        own = rows[rows.has_feature == side]
+        ax.bar(own.phone, 100 * own.recall, color=shade, label=label)
+    ax.axhline(50, color=style.INK, linewidth=0.6)
+    ax.tick_params(axis="x", labelsize=min(9.5, 190 / len(rows)))
+figure.supylabel("recall (%)")
+plots.legend(figure)
+page.figure(
+    figure,
+    "recalls",
+    "How often each phone of EmoDB is put in its right class, by a classifier that has never heard it.",
+    alt="For each feature, a bar for the recall of each held-out phone.",
+)
 
-    shown = {
-        "phones": summary.group,
-        "feature": plots_classes.spelt_out(summary),
-        "mean recall": summary.phone_recall.map(page.percent),
-        "arbitrary classes": summary.baseline.map(page.percent),
-        "how many": summary.assignments.astype("Int64"),
-        "p": summary.p_value.map(page.p_text),
-        "Holm": summary.p_holm.map(page.p_text),
-        "note": summary.note,
-    }
-    caption = f"""The discriminant on the {token_set.usual} best measures of {place}, with each phone held out in turn.
-    Recall is in %, and Holm's correction is over the features of one group of phones."""
-    page.table(pd.DataFrame(shown), "unseen-phones", caption, summary)
-    if summary.p_value.count():
-        names, is_first = (
-            plots_classes.feature_names(summary),
-            summary.p_value * (summary.assignments + 1) < 1.5,
+# %% [markdown]
+# What would a meaningless class score? We cannot assume 50%, because removing a phone changes what the classifier
+# learns about its class. So we repeat the whole test for every other way to divide the phones into two classes of the
+# same sizes, or for a sample of those ways if there are too many. These are the *arbitrary classes*. The p-value is the
+# share of all divisions that do at least as well as the real feature. A feature *carries over* to new phones if that is
+# at most 0.05 after Holm's correction, over the features of its group of phones.
+
+# %%
+unseen = helpers.classify(
+    measures, labels, "phone", assignments=assignments, **classes, **options
+)
+
+# %% tags=["remove-input"]
+notebook.save("classification", unseen, source="emodb", input="corpus")
+shown = {
+    "phones": unseen.group,
+    "feature": plots_classes.spelt_out(unseen),
+    "mean recall": unseen.phone_recall.map(page.percent),
+    "of arbitrary classes": unseen.baseline.map(page.percent),
+    "classes tried": unseen.assignments.astype("Int64"),
+    "p": unseen.p_value.map(page.p_text),
+    "corrected p": unseen.p_holm.map(page.p_text),
+    "note": unseen.note,
+}
+caption = "Each phone held out in turn. The mean recall is in %, and both classes count equally in it."
+page.table(pd.DataFrame(shown), "unseen-phones", caption, unseen)
+if unseen.p_value.count():
+    names = plots_classes.feature_names(unseen)
+    page.say(
+        page.either(
+            "These carry over to new phones: ….",
+            names[unseen.p_holm <= 0.05],
+            "No feature is shown to carry over to new phones.",
         )
-        page.say(
-            page.either(
-                "After the correction, new phones are classed better by *…* than by arbitrary classes.",
-                names[summary.p_holm <= 0.05],
-                "After the correction, no feature carries over to new phones better than arbitrary classes do.",
-            )
-        )
-        if (unlucky := is_first & (summary.p_holm > 0.05)).any():
-            page.say(f"""
-            No arbitrary class beats *{page.listing(names[unlucky])}* either, but there are too few for significance.
-            With n arbitrary classes, p cannot fall below 1 / (n + 1), and the correction raises it further.
-            """)
+    )
+    beats_all = unseen.p_value * (unseen.assignments + 1) < 1.5
+    if (is_unlucky := beats_all & (unseen.p_holm > 0.05)).any():
+        page.say(f"""
+        No arbitrary class beats {page.listing(names[is_unlucky])} either, but there are too few of them. With n
+        arbitrary classes, p cannot fall below 1 / (n + 1), and the correction raises it further.
+        """)
 
 # %% [markdown]
 # A feature that fails here may still be real. A low recall can also mean that a phone is not pronounced as its label
 # says.
-
-# %% [markdown]
-# With the default settings, manner and voicing carry over to a new consonant, and backness to a new vowel. The place of
-# a consonant is not shown to. The paper's seven consonants alone would have shown nothing for any feature.
 #
 # ## What do the paper's class ratios imply?
 #
-# {cite:t}`kisler2013` give the ratio of the two classes for each feature. That is enough to work out their baselines,
-# and something about their corpus.
-
-# %% tags=["hide-input"]
-paper = published.kisler_tables().query("group == 'consonants' and n_features == 15")
-ratio = paper.groupby("feature").class_ratio.first()
+# For each feature, {cite:t}`kisler2013` give the ratio of the tokens that have it to those that lack it. Six ratios are
+# just enough to work out what share of their consonant tokens each of the seven phones had. For example, [h] is the
+# only one that is not voiced, so its share follows from the ratio for *voiced* alone.
 
 # %%
-always_no = 1 / (1 + ratio["LAB"])
-share_of_h = 1 / (1 + ratio["voiced"])  # [h] is the only phone that is not voiced
+paper = helpers.load_published("kisler2013-tables").query("group == 'consonants'")
+ratios = paper.groupby("feature").class_ratio.first()
+has = (
+    helpers.load_features("german-consonants")[ratios.index] == "+"
+)  # phones × features
+
+equations = np.vstack([has.T, np.ones(len(has))])  # the last: the shares add up to 1
+theirs = pd.Series(np.linalg.solve(equations, [*(ratios / (1 + ratios)), 1]), has.index)
+
+all_measures, all_labels = helpers.load_tokens("emodb")
+spoken = all_labels.phone[all_labels.phone.isin(has.index)]
+ours = spoken.value_counts(normalize=True)[has.index]
+(100 * pd.DataFrame({"the paper's (%)": theirs, "EmoDB's (%)": ours})).round(1).T
 
 # %% tags=["remove-input"]
-filled = share_of_h * (1 + ratio[["cons", "voiced", "nas"]])  # [h] is minus for these
-filled["cont"] = share_of_h * (1 + 1 / ratio["cont"])
+binary = has[["cons", "voiced", "cont", "nas"]]
+of_its_class = theirs["h"] / (theirs @ (binary == binary.loc["h"]))
 labial = paper.query("feature == 'LAB'").accuracy
-consonants = first.inventory.counts[list(first.targets["consonants", "voiced"])]
 page.say(f"""
-Always answering "not labial" would score {always_no:.1%} on their consonants. They report {labial.max():.2%} and
-{labial.min():.2%}, so that result gives no evidence that the place was recognised.
+Always answering "not labial" would score {1 / (1 + ratios["LAB"]):.1%} on their consonants. They report
+{labial.max():.2%} and {labial.min():.2%}, so that result gives no evidence that the place was recognised.
 
-[h] must be {share_of_h:.0%} of their consonant tokens, against {consonants.get("h", 0) / consonants.sum():.1%} in
-EmoDB. It is then at least {filled.min():.0%} of its class for each of *consonantal*, *voiced*, *continuant* and
-*nasal*. So all four tasks largely become "is this [h]?", which may explain why they share their three best
-measures.
+And [h] must be {theirs["h"]:.0%} of their consonant tokens, against {ours["h"]:.1%} in EmoDB. It is then at least
+{of_its_class.min():.0%} of its class for each of *consonantal*, *voiced*, *continuant* and *nasal*. So all four
+tasks largely become "is this [h]?", which may explain why the paper finds the same three best measures for all
+four.
 """)
 
 # %% [markdown]
-# That can be tested. The six ratios fix the share of all seven phones, so we draw corpora from EmoDB's tokens with
-# those shares, and rank the measures again. Two controls change [h] alone.
+# That can be tested. We draw corpora from EmoDB's tokens with the paper's shares of the phones, rank the measures
+# again, and count how many of their three best the four features share. Two controls change the share of [h] alone.
+
+
+# %%
+def with_h(shares: pd.Series, share_of_h: float) -> pd.Series:
+    """Return the shares with another one for [h], and the rest in proportion."""
+    changed = shares * (1 - share_of_h) / (1 - shares["h"])
+    changed["h"] = share_of_h
+    return changed
+
+
+def shared_measures(shares: pd.Series, rng: np.random.Generator) -> set[str]:
+    """Draw a corpus, and return the measures that are in all four top threes."""
+    chances = spoken.map(shares / ours) / len(spoken)
+    drawn = rng.choice(spoken.index, len(spoken), p=chances)
+    x = all_measures.loc[drawn].to_numpy(float)
+    y = has.loc[spoken[drawn], ["cons", "voiced", "cont", "nas"]].to_numpy(float)
+    r = np.corrcoef(x, y, rowvar=False)[-4:, :-4]  # features × measures
+    tops = all_measures.columns.to_numpy()[np.argsort(-np.abs(r))[:, :3]]
+    return set.intersection(*map(set, tops))
+
+
+corpora = {
+    "EmoDB's": ours,
+    "EmoDB's, with the paper's [h]": with_h(ours, theirs["h"]),
+    "the paper's, with EmoDB's [h]": with_h(theirs, ours["h"]),
+    "the paper's": theirs,
+}
+rng = np.random.default_rng(seed)
+shared = {
+    name: pd.Series([shared_measures(shares, rng) for _ in range(50)])
+    for name, shares in corpora.items()
+}
 
 # %% tags=["remove-input"]
-classes = {
-    feature: has
-    for (group, feature), has in first.targets.items()
-    if group == "consonants"
-}
-if len(classes["voiced"]) == 7:
-    theirs, ours = (
-        measure_lists.implied_shares(classes, ratio),
-        consonants / consonants.sum(),
-    )
-    corpora = {
-        "EmoDB's": ours,
-        "EmoDB's, with the paper's [h]": measure_lists.with_share(
-            ours, "h", theirs["h"]
-        ),
-        "the paper's, with EmoDB's [h]": measure_lists.with_share(
-            theirs, "h", ours["h"]
-        ),
-        "the paper's": theirs,
-    }
-    binary = {
-        ("consonants", feature): has
-        for feature, has in classes.items()
-        if feature.islower()
-    }
-    rows = []
-    for title, shares in corpora.items():
-        shared = pd.Series(
-            cached(
-                measure_lists.shared_leaders, first.tokens, binary, shares, seed=seed
-            )
-        )
-        usual = shared.explode().value_counts() > len(shared) / 2
-        rows.append(
-            (
-                title,
-                f"{shares['h']:.0%}",
-                shared.map(len).mean(),
-                ", ".join(sorted(usual.index[usual])),
-            )
-        )
-    drawn = pd.DataFrame(
-        rows, columns=["shares of the phones", "[h]", "shared of 3", "usually shared"]
-    )
-    caption = f"How many of their top 3 measures the four binary features share, over {len(shared)} drawn corpora."
-    page.table(drawn, "h-shares", caption)
-    few, many = (drawn["shared of 3"][numbers] for numbers in ([0, 2], [1, 3]))
-    page.say(f"""
-    With as much [h] as the paper had, the four features share at least {many.min():.1f} of their top three measures,
-    and with as little as EmoDB has, at most {few.max():.1f}.
-    {"So [h] alone could produce much of the paper's finding." if many.min() > few.max() + 1 else ""}
-    """)
+rows = []
+for title, draws in shared.items():
+    is_usual = draws.explode().value_counts() > len(draws) / 2
+    usual = ", ".join(sorted(is_usual.index[is_usual]))
+    rows.append((title, f"{corpora[title]['h']:.0%}", draws.map(len).mean(), usual))
+shown = pd.DataFrame(
+    rows, columns=["shares of the phones", "[h]", "shared of 3", "usually shared"]
+)
+caption = f"How many of their three best measures the four features share, as a mean over {len(draws)} drawn corpora."
+page.table(shown, "h-shares", caption)
+few, many = (shown["shared of 3"][numbers] for numbers in ([0, 2], [1, 3]))
+page.say(f"""
+With as much [h] as the paper had, the four features share at least {many.min():.1f} of their three best measures,
+and with as little as EmoDB has, at most {few.max():.1f}.
+{"So [h] alone could produce much of the paper's finding." if many.min() > few.max() + 1 else ""}
+""")
 
 # %% [markdown]
 # Why so much [h]? The Kiel Corpus labels the release of a plosive as `-h`, and those releases may have been counted.
 # **That is a conjecture**, which cannot be checked without the corpus.
-
-# %% [markdown]
+#
 # ## Summary
 #
 # New speakers and new sentences test whether a classifier is robust. Only a new phone tests whether it has learnt a
-# feature, and that test needs its own baseline. A class with a single phone cannot be tested in this way.
+# feature, and that test needs its own baseline. With the default settings, manner and voicing carry over to a new
+# consonant, and backness to a new vowel. The place of a consonant is not shown to. The paper's seven consonants alone
+# would have shown nothing for any feature.
 #
 # ## Exercises
 #

@@ -10,154 +10,241 @@
 # (languages)=
 # # Do features show in every lexicon?
 #
-# One language cannot tell us whether features show in distribution. This chapter asks 58 of them, in 17 families. The
+# One language cannot tell us whether features show in distribution. This chapter asks many, from many families. The
 # lexicons are those of WikiPron {cite:p}`lee2020`, written by Wiktionary's contributors. Each gets the contrasts that
-# the {ref}`IPA chart <chart>` gives for its phones, and three models of {ref}`the last chapter <words>`: the
-# factors, the log-ratios and the tiers.
+# the {ref}`IPA chart <chart>` gives for its phones, and three models of {ref}`the last chapter <words>`: the factors,
+# the log-ratios and the tiers.
 
 # %% tags=["parameters"]
 # Parameters
-permutations = 9999  # Rotations, or shuffles, per test against chance
-seed = 0  # For every random choice in the analysis
-embedding_size = 10  # Dimensions of the factor model and the neural model
+permutations = 9999  # Rotations for each test: 0 (no tests) to 99,999
+embedding_size = 10  # Dimensions of the factor and neural models: 2 to 200
+seed = 0  # For every random choice: a whole number from 0
 
-# %% tags=["hide-input"]
+# %% tags=["remove-cell"]
+import matplotlib.pyplot as plt
+
+from helpers.analysis.chart_contrasts import CONTRASTS
+from helpers.analysis.scores import in_family
+from helpers.site import notebook, page, plots, plots_scores, style
+
+notebook.start(permutations=permutations, embedding_size=embedding_size, seed=seed)
+
+# %% [markdown]
+# ## What shows in a single language?
+#
+# We take each word's first pronunciation, at most 20,000 words, and the phones with at least 50 tokens (fewer in the
+# smallest lists). Marks of stress, pitch accent, Danish stød and Finnish boundaries are left out. Everything in this
+# chapter follows from the table `languages`, so you can drop rows from it and run the chapter again.
+
+# %%
 import numpy as np
 import pandas as pd
 
 import helpers
-from helpers import chart
-from helpers.analysis import chart_contrasts, pooling
-from helpers.analysis.significance import ABOVE, ALPHA
-from helpers.measuring.phonotactics import ratios_of
-from helpers.phones import is_vowel
-from helpers.site import kernel, page, plots, plots_languages, plots_scores, style
-from helpers.study import languages
 
-study = kernel.start("languages")
-listed, scores, pooled = languages.listed(), study.lexicons, study.pooled_lexicons()
-families = listed.family
-factors = scores.query("representation == 'lexicon-factors'")
-SIX = list(chart_contrasts.PAPERS)
-widespread = set(pooled.contrast[pooled.families >= pooling.MIN_FAMILIES])
-common = [each.name for each in chart_contrasts.CONTRASTS if each.name in widespread]
+languages = helpers.load_languages()
+print(f"{len(languages)} languages in {languages.family.nunique()} families")
+
+vectors = {
+    model: {
+        source: helpers.load_vectors(source, model, embedding_size=embedding_size)
+        for source in languages.index
+    }
+    for model in ("lexicon-factors", "lexicon-pmi", "lexicon-tier")
+}
 
 # %% [markdown]
-# ## What would count as an answer?
+# The rule for one lexicon is that of the last chapter. A contrast of three pairs or more is *above chance* if it passes
+# the rotation test after Holm's correction, and beats all 39 scrambled lexicons. We say that it *passes* if it does so
+# without the correction.
 #
-# A contrast has the same name in every language. Here are those of the Finnish vowels:
+# Pairs that differ only in a diacritic, such as Finnish u–y and uː–yː, are *twins*. They would agree if [u] merely
+# behaved like [uː], with no feature at all, so only the plainer one is scored.
 
 # %%
-finnish = helpers.contrasts_for("i y u e ø o æ ɑ iː yː uː eː øː oː æː ɑː")
-minimal = finnish[finnish.role == "minimal"]
-pairs = minimal["first"] + "–" + minimal["second"]
-pairs.groupby(minimal.contrast).agg(" ".join).to_frame("pairs")
+rotations, shuffles = min(permutations, 1999), min(permutations, 199)
 
-# %% [markdown]
-# u–y and uː–yː are *twins*. They would agree if [u] merely behaved like [uː], with no feature at all, so only the
-# plainer one is scored.
-#
-# To pool the languages, we average a contrast's consistency within each family, and then over the families, so that
-# related languages count once. But even unrelated languages are no independent evidence, because they use the same
-# phones. If [s] keeps unusual company everywhere, that one quirk would count 17 times. So the languages *share* their
-# rotations: the same pairs are mixed in the same way wherever they occur. {ref}`checks` shows that this test seldom
-# passes arbitrary pairs, whereas a t test over the families often does.
-#
-# These are our rules. We settled them with results in view, so they are no preregistration.
-#
-# 1. **In one lexicon,** a contrast of three pairs or more is *above chance* if it passes the rotation test after Holm's
-#    correction, and beats all 39 scrambled lexicons. Consonants and vowels are corrected apart.
-# 2. **Across lexicons,** the same rule applies to the mean over families, with shared rotations. The contrast needs
-#    five families, and three different pairs among them. A language with only two pairs counts in the mean.
-# 3. **One of the paper's six is firm** if it is above chance across lexicons in four ways: in the factors and in the
-#    log-ratios, each with the chart's pairs and with only those that the paper has.
-# 4. **The positive control holds** if, by rule 1, *back* is above chance on the vowel tier in most of the seven
-#    languages with backness harmony, and in a larger share of them than of the others.
-# 5. **The negative control holds** if, for each contrast, at most 7% of scrambled lexicons pass.
-#
-# A contrast *passes* if it beats rotations at p ≤ 0.05, uncorrected, and all its scrambled lexicons. We take each
-# word's first pronunciation, at most 20,000 words, and the phones with at least 50 tokens (fewer in the smallest
-# lists). Marks of stress, pitch accent, Danish stød and Finnish boundaries are left out. A test starts from at most
-# 1,999 rotations. `min_tokens` and `min_pairs` do not apply here.
-#
-# ## Which features show across languages?
+tables = []
+for source in languages.index:
+    for model, by_source in vectors.items():
+        found = helpers.alignment(
+            by_source[source], None, rotations, seed, shuffles=shuffles
+        )
+        tables.append(found.assign(source=source, representation=model))
+scores = pd.concat(tables, ignore_index=True).dropna(subset="consistency")
+
+
+def passes(rows: pd.DataFrame) -> pd.Series:
+    return (rows.p_value <= 0.05) & (rows.consistency > rows.scrambled_high)
+
 
 # %% tags=["hide-input"]
-shown = pooled[pooled.contrast.isin(common)].sort_values(
-    "contrast", key=pd.Index(common).get_indexer, kind="stable"
+notebook.save("alignment", in_family(scores))
+factors = scores[scores.representation == "lexicon-factors"]
+n_families = factors.source.map(languages.family).groupby(factors.contrast).nunique()
+common = [each.name for each in CONTRASTS if n_families.get(each.name, 0) >= 5]
+listed = languages.assign(size=-languages.groupby("family").family.transform("size"))
+listed = listed.sort_values(["size", "family", "language"])
+rows = factors[factors.contrast.isin(common)]
+grid = rows.pivot(index="source", columns="contrast", values="consistency").reindex(
+    listed.index
 )
+grid.index = listed.language + np.where(listed.transcription == "narrow", " †", "")
+
+figure, ax = plt.subplots(figsize=(plots.WIDTH, 1.9 + 0.165 * len(listed)))
+colours = plt.colormaps["RdBu"].with_extremes(bad="#d9d9d9")
+plots.heat_map(ax, grid[common], cmap=colours, vmin=-1, vmax=1)
+ax.tick_params(labelsize=8.5, labeltop=True, labelbottom=False)
+x, y = (
+    pd.Index(common).get_indexer(rows.contrast),
+    listed.index.get_indexer(rows.source),
+)
+is_above = rows.verdict == "above chance"
+marks = {
+    "above chance": (is_above, {"marker": "o", "ms": 6.5, "mec": "white"}),
+    "passes uncorrected": (
+        passes(rows) & ~is_above,
+        {"marker": "o", "ms": 4, "mfc": "white", "mew": 0.7},
+    ),
+    "not testable": (
+        rows.verdict == "not testable",
+        {"marker": "x", "ms": 3, "mew": 0.6},
+    ),
+}
+for label, (is_marked, look) in marks.items():
+    ax.plot(
+        x[is_marked], y[is_marked], linestyle="", color=style.INK, label=label, **look
+    )
+ax.plot([], [], "s", ms=8, color="#d9d9d9", label="not scored")
+for family, places in listed.reset_index().groupby("family").indices.items():
+    ax.axhline(
+        places[0] - 0.5, xmax=1.3, color=style.GREY, linewidth=0.6, clip_on=False
+    )
+    ax.text(len(common) - 0.3, places[0], family, va="center", size=8.5)
+figure.colorbar(
+    ax.images[0],
+    ax=ax,
+    label="consistency",
+    location="bottom",
+    shrink=0.5,
+    pad=0.01,
+    aspect=30,
+)
+plots.legend(figure)
+page.figure(
+    figure,
+    "languages",
+    """The factor model in each lexicon, for the contrasts that five families or more have. † marks a narrow
+    transcription. A contrast needs two pairs for a score, and English consonants keep to the paper's six. *atr* is
+    tense against lax vowels, and *anterior* is [s] against [ʃ].""",
+    alt="A grid of languages, grouped by family, against contrasts. Each cell is coloured by its consistency.",
+)
+tested = factors.query("contrast == 'voice'").dropna(subset="p_value")
+if len(tested):
+    few, many = (
+        tested.verdict[chosen] == "above chance"
+        for chosen in (tested.pairs <= 5, tested.pairs > 5)
+    )
+    page.say(f"""
+    Do not rank the contrasts by their marks, because a test of more pairs has more power. Voice is above chance in
+    {many.sum()} of the {len(many)} languages where it has over five pairs, and in {few.sum()} of the {len(few)}
+    where it has three to five. With so few pairs, a cell without a mark does not show that a feature is absent.
+    """)
+
+# %% [markdown]
+# ## Which features show across languages?
+#
+# To *pool* the languages, we average a contrast's consistency within each family, and then over the families, so that
+# related languages count once. But even unrelated languages are no independent evidence, because they use the same
+# phones. If [s] keeps unusual company everywhere, that one quirk would count in every family. So the languages *share*
+# their rotations: the same pairs are mixed in the same way wherever they occur. {ref}`checks` shows that this test
+# seldom passes arbitrary pairs, whereas a t test over the families often does.
+#
+# The rule is the same as for one lexicon, applied to the mean over families. A contrast needs five families, and three
+# different pairs among them. A language with only two pairs counts in the mean.
+
+# %%
+pooled = pd.concat(
+    [
+        helpers.pool(by_source, languages.family, rotations, seed)
+        for by_source in vectors.values()
+    ],
+    ignore_index=True,
+)
+
+# %% tags=["hide-input"]
+keys = ["representation", "contrast"]
+notebook.save("languages", scores[keys].drop_duplicates().merge(pooled))
+shown = pooled[pooled.contrast.isin(common)]
+shown = shown.sort_values("contrast", key=pd.Index(common).get_indexer, kind="stable")
 page.figure(
     plots_scores.scores(shown),
     "pooled",
-    """Consistency as a mean over families, for the contrasts that five families or more have. The rotations are shared
-    between the languages. *atr* is tense against lax vowels, and *anterior* is [s] against [ʃ].""",
-    alt="For each contrast and model, a dot in front of a grey band. Many dots lie to the right of their band.",
+    f"Consistency as a mean over families, in three models. {page.chance_note(shown)}",
+    alt="For each contrast and model, a dot in front of a grey band that shows chance.",
 )
-
-# %% tags=["remove-input"]
-rows = shown.query("representation == 'lexicon-factors'").set_index("contrast")
-table = rows[["languages", "families", "consistency"]].assign(
-    **{
-        "wrong partners": rows.wrong_partners,
-        "best scramble": rows.scrambled_high,
-        "Holm": rows.p_holm.map(page.p_text),
-    }
-)
+rows = shown[shown.representation == "lexicon-factors"]
+further = {
+    "wrong partners": rows.wrong_partners,
+    "best scramble": rows.scrambled_high,
+    "corrected p": rows.p_holm.map(page.p_text),
+}
 page.table(
-    table.reset_index(),
+    rows[["contrast", "languages", "families", "consistency"]].assign(**further),
     "pooled",
-    """The factor model across lexicons. Where a consistency is little above the best scramble, most of it comes from
-    one side of the contrast being the rarer.""",
+    """The factor model across lexicons. Where a consistency is little above the best scramble, most of it comes
+    from one side of the contrast being the rarer.""",
     pooled,
 )
 
 # %% [markdown]
 # A verdict can depend on the model, and on the pairs. The chart gives some that English lacks, such as s–x for
-# coronal-dorsal, and more pairs give a test more power. So we test each of the paper's six in the four ways of rule 3.
+# coronal-dorsal. So we call one of the paper's six contrasts *firm* only if it is above chance in four ways: in the
+# factors and in the log-ratios, each with the chart's pairs and with only those that the paper has. We settled this
+# rule, and those below, with results in view.
+
+# %%
+papers_pairs = helpers.load_contrasts()
+six = list(papers_pairs.contrast.unique())
+
+tables = []
+for model in ("lexicon-factors", "lexicon-pmi"):
+    on_chart = pooled[(pooled.representation == model) & pooled.contrast.isin(six)]
+    on_paper = helpers.pool(
+        vectors[model], languages.family, rotations, seed, only=papers_pairs
+    )
+    tables += [on_chart.assign(pairs_from="chart"), on_paper.assign(pairs_from="paper")]
+ways = pd.concat(tables, ignore_index=True)
+ways["firm"] = (ways.verdict == "above chance").groupby(ways.contrast).transform("all")
+
 
 # %% tags=["remove-input"]
-ways = languages.four_ways(study.parameters)
-models = {"lexicon-factors": "factors", "lexicon-pmi": "log-ratios"}
-way = ways.representation.map(models) + ", " + ways.pairs_from + "'s pairs"
-cells = ways.consistency.map("{:.2f} (".format) + ways.p_holm.map(page.p_text) + ")"
+def with_p(table: pd.DataFrame) -> pd.Series:
+    return (
+        table.consistency.map("{:.2f} (".format) + table.p_holm.map(page.p_text) + ")"
+    )
+
+
+notebook.save("four-ways", ways)
+names = {
+    "lexicon-factors": "factors",
+    "lexicon-pmi": "log-ratios",
+    "lexicon-tier": "tiers",
+}
+way = ways.representation.map(names) + ", " + ways.pairs_from + "'s pairs"
 page.table(
-    cells.groupby([ways.contrast, way]).first().unstack().loc[SIX].reset_index(),
+    with_p(ways).groupby([ways.contrast, way]).first().unstack().loc[six].reset_index(),
     "four-ways",
     "The paper's six contrasts across lexicons: consistency, with the corrected p-value in brackets.",
     ways,
 )
-passed = (ways.verdict == ABOVE).groupby(ways.contrast).sum()[SIX]
-others = [f"{name} in {count}" for name, count in passed[passed < 4].items()]
 if permutations:
+    passed = (ways.verdict == "above chance").groupby(ways.contrast).sum()[six]
+    others = [f"{name} in {count}" for name, count in passed[passed < 4].items()]
     page.say(f"""
-    By rule 3, the evidence is firm for {page.listing(passed.index[passed == 4], "no contrast")}.
-    {page.either("The others are not established: the test finds … of the four ways.", others, "")}
-    """)
-
-# %% [markdown]
-# ## What shows in a single language?
-
-# %% tags=["hide-input"]
-page.figure(
-    plots_languages.by_language(factors, listed, common),
-    "languages",
-    """The factor model in each lexicon. † marks a narrow transcription. A contrast is not scored if it has under two
-    pairs, and English consonants keep to the paper's six. `results/alignment.csv` has every contrast, model and
-    pair.""",
-    alt="A grid of 58 languages, grouped by family, against contrasts. Voice has the most marks.",
-)
-of_six = factors[factors.contrast.isin(SIX)].dropna(subset="p_value")
-if permutations:
-    is_voice, has_many = of_six.contrast == "voice", of_six.pairs > 5
-    counts = (
-        (of_six.verdict == ABOVE).groupby([is_voice, has_many]).agg(["sum", "size"])
-    )
-    few, many = counts.loc[True, False], counts.loc[True, True]
-    page.say(f"""
-    Do not rank the contrasts by their marks, which mostly count pairs. Voice is above chance in {many["sum"]} of the
-    {many["size"]} languages where it has over five pairs, and in {few["sum"]} of the {few["size"]} where it has three
-    to five. The paper's other contrasts have over five pairs in only {(has_many & ~is_voice).sum()} of their
-    {(~is_voice).sum()} tests. With so few pairs, a cell without a mark does not show that a feature is absent.
+    So the evidence is firm for {page.listing(ways.contrast[ways.firm].unique(), "no contrast")}.
+    {page.either("Of the four ways, the test finds ….", others, "")}
     """)
 
 # %% [markdown]
@@ -165,226 +252,288 @@ if permutations:
 # ## Does the method find vowel harmony?
 #
 # In a language with backness harmony, the vowels of a word are all front or all back. That is a feature at work in a
-# lexicon, known long before any model, and so a natural positive control. Harmony can also be measured directly. Take
-# the odds that a back vowel is followed by a back one, and divide them by those odds after a front vowel. This *odds
-# ratio* is 1 without harmony. Here it is for eight vowels of Turkish:
-
-
-# %% tags=["hide-input"]
-def vowel_after_vowel(source: str) -> pd.DataFrame:
-    """Return how often each vowel (row) has each other (column) as the next vowel in its word."""
-    counted = languages.neighbours()[source]
-    vowels = list(filter(is_vowel, counted.symbols))
-    return counted.sides("tier", vowels)[1][vowels]
-
-
-turkish = vowel_after_vowel("wikipron/tur")
+# lexicon, known long before any model, and so a natural positive control. *The control holds* if *back* is above chance
+# on the tiers in most of the languages with such harmony, and in a larger share of them than of the others.
+#
+# Harmony can also be measured directly. After a back vowel, count how many vowels are back for each one that is front.
+# Those are the *odds*. Divide them by the same odds after a front vowel. This *odds ratio* is 1 without harmony.
 
 
 # %%
-def odds_ratio(counts: pd.DataFrame, front: list[str], back: list[str]) -> float:
-    def total(first: list[str], second: list[str]) -> int:
-        return counts.loc[first, second].sum(axis=None)
-
-    odds_after_back = total(back, back) / total(back, front)
-    odds_after_front = total(front, back) / total(front, front)
-    return odds_after_back / odds_after_front
-
-
-print(f"odds ratio {odds_ratio(turkish, list('ieyø'), list('ɯauo')):.1f}")
+def vowel_after_vowel(source: str) -> pd.DataFrame:
+    """Count how often each front or back vowel (row) has each other as the next."""
+    counts = helpers.load_lexicon(source).query("relation == 'tier' and '' != earlier")
+    table = counts.pivot(index="earlier", columns="later", values="count").fillna(0)
+    chart = helpers.features_for(table.index)
+    is_neither = (chart.filter(["central", "non-syllabic"]) == "+").any(axis=1)
+    vowels = chart.index[chart.manner.str.contains("vowel|diphthong") & ~is_neither]
+    return table.reindex(index=vowels, columns=vowels, fill_value=0)
 
 
-# %% tags=["hide-input"]
-def odds_ratio_of(source: str) -> float:
-    """Return the odds ratio over all of a language's front and back vowels. Central vowels and glides take no part."""
+def odds_ratio(source: str) -> float:
     counts = vowel_after_vowel(source)
-    marks = {vowel: chart.describe(vowel).marks for vowel in counts}
-    vowels = [v for v in counts if not marks[v] & {"central", "non-syllabic"}]
-    back = [vowel for vowel in vowels if "back" in marks[vowel]]
-    return odds_ratio(counts, [vowel for vowel in vowels if vowel not in back], back)
+    backness = helpers.features_for(counts.index).back  # "+" or "-"
+    totals = counts.groupby(backness).sum().T.groupby(backness).sum().T
+    odds = totals["+"] / totals["-"]
+    return odds["+"] / odds["-"]
 
 
-back = scores.query("representation == 'lexicon-tier' and contrast == 'back'").join(
-    listed[["iso", "language"]], on="source"
-)
-back = back.assign(
-    harmony=back.iso.isin(languages.WITH_BACKNESS_HARMONY),
-    odds_ratio=back.source.map(odds_ratio_of),
-).sort_values("odds_ratio", ascending=False)
-table = pd.DataFrame(
-    {
-        "language": back.language,
-        "harmony": back.harmony.map({True: "yes", False: "no"}),
-        "odds ratio": back.odds_ratio.map(page.figures),
-        "pairs": back.pairs,
-        "consistency": back.consistency,
-        "Holm": back.p_holm.map(page.p_text),
-        "verdict": back.verdict,
-    }
-)
+with_harmony = [
+    "Azerbaijani",
+    "Bashkir",
+    "Finnish",
+    "Hungarian",
+    "Ingrian",
+    "Kazakh",
+    "Turkish",
+]
+back = scores.query("representation == 'lexicon-tier' and contrast == 'back'")
+back = back.assign(language=back.source.map(languages.language))
+back["harmony"] = back.language.isin(with_harmony)
+back["odds_ratio"] = back.source.map(odds_ratio)
+
+is_found = back.verdict == "above chance"
+holds = is_found[back.harmony].mean() > max(0.5, is_found[~back.harmony].mean())
+
+# %% tags=["remove-input"]
+ranked = back.sort_values("odds_ratio", ascending=False)
+ranked = ranked[
+    [
+        "source",
+        "language",
+        "harmony",
+        "odds_ratio",
+        "pairs",
+        "consistency",
+        "p_holm",
+        "verdict",
+    ]
+]
+notebook.save("harmony", ranked)
+shown = {
+    "language": ranked.language,
+    "harmony": ranked.harmony.map({True: "yes", False: "no"}),
+    "odds ratio": ranked.odds_ratio.map(page.figures),
+    "pairs": ranked.pairs,
+    "consistency": ranked.consistency,
+    "corrected p": ranked.p_holm.map(page.p_text),
+    "verdict": ranked.verdict,
+}
 page.table(
-    table,
+    pd.DataFrame(shown),
     "harmony",
-    """*Back* on the vowel tier, in every lexicon that has that contrast. The odds ratio is over all of a language's
-    front and back vowels.""",
-    back,
+    "*Back* on the vowel tier, in every lexicon that has that contrast.",
+    ranked,
 )
-is_found = back.verdict == ABOVE
-names = back.groupby([back.harmony, is_found]).language.agg(page.listing)
-rate = is_found.groupby(back.harmony).mean()
+which = back.groupby([back.harmony, is_found]).language.agg(page.listing)
 if permutations:
     page.say(f"""
-    Of the languages with harmony, the test finds {names.get((True, True), "none")}, and does not find
-    {names.get((True, False), "none")}. That is {is_found[back.harmony].sum()} of the seven, where rule 4 needs four, so
-    **the positive control {"holds" if rate[True] > max(0.5, rate[False]) else "fails"}**. Among the languages without
-    such harmony, it finds {names.get((False, True), "none")}.
+    Of the languages with harmony, the test finds {which.get((True, True), "none")}, and does not find
+    {which.get((True, False), "none")}. That is {page.how_many(is_found[back.harmony].sum(), back.harmony.sum())},
+    so **the positive control {"holds" if holds else "fails"}**. Among the languages without such harmony, it finds
+    {which.get((False, True), "none")}.
     """)
 page.say(f"""
-The odds ratio does better: the {back.harmony.cumprod().sum()} highest all belong to languages with harmony. It counts
-[i] and [e] as front vowels, although Finnish treats them as neutral, which keeps the Finnish ratio low.
+By the odds ratio, the {ranked.harmony.cumprod().sum()} highest languages all have harmony. It counts [i] and [e] as
+front vowels, although Finnish treats them as neutral, which keeps the Finnish ratio low.
 """)
 
 # %% [markdown]
 # Why is Turkish missed, when its harmony is a textbook case? Loanwords and compounds break the rule, but that is not
 # all. Turkish also has *rounding* harmony: a high vowel is round if the vowel before it is. So backness decides between
 # [ɯ] and [i] after an unrounded vowel, and between [u] and [y] after a rounded one. The freps ɯ–i and u–y then lie
-# largely in different columns. We can check that by imposing each harmony, without exception, on the counts of the
-# eight vowels.
+# largely in different columns of the table. We can check that by forcing each harmony on the counts of the eight
+# vowels, without exception.
 
-# %% tags=["remove-input"]
-EIGHT = list("ieyøɯauo")
-to_front = dict(zip("ɯauo", "ieyø", strict=True))
-to_back = dict(zip("ieyø", "ɯauo", strict=True))
-to_round, to_unrounded = {"i": "y", "ɯ": "u"}, {"y": "i", "u": "ɯ"}
+# %%
+front, rear = list("ieyø"), list("ɯauo")
+turkish = vowel_after_vowel("wikipron/tur").loc[front + rear, front + rear]
 
 
 def imposed(rounding: bool) -> pd.DataFrame:
-    """Return the Turkish counts, with every vowel changed to agree with the one before it."""
+    """Return the counts with every vowel changed to agree with the one before it."""
     rows = {}
-    for vowel in EIGHT:
-        following = turkish.loc[vowel, EIGHT]
-        following = following.rename(to_front if vowel in to_back else to_back)
+    for vowel, following in turkish.iterrows():
+        wrong, right = (rear, front) if vowel in front else (front, rear)
+        following = following.rename(dict(zip(wrong, right, strict=True)))
         if rounding:
-            following = following.rename(to_round if vowel in "yøuo" else to_unrounded)
-        rows[vowel] = following.groupby(level=0).sum().reindex(EIGHT, fill_value=0)
-    return pd.DataFrame(rows).T
+            wrong, right = ("iɯ", "yu") if vowel in "yøuo" else ("yu", "iɯ")
+            following = following.rename(dict(zip(wrong, right, strict=True)))
+        rows[vowel] = following.groupby(level=0).sum()
+    return pd.DataFrame(rows).T.reindex_like(turkish).fillna(0)
 
 
-def consistency_of_back(counts: pd.DataFrame) -> float:
-    log_ratios, _ = ratios_of([counts.T.to_numpy(), counts.to_numpy()])
-    found = helpers.alignment(pd.DataFrame(log_ratios, EIGHT), scaling="none")
-    return found.set_index("contrast").consistency["back"]
+def log_ratios(observed: pd.DataFrame) -> pd.DataFrame:  # as in "Representations"
+    share = observed.sum() / observed.sum(axis=None)
+    expected = np.outer(observed.sum(axis=1), share)
+    return np.log((observed + 1 + 0.1 * expected) / (1.1 * expected + 1)) * share**0.5
 
 
+versions = {
+    "as it is": turkish,
+    "with perfect backness harmony": imposed(rounding=False),
+    "with perfect rounding harmony too": imposed(rounding=True),
+}
+for name, counts in versions.items():
+    both_sides = pd.concat(
+        [log_ratios(counts.T), log_ratios(counts)], axis=1, ignore_index=True
+    )
+    found = helpers.alignment(both_sides, scaling="none").set_index("contrast")
+    print(f"consistency of back in Turkish, {name}: {found.consistency['back']:.2f}")
+
+# %% [markdown]
+# Adding rounding harmony lowers the consistency of *back*, although backness still has no exception. This is a limit of
+# the method: a feature can be fully at work in a language without its freps being parallel.
+#
+# ## Does it find features where there are none?
+#
+# For a negative control, we scrambled the words of each lexicon five times, and put every copy through the whole test.
+# That needs the words, which the book does not carry, so these scores are stored, with the default settings. *The
+# control holds* if, for each contrast and model, at most 7% of the copies pass. Contrasts with fewer than 45 copies are
+# counted together.
+
+# %%
+controls = helpers.load_language_controls()
+controls = controls[controls.source.isin(languages.index)]
+
+copies = controls[controls.control == "scrambled"].dropna(subset="p_value")
+is_common = (
+    copies.groupby(["contrast", "representation"]).source.transform("size") >= 45
+)
+by_case = [
+    copies.contrast.where(is_common, "all rarer contrasts"),
+    copies.representation,
+]
+passing = passes(copies).groupby(by_case).mean().unstack()
+rotations_alone = (copies.p_value <= 0.05).groupby(by_case).mean().unstack()
+
+# %% tags=["remove-input"]
+shown = passing.rename(columns=names).map(page.percent)
+shown["rotations alone"] = rotations_alone.max(axis=1).map(page.percent)
+shown.insert(0, "copies", copies.groupby(by_case).size().unstack().max(axis=1))
+order = [
+    name
+    for name in [*(each.name for each in CONTRASTS), "all rarer contrasts"]
+    if name in shown.index
+]
+page.table(
+    shown.loc[order].reset_index(),
+    "scrambled",
+    """Per cent of scrambled lexicons that pass, in each model. The last column is the worst of the three models if
+    the copies need not beat further scrambles.""",
+    copies,
+)
 page.say(f"""
-As they are, these counts give *back* a consistency of {consistency_of_back(turkish.loc[EIGHT, EIGHT]):.2f}. With
-perfect backness harmony it is {consistency_of_back(imposed(False)):.2f}. Adding perfect rounding harmony lowers it to
-{consistency_of_back(imposed(True)):.2f}, although backness still has no exception. This is a limit of the method: a
-feature can be fully at work in a language without its freps being parallel.
+The highest rate is {passing.max(axis=None):.1%}, so **the negative control
+{"holds" if passing.max(axis=None) <= 0.07 else "fails"}**. Rotations alone would pass up to
+{rotations_alone.max(axis=None):.0%}, for {rotations_alone.max(axis=1).idxmax()}, because one side of such a
+contrast is much the rarer. That is why a contrast must beat the scrambles too.
 """)
 
 # %% [markdown]
-# ## Does it find features where there are none?
-#
-# We scrambled the words of each lexicon five times, and put every copy through the whole test. This table and the
-# samples further down are stored with the book, and always use the default settings.
+# Scrambling cannot show whether rare phones keep special company in a real lexicon, as they might in loanwords. So we
+# also pair consonants at random, with the rarer one first. A contrast's *excess* is its consistency less the mean of
+# its scrambles. If rarity gave a direction of its own, these pairs would have a large excess.
 
-# %% tags=["remove-input"]
-controls = languages.committed("controls").reset_index()
-copies = controls.query("control == 'scrambled'").dropna(subset="p_value")
-copies = copies.assign(
-    passes=pooling.passes_alone(copies), rotations=copies.p_value <= ALPHA
-)
-name = copies.contrast.where(copies.contrast.isin(common), "all rarer contrasts")
-passing = 100 * copies.passes.groupby([name, copies.representation]).mean().unstack()
-alone = 100 * copies.rotations.groupby([name, copies.representation]).mean().unstack()
-table = passing.map("{:.1f}".format).assign(
-    **{"rotations alone, worst model": alone.max(axis=1).map("{:.1f}".format)}
-)
-table.insert(0, "copies", name.value_counts() // 3)
-page.table(
-    table.loc[[*common, "all rarer contrasts"]].reset_index(),
-    "scrambled",
-    "Per cent of scrambled lexicons that pass. The last column leaves out the comparison with other scrambles.",
-    copies,
-)
-by_frequency = languages.by_frequency(study.parameters).groupby(families).mean()
-page.say(f"""
-The highest rate is {passing.max(axis=None):.1f}%, so the negative control
-{"holds" if passing.max(axis=None) <= 7 else "fails"} by rule 5. Rotations alone would pass up to
-{alone.max(axis=None):.0f}%, for {alone.max(axis=1).idxmax()}, because one side of such a contrast is much the rarer.
+# %%
+rng, excess = np.random.default_rng(seed), {}
+for source, table in vectors["lexicon-factors"].items():
+    adjacent = helpers.load_lexicon(source).query("relation == 'next'")
+    tokens = adjacent.groupby("earlier")["count"].sum()[table.index]
+    is_vowel = helpers.features_for(table.index).manner.str.contains("vowel|diphthong")
+    by_rarity = tokens[is_vowel.index[~is_vowel]].sort_values().index
+    rows = [
+        (f"draw {draw}", *by_rarity[np.sort(pair)])
+        for draw in range(5)
+        for pair in rng.choice(len(by_rarity), (4, 2), replace=False)
+    ]
+    arbitrary = pd.DataFrame(rows, columns=["contrast", "first", "second"])
+    excess[source] = helpers.alignment(table, arbitrary, seed=seed).excess.mean()
 
-Scrambling cannot show whether rare phones keep special company in a real lexicon, as they might in loanwords. So we
-also pair consonants at random, with the rarer one first. A contrast's *excess* is its consistency less the mean of its
-scrambles. In the factor model those pairs have an excess of {by_frequency.mean():z.2f}, as a mean over families.
-""")
+of_rarity = pd.Series(excess).groupby(languages.family).mean().mean()
+of_voice = pooled.set_index(["representation", "contrast"]).excess[
+    "lexicon-factors", "voice"
+]
+print(f"mean excess of arbitrary pairs: {of_rarity:z.2f}, and of voice: {of_voice:.2f}")
 
 # %% [markdown]
 # ## Does it depend on the transcription, or on size?
 #
-# A narrow list writes allophones, whose contexts differ by definition, so it could hand us the answer. And 25 of the
-# lists are Indo-European.
+# A narrow transcription writes allophones, whose contexts differ by definition, so it could hand us the answer. And
+# Indo-European is by far the best represented family. We pool the factor model again, in three subsets of the lists.
+
+# %%
+subsets = {
+    "broad lists": languages.transcription == "broad",
+    "narrow lists": languages.transcription == "narrow",
+    "without Indo-European": languages.family != "Indo-European",
+}
+apart = {}
+for name, is_in in subsets.items():
+    if is_in.any():
+        chosen = {
+            source: vectors["lexicon-factors"][source] for source in is_in.index[is_in]
+        }
+        apart[name] = helpers.pool(chosen, languages.family, rotations, seed, only=six)
 
 # %% tags=["remove-input"]
-subsets = {
-    "broad lists": listed.transcription == "broad",
-    "narrow lists": listed.transcription == "narrow",
-    "without Indo-European": families != "Indo-European",
-}
-apart = {
-    f"{title} ({is_in.sum()})": languages.pooled(
-        study.parameters,
-        source=list(listed.index[is_in]),
-        representation=["lexicon-factors"],
-        contrast=SIX,
-    ).set_index("contrast")
-    for title, is_in in subsets.items()
-}
-cells = {
-    title: own.consistency.map("{:.2f} (".format) + own.p_holm.map(page.p_text) + ")"
-    for title, own in apart.items()
-}
-page.table(
-    pd.DataFrame(cells).loc[SIX].reset_index(),
-    "subsets",
-    "The factor model in three subsets of the lists: consistency, with the corrected p-value in brackets.",
-    pd.concat(apart, names=["subset"]).reset_index(),
+in_subsets = (
+    pd.concat(apart, names=["subset"]).reset_index("subset").reset_index(drop=True)
 )
-in_all = np.all([own.verdict[SIX] == ABOVE for own in apart.values()], axis=0)
+notebook.save("language-subsets", in_subsets)
+heading = in_subsets.subset.map(lambda title: f"{title} ({subsets[title].sum()})")
+page.table(
+    with_p(in_subsets)
+    .groupby([in_subsets.contrast, heading])
+    .first()
+    .unstack()
+    .loc[six]
+    .reset_index(),
+    "subsets",
+    """The factor model in subsets of the lists: consistency, with the corrected p-value in brackets. A heading
+    gives the number of languages.""",
+    in_subsets,
+)
+always = (in_subsets.verdict == "above chance").groupby(in_subsets.contrast).all()
 page.say(f"""
-{page.either("The test finds … in all three subsets.", np.array(SIX)[in_all], "")}
-*Broad* is only Wiktionary's label, however, and the lists differ in whether they write assimilation. Polish and Czech
-do write it.
+{page.either("The test finds … in every subset.", always.index[always], "")} *Broad* is only Wiktionary's label,
+however, and the lists differ in whether they write assimilation. Polish and Czech do write it.
 """)
 
+# %% [markdown]
+# The lists also differ in size. The stored controls include random samples of the largest lexicons, from 1,000 words
+# upwards.
+
+# %%
+samples = controls[(controls.control == "sample") & controls.contrast.isin(six)]
+samples = samples.assign(family=samples.source.map(languages.family))
+by_size = samples.groupby(["contrast", "number", "family"]).excess.mean().unstack()
+
 # %% tags=["hide-input"]
-samples = controls[(controls.control == "sample") & controls.contrast.isin(SIX)]
-by_family = samples.excess.groupby(
-    [samples.contrast, samples.number, samples.source.map(families)]
-).mean()
-figure, axes = plots.panels(SIX, height=1.9, sharex=True, sharey=True)
-for ax, contrast in zip(axes, SIX, strict=True):
-    curves = by_family[contrast].unstack()
+figure, axes = plots.panels(six, height=1.9, sharex=True, sharey=True)
+for ax, title in zip(axes, six, strict=True):
+    curves = by_size.loc[title]
     sizes = (curves.index // 1000).astype(str)
     ax.axhline(0, color=style.GREY, linewidth=0.6)
     ax.plot(sizes, curves, color=style.BAND, linewidth=1)
-    shade = style.colour("lexicon-factors")
-    ax.plot(sizes, curves.mean(axis=1), "o-", color=shade, ms=4)
+    ax.plot(
+        sizes, curves.mean(axis=1), "o-", color=style.colour("lexicon-factors"), ms=4
+    )
 figure.supxlabel("thousands of words")
 figure.supylabel("excess")
 page.figure(
     figure,
     "sizes",
-    f"""The factor model on random samples of the {samples.source.nunique()} largest lexicons. Each grey line is a
+    f"""The factor model on random samples of the {samples.source.nunique()} largest lexicons. Each pale line is a
     family, and the dots are their mean.""",
     alt="Six curves of excess against the number of words.",
 )
 voice = samples.query("contrast == 'voice'").dropna(subset="p_value")
-found = pooling.passes_alone(voice).groupby(voice.number).agg(["sum", "size"])
+counted = passes(voice).groupby(voice.number).agg(["sum", "size"])
 page.say(f"""
-Without correction, voice passes in {found["sum"].iloc[0]} of {found["size"].iloc[0]} of these lexicons at
-1,000 words, and in {found["sum"].iloc[-1]} of {found["size"].iloc[-1]} at 16,000.
-More words make each frep less noisy, and add hardly any pairs, so they can help only so far.
+Voice passes in {counted["sum"].iloc[0]} of {counted["size"].iloc[0]} of these lexicons at 1,000 words, and in
+{counted["sum"].iloc[-1]} of {counted["size"].iloc[-1]} at 16,000. More words make each frep less noisy, but add
+hardly any pairs, so they can help only so far.
 """)
 
 # %% [markdown]
@@ -408,13 +557,12 @@ More words make each frep less noisy, and add hardly any pairs, so they can help
 #
 # ## Summary
 #
-# With the default settings, voice and coronal-labial show firmly in lexicons, on average over families. The paper's
-# other four contrasts pass with some models or pairs and fail with others. Scrambled lexicons show almost nothing. But
-# the positive control fails: the method finds harmony in only three of seven languages, so what it misses may well be
-# there.
+# With the default settings and all the languages, voice and coronal-labial show firmly in lexicons, on average over
+# families. The paper's other four contrasts pass with some models or pairs and fail with others. Scrambled lexicons
+# show almost nothing. But the positive control fails: the method finds harmony in only three of seven languages, so
+# what it misses may well be there.
 #
 # ## Exercises
 #
-# 1. Run `frepbook download wikipron`, and build a book with one of the lists as `lexicon`. Which contrasts are missing,
-#    and why?
-# 2. Suppose that all 58 lists were copies of one. What would the shared rotations give, and what would a t test give?
+# 1. Drop the Indo-European rows from `languages`, and run the chapter again. Which verdicts change?
+# 2. Suppose that all the lists were copies of one. What would the shared rotations give, and what would a t test give?

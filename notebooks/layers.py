@@ -10,117 +10,138 @@
 # (layers)=
 # # Where does a speech model keep each feature?
 #
-# A neural speech model such as wav2vec 2.0 {cite:p}`baevski2020` turns audio into a sequence of vectors, and then
-# reworks them in layer after layer. Each layer is a representation like any other. We can ask at which depth a
-# contrast has one direction, and whether any layer does better than a baseline that has learnt nothing.
+# A neural speech model such as wav2vec 2.0 {cite:p}`baevski2020` turns audio into a sequence of vectors, one for every
+# 20 ms, and then reworks them in a series of steps, its *layers*. Each layer is a representation like any other. We can
+# ask at which depth a contrast has one direction, and whether any layer does better than a *baseline* that has learnt
+# nothing.
+#
+# The book comes with each phone's mean in *wav2vec2-base-960h*, run on LibriSpeech. That model was tuned to transcribe
+# English, so its last layers serve that task. The stored means do not keep the speakers apart, and so get no intervals.
+# To get those, or to study another model, set the parameter `model`.
 
 # %% tags=["parameters"]
 # Parameters
-model = []  # Hugging Face wav2vec2, HuBERT or WavLM models to run
-permutations = 9999  # Rotations, or shuffles, per test against chance
-seed = 0  # For every random choice in the analysis
+model = []  # Names or folders of wav2vec2, HuBERT or WavLM models to run
+permutations = 9999  # Rotations for each test: 0 (no tests) to 99,999
+resamples = 1000  # Of the speakers, for each interval: 0 (none) to 100,000
+scaling = "zscore"  # "zscore", "none" or "whiten"
+seed = 0  # For every random choice: a whole number from 0
+mel_bands = 40  # Bands of the filterbank: 2 to 80
+frames = 11  # Frames of the filterbank, 10 ms apart: 1 to 41
+window = 25.0  # The length of a frame in ms: 5 to 100
+stop_anchor = 0.5  # How far through a stop its frames are centred: 0 to 1
+min_tokens = None  # The fewest that a phone needs: from 1, or None for the usual
+phones = None  # The phones to keep, as in "p t k b d ɡ", or None for all
+download = True  # Whether absent data may be downloaded: True or False
 
-# %% tags=["hide-input"]
-import numpy as np
-import pandas as pd
+# %% tags=["remove-cell"]
+from helpers.analysis.scores import in_family
+from helpers.site import notebook, page, plots_scores
 
-from helpers.site import kernel, page, plots_scores
-from helpers.study.dataset import UNTRAINED
-
-study = kernel.start("layers")
-
-# %% tags=["remove-input"]
-studied = [
-    (dataset, network)
-    for dataset in study.having("layers")
-    for network in dataset.layers
-    if network + UNTRAINED in dataset.layers
-]
-page.say(
-    "This chapter studies "
-    + page.listing(f"{network} on {dataset.title}" for dataset, network in studied)
-    + "."
+notebook.start(
+    model=model,
+    permutations=permutations,
+    resamples=resamples,
+    scaling=scaling,
+    seed=seed,
+    mel_bands=mel_bands,
+    frames=frames,
+    window=window,
+    stop_anchor=stop_anchor,
+    min_tokens=min_tokens,
+    phones=phones,
+    download=download,
 )
-if any(network == "wav2vec2-base-960h" for _, network in studied):
-    page.say(
-        "wav2vec2-base-960h was fine-tuned to transcribe English. Its last layers serve that task."
-    )
-if not studied[0][0].inputs.models:
-    page.say("""
-    Its per-phone means come with the book. They do not keep the speakers apart, so there are no intervals. To get
-    those, or to study another model, build with `-p model NAME_OR_FOLDER`.
-    """)
 
 # %% [markdown]
 # ## Which frames belong to a segment?
 #
-# The model starts with a stack of convolutions. Their strides fix how often a frame comes, and their kernels how much
-# audio it sees. We read both from the model's configuration. For the usual stack they give:
+# The model's first vector describes the first 25 ms of the audio, and each further one starts 20 ms later. As before,
+# we call these *frames*. A token's vector is the mean of the frames whose centres lie in its segment. Here is a segment
+# that runs from 30 to 90 ms.
 
 # %%
-hop = field = 1  # in samples
-for width, stride in zip([10, 3, 3, 3, 3, 2, 2], [5, 2, 2, 2, 2, 2, 2], strict=True):
-    field += (width - 1) * hop
-    hop *= stride
+import numpy as np
+import pandas as pd
 
-centres = (np.arange(6) * hop + field / 2) / 16  # in ms
-inside = (centres >= 30) & (centres < 90)
-pd.DataFrame({"centre": centres, "weight in 30–90 ms": inside / inside.sum()}).T
+import helpers
+
+centres = 12.5 + 20 * np.arange(6)
+is_inside = (centres >= 30) & (centres < 90)
+weights = {"centre (ms)": centres, "weight": is_inside / is_inside.sum()}
+pd.DataFrame(weights).rename_axis("frame").T
 
 # %% [markdown]
-# A token's vector is the mean of the frames whose centres lie in its segment. If none does, as for a very short phone
-# or the last one of a recording, it takes the nearest. Long recordings go through the model in pieces of about 20
-# seconds, with at least 2 seconds of context on each side. Layer 0 is the input to the first transformer block.
+# If no centre lies in a segment, as for a very short phone, it takes the nearest frame. For another model, we read the
+# spacing and the length of the frames from its configuration. Long recordings go through the model in pieces of about
+# 20 seconds, with at least 2 seconds of context on each side. Layer 0 is the input to the first of the model's main
+# steps, the *transformer blocks*.
 #
 # ## What has training added?
 #
-# A layer can align with a feature without having learnt anything, because it is a function of the sound. So we set the
-# layers beside three baselines. *Untrained* is the same network with the random weights that training starts from.
-# *Pooled-mel* is 40 log mel energies, averaged over each segment as a layer's frames are. *Acoustic* is the filterbank
-# of the earlier chapters.
+# A layer can align with a feature without having learnt anything, simply because it is computed from the sound. So we
+# set the layers beside three baselines. *Untrained* is the same network with the random weights that training starts
+# from. *Pooled-mel* is 40 log mel energies, averaged over each segment as a layer's frames are. *Acoustic* is the
+# filterbank of the earlier chapters.
+
+# %%
+english = helpers.read_dataset(
+    "librispeech",
+    model=model,
+    mel_bands=mel_bands,
+    frames=frames,
+    window=window,
+    stop_anchor=stop_anchor,
+    min_tokens=min_tokens,
+    phones=phones,
+    download=download,
+)
+contrasts = helpers.load_contrasts()
+options = {"permutations": permutations, "seed": seed, "scaling": scaling}
+
+networks = {  # each model and its untrained copy, with a table for each layer
+    name: {layer.name: layer.table for layer in layers}
+    for name, layers in english.layers.items()
+}
+scores = {
+    name: helpers.alignment(tables, contrasts, resamples=resamples, **options)
+    for name, tables in (
+        networks | {"pooled-mel": {"pooled-mel": english.pooled_mel.table}}
+    ).items()
+}
+acoustic = {"acoustic": english.representations["acoustic"].table}
+in_filterbank = helpers.alignment(acoustic, contrasts, scaling=scaling, resamples=0)
 
 # %% tags=["hide-input"]
-for dataset, network in studied:
-    rows = pd.concat(
-        [study.results("alignment", dataset), study.results("layers", dataset)]
-    )
-    trained, untrained = (
-        rows[rows.representation.str.startswith(f"{name}:layer")]
-        for name in (network, network + UNTRAINED)
-    )
-    baselines = rows[rows.representation.isin(["acoustic", "pooled-mel"])]
-    place = f"{page.plain(network)}, on {page.plain(dataset.title)}. {page.interval_note(trained)}"
-    for score, name, title in (
+for title, rows in scores.items():
+    notebook.save("alignment", in_family(rows, title), source="librispeech")
+studied = [title for title in networks if f"{title}-untrained" in networks]
+baselines = pd.concat([in_filterbank, scores["pooled-mel"]])
+for title in studied:
+    trained, untrained = scores[title], scores[f"{title}-untrained"]
+    for score, file, words in (
         ("consistency", "layers", "Consistency"),
-        ("auc", "layers-auc", "The alignment score"),
+        ("auc", "layers-auc", "The paper's alignment score"),
     ):
         page.figure(
             plots_scores.layers(trained, untrained, baselines, score),
-            name,
-            f"{title} by layer of {place}",
+            file,
+            f"""{words} in each layer of {page.plain(title)} and of its untrained copy. The level lines are the two
+            spectra. {page.interval_note(trained)}""",
             alt="For each contrast, curves across the layers of a trained and an untrained model, and two baselines.",
         )
-    best, baseline = (
+    highest, baseline = (
         table.groupby("contrast", sort=False)[["consistency", "auc"]].max()
         for table in (trained, pd.concat([untrained, baselines]))
     )
-    leads = best > baseline + 0.05
-    sentences = [
-        page.either(
-            f"{title}, the best trained layer leads every baseline by more than 0.05 for ….",
-            leads.index[leads[score]],
-            f"{title}, no trained layer leads every baseline by more than 0.05.",
-        )
-        for score, title in {
-            "consistency": "In consistency",
-            "auc": "In the alignment score",
-        }.items()
-    ]
-    behind = (best.consistency < baseline.consistency).sum()
-    sentences.append(
-        f"For {page.how_many(behind, len(best))} contrasts, a baseline is more consistent than every trained layer."
-    )
-    page.say(" ".join(sentences))
+    leads = highest > baseline + 0.05
+    page.say(f"""
+    In consistency, the best trained layer leads every baseline by more than 0.05 for
+    {page.listing(leads.index[leads.consistency], "no contrast")}. In the paper's score, it does so for
+    {page.listing(leads.index[leads.auc], "no contrast")}. For
+    {page.how_many((highest.consistency < baseline.consistency).sum(), len(highest))} contrasts, a baseline is more
+    consistent than every trained layer.
+    """)
 
 # %% [markdown]
 # Those leads are flattered by the choice of layer, and we have not tested them. The comparison is uneven in another way
@@ -129,40 +150,38 @@ for dataset, network in studied:
 #
 # ## Is the best layer better than chance?
 #
-# The best of many layers will look good even if all are noise. A fair test lets chance choose too: for each
-# rotation we score every layer, and keep the best. The true best is compared with those. Holm's correction then
-# covers the contrasts of consonants, and apart from them those of vowels.
+# The best of many layers will look good even if all are noise. A fair test lets chance choose too: for each rotation we
+# score every layer, and keep the best. The true best is compared with those. As before, a contrast is above chance if
+# its p-value is at most 0.05 after Holm's correction over the six.
+
+# %%
+best = {
+    name: helpers.best_layer(tables, contrasts, **options)
+    for name, tables in networks.items()
+}
 
 # %% tags=["remove-input"]
-for dataset, network in studied:
-    by_model = study.results("best layers", dataset).set_index(["model", "contrast"])
-    best, copy = by_model.loc[network], by_model.loc[network + UNTRAINED]
-    shown = {
-        "best layer": best.best.str.rpartition(":layer")[2].astype(int),
-        "consistency": best.consistency,
-        "95% of chance": list(map(page.span, best.chance_low, best.chance_high)),
-        "Holm": best.p_holm.map(page.p_text),
-        "verdict": best.verdict,
-        "untrained": copy.consistency,
-        "its verdict": copy.verdict,
-    }
-    page.table(
-        pd.DataFrame(shown).reset_index(),
-        "best-layers",
-        f"The most consistent layer of {page.plain(network)} on {page.plain(dataset.title)}.",
-        by_model.reset_index(),
+by_model = pd.concat(best, names=["model"]).reset_index("model")
+notebook.save("best-layers", by_model, source="librispeech")
+for title in studied:
+    trained, untrained = (
+        best[key].set_index("contrast") for key in (title, f"{title}-untrained")
     )
-    if permutations:
-        for rows, name in (
-            (best, "the best layer"),
-            (copy, "the best untrained layer"),
-        ):
-            page.say(page.findings(rows.reset_index().assign(representation=name)))
+    shown = {
+        "best layer": trained.best.str.rpartition(":layer")[2].astype(int),
+        "consistency": trained.consistency,
+        "corrected p": trained.p_holm.map(page.p_text),
+        "verdict": trained.verdict,
+        "best untrained layer": untrained.consistency,
+        "its verdict": untrained.verdict,
+    }
+    caption = f"The most consistent layer of {page.plain(title)}, beside that of its untrained copy."
+    page.table(pd.DataFrame(shown).reset_index(), "best-layers", caption, by_model)
 
 # %% [markdown]
 # ## Summary
 #
-# Alignment needs no trained probe, so what it finds is in the layer's own geometry. Credit training only with what an
+# Alignment needs no classifier, so what it finds is in the layer's own vectors. Credit training only with what an
 # untrained copy and a plain spectrum lack. When you report the best layer, correct for having searched.
 #
 # ## Exercises

@@ -10,247 +10,294 @@
 # (representations)=
 # # Representations
 #
-# A *representation* gives each phone one vector of numbers. The method of {cite:t}`dunbar2015` does not care where
-# the numbers come from, so it can put the same question to sound, to articulation and to distribution. This chapter
-# builds the vectors. None of them is told anything about features.
+# A *representation* gives each phone one *vector*, which is a list of numbers. The method of {cite:t}`dunbar2015` does
+# not care where the numbers come from, so it can put the same question to sound, to articulation and to distribution.
+# This chapter builds the vectors. None of them is told anything about features.
 
 # %% tags=["parameters"]
 # Parameters
-mel_bands = 40  # Mel bands of the acoustic representation
-frames = 11  # Frames of the acoustic representation, 10 ms apart
-window = 25.0  # The length of a frame, in milliseconds
-stop_anchor = 0.5  # Where in a stop the frames are centred
-svd_size = None  # Dimensions of the SVD model
-embedding_size = 10  # Dimensions of the factor model and the neural model
+mel_bands = 40  # Bands of the filterbank: 2 to 80
+frames = 11  # Frames of the filterbank, 10 ms apart: 1 to 41
+window = 25.0  # The length of a frame in ms: 5 to 100
+stop_anchor = 0.5  # How far through a stop its frames are centred: 0 to 1
+min_tokens = None  # The fewest that a phone needs: from 1, or None for the usual
+phones = None  # The phones to keep, as in "p t k b d ɡ", or None for all
+embedding_size = 10  # Dimensions of the factor and neural models: 2 to 200
+svd_size = None  # Dimensions of the SVD model: 2 to 500, or None for 30
+runs = 20  # Random starts of the neural model: 20 to 1,000
+seed = 0  # For every random choice: a whole number from 0
+download = True  # Whether absent data may be downloaded: True or False
 
-# %% tags=["hide-input"]
-import numpy as np
-import pandas as pd
-
-from helpers import open_data
-from helpers.measuring import spectra
+# %% tags=["remove-cell"]
 from helpers.phones import is_vowel
-from helpers.site import kernel, page, plots, plots_speech, style
+from helpers.site import notebook, page, plots, style
 
-study = kernel.start("representations")
+notebook.start(
+    mel_bands=mel_bands,
+    frames=frames,
+    window=window,
+    stop_anchor=stop_anchor,
+    min_tokens=min_tokens,
+    phones=phones,
+    embedding_size=embedding_size,
+    svd_size=svd_size,
+    runs=runs,
+    seed=seed,
+    download=download,
+)
 
 # %% [markdown]
 # ## How does sound become a vector?
 #
-# Take a short frame of audio at the centre of a token, and measure its energy in bands that are narrow at low
-# frequencies and wide at high ones, roughly as the ear does. These are *mel* bands. Do the same for a few frames
-# before and after, take logarithms, and lay all the numbers end to end. This is the *filterbank* vector, called
-# *acoustic* in the tables. Here is that recipe for one token.
-
-# %% tags=["hide-input"]
-samples, segments, _ = plots_speech.excerpt(open_data.clip())
-length = round(16 * window)  # samples in a frame
-size = spectra.fft_size(length)
-mel_filters = spectra.mel_filters(mel_bands, size)  # FFT bins × bands
+# Take a short stretch of audio, a *frame*, at the centre of a token. Measure its energy in bands that are narrow at low
+# frequencies and wide at high ones, roughly as the ear does. These are *mel* bands. Do the same for a few frames before
+# and after, take logarithms, and lay all the numbers end to end. This is the *filterbank* vector, called *acoustic* in
+# the tables. Here is that recipe for the [h] at the start of the last chapter's sentence.
 
 # %%
+import numpy as np
+import pandas as pd
+
+import helpers
+
+sentence, samples = helpers.load_sentence()  # 16,000 samples per second
 boosted = np.append(samples[0], samples[1:] - 0.97 * samples[:-1])  # pre-emphasis
 padded = np.pad(boosted, 8000)  # silence, for frames that reach past either end
 
-token = segments.iloc[0]
-midpoint = 8000 + int((token.start + token.end) / 2 * 16_000)
+token, length = sentence.segments.iloc[0], round(16 * window)
+midpoint = 8000 + round((token.start + token.end) / 2 * 16_000)
 starts = midpoint + 160 * np.arange(frames) - 80 * (frames - 1) - length // 2
 framed = np.array([padded[start : start + length] for start in starts])
+power = np.abs(np.fft.rfft(framed * np.hamming(length), 2048)) ** 2
 
-power = np.abs(np.fft.rfft(framed * np.hamming(length), size)) ** 2
-stack = np.log(power @ mel_filters + 1e-9)
-stack.shape
+mels = np.linspace(0, np.log(1 + 8000 / 700), mel_bands + 2)
+edges, hertz = 700 * (np.exp(mels) - 1), np.fft.rfftfreq(2048, 1 / 16_000)
+bands = [np.interp(hertz, edges[i : i + 3], [0, 1, 0]) for i in range(mel_bands)]
+stack = np.log(power @ np.transpose(bands) + 1e-9)
+print(f"{len(stack)} frames × {mel_bands} bands = {stack.size} numbers")
 
-# %% tags=["remove-input"]
-page.say(f"""
-That is {frames} frames of {window:g} ms, 10 ms apart, with {mel_bands} bands each: {stack.size} numbers that
-span {10 * (frames - 1) + window:g} ms. Audio is analysed at 16 kHz, after a boost of the high frequencies. A phone's
-vector is the mean over all its tokens, and `helpers.filterbank_vectors` gives it for any corpus.
-""")
+# %% [markdown]
+# The frames are 10 ms apart, and the *pre-emphasis* boosts the high frequencies, which are weak in speech. A phone's
+# vector is the mean over all its tokens. `helpers.filterbank_vectors` gives it for any corpus, and the book has stored
+# it for LibriSpeech.
+
+# %%
+acoustic = helpers.load_vectors(
+    "librispeech",
+    "acoustic",
+    mel_bands=mel_bands,
+    frames=frames,
+    window=window,
+    stop_anchor=stop_anchor,
+    min_tokens=min_tokens,
+    phones=phones,
+    download=download,
+)
 
 # %% tags=["hide-input"]
-dataset = study["librispeech"]
-acoustic, bank = dataset.representations["acoustic"].table, dataset.filterbank
 familiar = [phone for phone in "tdnszm" if phone in acoustic.index]
-shown = list(dict.fromkeys([*familiar, *acoustic.index]))[:6]
-anchor = (
-    "their release"
-    if bank.stop_anchor == "release"
-    else f"{bank.stop_anchor:.0%} of their duration"
-)
+shown = acoustic.loc[familiar]
+figure, axes = plots.panels((f"[{phone}]" for phone in familiar), 6, 2.5, sharey=True)
+look = {"vmin": shown.min(axis=None), "vmax": shown.max(axis=None), "cmap": "Greys"}
+extent = (-5 * frames, 5 * frames, -0.5, mel_bands - 0.5)
+for ax, vector in zip(axes, shown.to_numpy(), strict=True):
+    folded = vector.reshape(frames, mel_bands).T
+    image = ax.imshow(folded, origin="lower", aspect="auto", extent=extent, **look)
+ticks = [250, 500, 1000, 2000, 4000, 7000]
+axes[0].set_yticks(np.interp(ticks, edges, np.arange(-1, mel_bands + 1)), ticks)
+axes[0].set_ylabel("frequency (Hz)")
+figure.supxlabel("time from the centre (ms)")
+figure.colorbar(image, ax=axes, label="mean log energy")
 page.figure(
-    plots_speech.stacks(acoustic.loc[shown], bank.mel_bands),
+    figure,
     "stacks",
-    f"""Acoustic vectors from {page.plain(dataset.title)}, folded back into time and frequency. Each is a small,
-    averaged spectrogram. Stops are centred on {anchor} (`stop_anchor`), and other phones on their midpoint.""",
+    f"""Acoustic vectors from LibriSpeech, folded back into time and frequency. Each is a small, averaged
+    spectrogram. Stops are centred on {stop_anchor:.0%} of their duration (`stop_anchor`), and other phones on their
+    midpoint.""",
     alt="Averaged spectrograms of several phones, side by side.",
 )
 
 # %% [markdown]
 # ## How does distribution become a vector?
 #
-# *Phonotactics* is about which phones occur next to which. If features organise a language's patterns, then phones
-# that share a feature should keep similar company. The models below see only how often each window of five phones
-# occurs. They ignore word boundaries, and no window reaches across the end of an utterance.
-
-# %% tags=["hide-input"]
-text = study["ami"]
-windows, neural = text.windows, text.representations["phonotactic-nn"]
-modelled = neural.inventory.frequent
-dimensions = text.representations[
-    "phonotactic-svd"
-].vectors.size  # svd_size, or its default
+# *Phonotactics* is about which phones occur next to which. If features organise a language's patterns, then phones that
+# share a feature should keep similar company. The four models below see only how often each run of five phones occurs
+# in AMI's meetings. They ignore word boundaries. Here are the commonest runs, from *yeah* and *okay*. An empty cell
+# lies beyond the end of the utterance.
 
 # %%
+ami = helpers.read_dataset(
+    "ami",
+    embedding_size=embedding_size,
+    svd_size=svd_size,
+    runs=runs,
+    seed=seed,
+    min_tokens=min_tokens,
+    phones=phones,
+)
 places = ["left2", "left1", "phone", "right1", "right2"]
-windows.groupby(places).sum().nlargest(4).reset_index()
+ami.windows.groupby(places).sum().nlargest(4).reset_index()
 
 # %% [markdown]
-# These are the commonest windows; an empty cell lies beyond the utterance.
+# ### The SVD model
 #
-# **The SVD model** (*phonotactic-svd*) gives each phone a long row of relative frequencies, in six blocks: the phone
-# on its left, the two on its left, the same on the right, one on each side, and two on each side. Each block sums
-# to 1. A singular value decomposition then keeps the few directions along which the rows differ most. With the first
-# block alone, it is this:
+# The paper's first model (*phonotactic-svd*) gives each phone a long row of relative frequencies, in six blocks: the
+# phone on its left, the two on its left, the same on the right, one on each side, and two on each side. A *singular
+# value decomposition* (SVD) then keeps the 30 directions along which the rows differ most. The paper also tried
+# counting word boundaries as contexts, and so do we (*phonotactic-svd-boundaries*). With the first block alone, the
+# model is this:
+
 
 # %%
-left = windows.groupby(["phone", "left1"]).sum().unstack(fill_value=0)
-left = left.drop(columns="", errors="ignore")
-frequencies = left.div(left.sum(axis=1).clip(lower=1), axis=0)
+def neighbours(place: str) -> pd.DataFrame:
+    """Count how often each phone (row) has each other (column) in this place."""
+    return ami.windows.groupby(["phone", place]).sum().unstack(fill_value=0)
+
+
+left = neighbours("left1").drop(columns="")
+frequencies = left.div(left.sum(axis=1), axis=0)
 
 u, s, _ = np.linalg.svd(frequencies, full_matrices=False)
-from_the_left = (u * s)[:, :dimensions]
-from_the_left.shape
-
-# %% [markdown]
-# **The log-ratio model** (*phonotactic-pmi*) is our addition. It asks how much more or less often a phone has each
-# neighbour than it would by chance, which is their *pointwise mutual information*. Adding a little to both counts pulls
-# the ratio towards 1 where data are few, and common neighbours weigh more. The columns are not scaled again. Here is
-# the left half of its vectors, in which the edge of an utterance is one more neighbour:
-
-# %%
-observed = windows.groupby(["phone", "left1"]).sum().unstack(fill_value=0)
-share = observed.sum() / observed.sum(axis=None)
-expected = np.outer(observed.sum(axis=1), share)
-
-ratios = (observed + 1 + 0.1 * expected) / (1.1 * expected + 1)
-log_ratios = np.log(ratios) * np.sqrt(share)
-log_ratios.shape
-
-# %% [markdown]
-# **The factor model** (*phonotactic-factors*) is our addition too, and the book's headlines rest on it. It takes these
-# log-ratios for the phones one and two places away on each side, and keeps the ten directions along which they vary
-# most. In finding those, a phone weighs as much as its count, so that the accidents of rare phones claim none of them.
-# It needs no training and no seed, and its columns are not scaled again. With the left half above, it is this:
-
-# %%
-weighted = log_ratios.mul(np.sqrt(observed.sum(axis=1)), axis=0)
-directions = np.linalg.svd(weighted, full_matrices=False).Vh[:embedding_size]
-factors = log_ratios @ directions.T
-factors.shape
-
-# %% [markdown]
-# **The neural model** (*phonotactic-nn*) learns a short vector for each phone, from which four logistic regressions
-# predict its neighbours at distances one and two. Its *loss* is the mean negative log probability of the true
-# neighbour. That depends only on four tables of counts, so it trains on those and never on the running text. As
-# the paper describes it, its vectors can be stretched in any direction and still predict equally well, so its scores
-# would depend on where training happens to stop. We therefore add a small penalty on the squared weights of both
-# layers, which settles the stretching, and we do not scale the columns again. Training can also end in a local minimum,
-# so we start it from random numbers many times, and keep the best fit.
-
-# %% tags=["remove-input"]
-losses, origin = neural.table.attrs["losses"], page.plain(text.title)
-page.say(f"""
-The counts come from {windows.sum():,} tokens in {origin}. Over {len(losses)} starts the loss, with its penalty, lies
-between {min(losses):.4f} and {max(losses):.4f}, where a blind guess would cost {np.log(len(modelled)):.3f}.
-""")
-if "phonotactic-svd-boundaries" in text.representations:
-    page.say(
-        "The paper also tried the SVD with word boundaries, and so do we: the boundary `#` is then one more context."
-    )
+reduced = (u * s)[:, : svd_size or 30]
+print("{} phones × {} dimensions".format(*reduced.shape))
 
 # %% tags=["hide-input"]
-common = neural.inventory.counts.nlargest(20).index
+common = left.sum(axis=1).nlargest(20).index
 figure, [ax] = plots.panels([""], height=4.2)
-plots.heat_map(
-    ax,
-    frequencies.reindex(index=common, columns=common, fill_value=0),
-    "relative frequency",
-)
+plots.heat_map(ax, frequencies.loc[common, common], "relative frequency")
 ax.tick_params(axis="x", rotation=0)
 ax.set(xlabel="phone on the left", ylabel="phone")
 page.figure(
     figure,
     "contexts",
-    f"The SVD's first block, for the commonest phones in {origin}. Phones with similar rows get similar vectors.",
+    "The SVD's first block, for the 20 commonest phones in AMI. Phones with similar rows get similar vectors.",
     alt="A heat map of how often each phone follows each other phone.",
 )
+
+# %% [markdown]
+# ### The log-ratio model
+#
+# This model (*phonotactic-pmi*) is our addition. It divides how often a phone has each neighbour by how often it would
+# if phones followed one another at random. The logarithm of that ratio is called *pointwise mutual information* (PMI).
+# It is positive for a neighbour that the phone seeks, and negative for one that it avoids. Adding a little to both
+# counts pulls the ratio towards 1 where data are few, and we give common neighbours more weight. Here is the half of
+# its vectors that describes the left side. The edge of an utterance counts as one more neighbour.
+
+# %%
+observed = neighbours("left1")
+share = observed.sum() / observed.sum(axis=None)  # of each neighbour
+expected = np.outer(observed.sum(axis=1), share)
+
+ratios = (observed + 1 + 0.1 * expected) / (1.1 * expected + 1)
+log_ratios = np.log(ratios) * np.sqrt(share)
+print(f"[ŋ] is {ratios.loc['ŋ', 'ɪ']:.1f} times as common after [ɪ] as by chance")
+
+# %% [markdown]
+# ### The factor model
+#
+# This model (*phonotactic-factors*) is our addition too, and the book's headlines rest on it. It takes the log-ratios
+# for the phones one and two places away on each side, and keeps the ten directions along which they vary most, the
+# *factors*. In finding those, a phone weighs as much as its count, so that the accidents of rare phones do not take up
+# a factor. With the log-ratios above, it is this:
+
+# %%
+weighted = log_ratios.mul(np.sqrt(observed.sum(axis=1)), axis=0)
+directions = np.linalg.svd(weighted, full_matrices=False).Vh[:embedding_size]
+factors = log_ratios @ directions.T
+print("{} phones × {} dimensions".format(*factors.shape))
+
+# %% [markdown]
+# ### The neural model
+#
+# The paper's second model (*phonotactic-nn*) learns a short vector for each phone, its *embedding*. From that vector
+# alone it must predict which phone stands in each of the four places around it. The *loss* measures how badly it does
+# so: it is the mean negative logarithm of the probability that the model gave the true neighbour. Training starts from
+# random numbers, and changes them in many small steps, each of which lowers the loss.
+#
+# As the paper describes the model, its vectors can be stretched in any direction and still predict equally well. Their
+# angles would then depend on where training happens to stop. We therefore add a small *penalty* on large weights, which
+# settles the stretching.
+
+# %%
+from scipy.special import softmax
+
+sides = ["left2", "left1", "right1", "right2"]
+counts = np.array([neighbours(place).drop(columns="") for place in sides])
+true = counts / counts.sum()  # places × phones × neighbours
+of_phone = true.sum(axis=2, keepdims=True)
+of_neighbour = true.sum(axis=1, keepdims=True)
+
+rng, penalty = np.random.default_rng(seed), 0.03
+embedding = rng.normal(0, 0.1, (len(left), embedding_size))
+weights = rng.normal(0, 0.1, (4, embedding_size, len(left)))
+bias = np.log(of_neighbour)
+
+for _ in range(3000):
+    predicted = softmax(embedding @ weights + bias, axis=2)
+    error = predicted * of_phone - true
+    slope = (error @ weights.mT).sum(axis=0) / of_phone.sum(axis=0)
+    weights -= 0.1 * (embedding.T @ error / of_neighbour + penalty * weights)
+    embedding -= 0.1 * (slope + penalty * embedding)
+    bias -= 0.1 * error.sum(axis=1, keepdims=True) / of_neighbour
+
+squares = (of_phone * embedding**2).sum() + (of_neighbour * weights**2).sum()
+loss = -(true * np.log(predicted)).sum() + penalty / 2 * squares
+print(f"loss {loss:.4f}, where a blind guess would cost {np.log(len(left)):.4f}")
+
+# %% [markdown]
+# Training can come to rest short of the best fit. So the book's own model, which takes quicker steps towards the same
+# goal, starts many times and keeps the vectors with the lowest loss. These are all the book's representations of AMI:
+
+# %%
+vectors = {name: each.table for name, each in ami.representations.items()}
+losses = vectors["phonotactic-nn"].attrs["losses"]
+print(f"loss in {len(losses)} starts: {min(losses):.4f} to {max(losses):.4f}")
 
 # %% [markdown]
 # ## What if each word counts once?
 #
 # In running speech, a few common words supply most of the neighbours. A *lexicon* counts each word once, and only the
-# neighbours within it. *lexicon-factors* is the factor model on those counts, and *lexicon-nn* the paper's neural
-# model. Each gives a phone a short vector, from the phones one and two places away. *lexicon-pmi* holds log-ratios of
-# observed to expected counts, for the phone or the edge of the word on either side. *lexicon-tier* does the same for
-# the nearest vowel of a vowel and the nearest consonant of a consonant, which is where harmony acts.
+# neighbours within it. Three of the models above can be fitted to those counts, and are then called *lexicon-pmi*,
+# *lexicon-factors* and *lexicon-nn*. A fourth, *lexicon-tier*, holds log-ratios on *tiers*: the neighbour of a vowel is
+# the nearest vowel, and that of a consonant the nearest consonant. That is where vowel harmony acts.
 
 # %% tags=["hide-input"]
-dataset = study["ami"]
-on_tiers = dataset.representations["lexicon-tier"]
-vowels = list(
-    filter(
-        is_vowel,
-        on_tiers.inventory.counts[on_tiers.inventory.phones].nlargest(60).index,
-    )
-)[:15]
+tiers = vectors["lexicon-tier"]
+vowels = [phone for phone in tiers.index if is_vowel(phone)]
 if len(vowels) > 1:
-    before = on_tiers.table.loc[
-        vowels, [f"lexicon-tier:before {vowel}" for vowel in vowels]
-    ]
+    before = tiers.loc[vowels, [f"lexicon-tier:before {vowel}" for vowel in vowels]]
     figure, [ax] = plots.panels([""], height=3.8)
     reach = before.abs().max(axis=None)
-    plots.heat_map(
-        ax,
-        before.set_axis(vowels, axis=1),
-        "weighted log-ratio",
-        cmap="RdBu",
-        vmin=-reach,
-        vmax=reach,
-    )
+    look = {"cmap": "RdBu", "vmin": -reach, "vmax": reach}
+    plots.heat_map(ax, before.set_axis(vowels, axis=1), "weighted log-ratio", **look)
     ax.tick_params(axis="x", rotation=0)
     ax.set(xlabel="the next vowel", ylabel="vowel")
     page.figure(
         figure,
         "tiers",
-        f"""Part of *lexicon-tier*, from the {dataset.lexicon.words:,} words of {page.plain(dataset.title)}. Blue
-        vowels follow more often than chance would have it, and red ones less.""",
+        """Part of *lexicon-tier*, from AMI's words. A cell is blue if that vowel comes next more often than chance
+        would have it, and red if less often.""",
         alt="A heat map of which vowel follows which within a word.",
     )
 
 # %% [markdown]
 # ## How does articulation become a vector?
 #
-# Any table with one row per production will do: the vector of a phone is the mean of its rows. The numbers below are
-# invented, to show the form.
+# Any table with one row per production will do: the vector of a phone is the mean of its rows, and
+# `helpers.read_vectors` takes that mean for a file of yours. The paper's table comes from {cite:t}`mielke2012`, in
+# which three phoneticians produced each sound between vowels. Its columns are oral airflow, nasal airflow, vocal fold
+# contact, the larynx, and 315 distances across the oral cavity, estimated from ultrasound.
 
 # %%
-productions = pd.DataFrame(
-    {
-        "phone": ["m", "m", "b", "b"],
-        "nasal airflow": [0.31, 0.27, 0.01, -0.01],
-        "lip gap": [0.1, 0.2, 0.1, 0.1],
-    }
-)
-productions.groupby("phone").mean()
+from contextlib import suppress
 
-# %% [markdown]
-# `helpers.read_vectors` does this for a file. The paper's table comes from {cite:t}`mielke2012`, in which three
-# phoneticians produced each sound between vowels. Its columns are oral airflow, nasal airflow, vocal fold contact,
-# the larynx, and 315 distances across the oral cavity, estimated from ultrasound.
+with suppress(helpers.InputError):  # the table is a download, which may be absent
+    vectors["articulatory"] = helpers.load_vectors(
+        "dunbar2015", "articulatory", download=download
+    )
 
-# %% tags=["remove-input"]
-if study.authors:
+# %% tags=["hide-input"]
+if "articulatory" in vectors:
     measured = {
         "oral": "oral airflow",
         "nasal": "nasal airflow",
@@ -258,34 +305,32 @@ if study.authors:
     }
     figure, axes = plots.panels(measured.values(), height=1.8)
     for ax, column in zip(axes, measured, strict=True):
-        values = study.authors["articulatory"].loc[list("pbmfvtdnsz"), column]
+        values = vectors["articulatory"].loc[list("pbmfvtdnsz"), column]
         ax.plot(values.index, values, "o", color=style.colour("articulatory"))
     page.figure(
         figure,
         "articulation",
-        "Three columns of the authors' articulatory table, in its own units.",
+        "Three columns of the authors' articulatory table, for ten consonants, in the table's own units.",
         alt="Oral airflow is high for fricatives, nasal airflow for nasals, and vocal fold contact for voiced phones.",
     )
 else:
-    page.say(
-        "That table is absent from this build. To get it, run `frepbook download dunbar2015` with a network."
-    )
+    page.say(page.NO_AUTHORS_TABLES)
 
 # %% [markdown]
 # ## Summary
 #
-# Every representation ends as the same kind of table, with one row per phone.
+# Every representation ends as the same kind of table, with one row per phone and one column per dimension.
 
 # %% tags=["remove-input"]
-sizes = [
-    (each.where, each.name, *each.table.shape, " ".join(each.table.index))
-    for each in study.representations
-]
 sizes = pd.DataFrame(
-    sizes, columns=["source", "representation", "phones", "dimensions", "scaling set"]
+    [
+        (name, *table.shape, " ".join(table.index))
+        for name, table in {"acoustic": acoustic, **vectors}.items()
+    ],
+    columns=["representation", "phones", "dimensions", "which phones"],
 )
 page.table(
-    sizes.drop(columns="scaling set"),
+    sizes.drop(columns="which phones"),
     "representations",
     "The representations. The full data list their phones.",
     sizes,
@@ -296,3 +341,4 @@ page.table(
 #
 # 1. A mean hides the variation between tokens. Name a phone whose mean might resemble none of its tokens.
 # 2. Two allophones never occur in the same context. Would a phonotactic model place them near each other?
+# 3. Train the neural model with an embedding of two dimensions, and plot it. Where are the vowels?

@@ -10,325 +10,478 @@
 # (uncertainty)=
 # # How sure are we?
 #
-# Neither paper puts a measure of uncertainty on its numbers. There are four separate doubts. Could a result like this
-# arise with no feature behind it? Were there enough tokens? Would other speakers give the same? And would another
-# analyst? The first is the hardest, because the obvious test gives the wrong answer.
+# The last chapter found a high consistency for *voice* in the sound of LibriSpeech. Neither paper says how far such a
+# number can be trusted. There are three separate doubts. Could it arise by chance, with no feature behind it? Would
+# other speakers give the same? And would another analyst? The first is the hardest, because the obvious test gives the
+# wrong answer.
 
 # %% tags=["parameters"]
 # Parameters
-permutations = 9999  # Rotations, or shuffles, per test against chance
-resamples = 1000  # Resamples of speakers per interval
-simulations = 1000  # Per cell, in the chapter that calibrates the tests
-seed = 0  # For every random choice in the analysis
+simulations = 1000  # For each case of the calibration: 10 to 1,000,000
+permutations = 9999  # Rotations for each test: 0 (no tests) to 99,999
+resamples = 1000  # Of the speakers, for each interval: 0 (none) to 100,000
+scaling = "zscore"  # "zscore", "none" or "whiten"
+seed = 0  # For every random choice: a whole number from 0
+mel_bands = 40  # Bands of the filterbank: 2 to 80
+frames = 11  # Frames of the filterbank, 10 ms apart: 1 to 41
+window = 25.0  # The length of a frame in ms: 5 to 100
+stop_anchor = 0.5  # How far through a stop its frames are centred: 0 to 1
+min_tokens = None  # The fewest that a phone needs: from 1, or None for the usual
+phones = None  # The phones to keep, as in "p t k b d ɡ", or None for all
+embedding_size = 10  # Dimensions of the factor and neural models: 2 to 200
+download = True  # Whether absent data may be downloaded: True or False
 
-# %% tags=["hide-input"]
+# %% tags=["remove-cell"]
+from helpers.site import notebook, page, plots, plots_scores, style
+
+notebook.start(
+    simulations=simulations,
+    permutations=permutations,
+    resamples=resamples,
+    scaling=scaling,
+    seed=seed,
+    mel_bands=mel_bands,
+    frames=frames,
+    window=window,
+    stop_anchor=stop_anchor,
+    min_tokens=min_tokens,
+    phones=phones,
+    embedding_size=embedding_size,
+    download=download,
+)
+
+# %% [markdown]
+# ## What would chance look like?
+#
+# A statistical test imagines a world without the effect, the *null hypothesis*, and asks how often that world would
+# give a result as strong as ours. That share is the *p-value*. If it is at most 0.05, we stop believing in chance.
+#
+# The obvious way to imagine a world without voice is to *shuffle*: deal the vectors out to the phones at random, and
+# compute the paper's score again. But that removes every feature, and not just voice. Suppose that a representation
+# knows manner and place, and nothing of voice. Then [b] lies close to [p], and [d] close to [t], so their freps are
+# just small errors of measurement. Errors tend to run along the same few directions, while the reference freps are real
+# differences that run along others. The freps of voice then resemble each other more than they resemble the rest. They
+# beat the shuffles, and we "find" a feature that is not there.
+#
+# So we use another test, which looks only at the contrast's own freps. If voice has no direction, each of its freps is
+# random noise that is as likely to point one way as the opposite way. Then a random *mixture* of the freps, such as 0.8
+# × (b–p) − 0.6 × (d–t), is noise of just the same kind. But if the freps share a direction, mixing destroys it, because
+# some are added and others subtracted. A set of mixtures that keeps the overall size and shape of the freps is called a
+# *rotation* {cite:p}`langsrud2005`. We rotate many times, and see how often the mixtures are as consistent as the true
+# freps.
+
+# %%
 import numpy as np
 import pandas as pd
 from scipy.stats import ortho_group
 
 import helpers
-from helpers.analysis import calibration, feature_systems, scores
-from helpers.analysis.significance import ABOVE, ALPHA
-from helpers.cache import cached
-from helpers.site import kernel, page, plots, plots_scores, style
 
-study = kernel.start("uncertainty")
-example, contrast = study.example
-scaled, pairs = example.scaled, example.pairs(contrast)  # one row per phone
-name = page.plain(example.label)
-
-# %% [markdown]
-# ## Why not shuffle the phones?
-#
-# The obvious test deals the vectors out to the phones at random, scores again, and counts how often chance does as
-# well as the truth. But shuffling destroys *all* the structure, and not just one feature's. Suppose that a
-# representation knows manner and place, and nothing of voice. Then [b] lies close to [p], [d] close to [t], and their
-# freps are small errors, which tend to run along the few directions in which measurements are noisiest. The reference
-# freps are real differences, in other directions. So the freps of voice resemble each other more than they resemble
-# the rest, and the shuffles "find" a feature that is not there.
-#
-# ## What can replace it?
-#
-# We ask only about the contrast's own freps. If the feature has no direction, we take them to be Gaussian noise with a
-# mean of zero, whose dimensions may covary in any way. Any *rotation* of such freps, which mixes them with one another,
-# is then as likely as the freps that we saw {cite:p}`langsrud2005`. A rotation keeps their shape and loses their common
-# direction. So we rotate many times, and take the consistency of each. The *p-value* is the share that do at least as
-# well as the truth, counting the truth as one of them.
+english = helpers.read_dataset(
+    "librispeech",
+    mel_bands=mel_bands,
+    frames=frames,
+    window=window,
+    stop_anchor=stop_anchor,
+    min_tokens=min_tokens,
+    phones=phones,
+    download=download,
+)
+acoustic = english.representations["acoustic"].table
+contrasts = helpers.load_contrasts()
+rng = np.random.default_rng(seed)
 
 
-# %%
-def consistency(freps: np.ndarray) -> float:
-    unit = freps / np.linalg.norm(freps, axis=1, keepdims=True)
-    return (unit @ unit.T)[np.triu_indices(len(freps), 1)].mean()
+def freps_of(vectors: pd.DataFrame, contrast: str) -> pd.DataFrame:
+    """Return the freps of a contrast's minimal pairs, from z-scored vectors."""
+    scaled = ((vectors - vectors.mean()) / vectors.std()).dropna(axis=1)
+    pairs = contrasts[(contrasts.contrast == contrast) & (contrasts.role == "minimal")]
+    freps = {
+        f"{a}–{b}": scaled.loc[a] - scaled.loc[b]
+        for a, b in zip(pairs["first"], pairs["second"], strict=True)
+        if a in scaled.index and b in scaled.index
+    }
+    return pd.DataFrame(freps).T
 
 
-freps = np.array([scaled.loc[first] - scaled.loc[second] for first, second in pairs])
-turns = ortho_group.rvs(len(freps), size=1999, random_state=seed)
+def cosines(freps: np.ndarray) -> np.ndarray:
+    """Return the cosine of each two freps (rows), also for a stack of such tables."""
+    unit = freps / np.linalg.norm(freps, axis=-1, keepdims=True)
+    return unit @ unit.mT
 
-observed = consistency(freps)
-chance = np.array([consistency(turn @ freps) for turn in turns])
-print(f"consistency {observed:.2f}, p = {(1 + (chance >= observed).sum()) / 2000:.4f}")
+
+def consistency(freps: np.ndarray) -> np.ndarray:
+    rows, columns = np.triu_indices(freps.shape[-2], 1)  # each two freps, once
+    return cosines(freps)[..., rows, columns].mean(axis=-1)
+
+
+def rotated(freps: np.ndarray, count: int) -> np.ndarray:
+    return ortho_group.rvs(len(freps), size=count, random_state=rng) @ freps
+
+
+def p_value(observed: float, chance: np.ndarray) -> float:
+    """Return the share of results that are at least as high, counting the true one."""
+    return (1 + (chance >= observed).sum()) / (1 + len(chance))
+
+
+voice = freps_of(acoustic, "voice").to_numpy()
+observed, chance = consistency(voice), consistency(rotated(voice, 1999))
+print(f"voice: consistency {observed:.2f}, p = {p_value(observed, chance):.4f}")
 
 # %% tags=["hide-input"]
 figure, [ax] = plots.panels([""], height=2.2)
 ax.hist(chance, np.linspace(-1, 1, 81), color=style.GREY, label="rotated freps")
-ax.axvline(observed, color=style.colour(example.name), linewidth=2, label="true freps")
-ax.set(xlabel="consistency", ylabel="rotations")
+ax.axvline(observed, color=style.colour("acoustic"), linewidth=2, label="true freps")
+ax.set(xlabel="consistency", ylabel="number of rotations")
 plots.legend(figure)
 page.figure(
     figure,
     "null",
-    f"Chance for *{page.plain(contrast)}* in *{name}*.",
+    f"The consistency of *voice* in LibriSpeech's acoustic vectors, beside that of {len(chance):,} rotations.",
     alt="A histogram of consistencies under rotation, with a line at the true one.",
 )
 
 # %% [markdown]
-# That is the whole test when no two pairs share a phone. Pairs that do share one have correlated freps, and
-# `helpers.alignment` allows for it. The test is exact for Gaussian noise that is alike for all phones, and errs on the
-# safe side when some are much noisier than others.
+# That is the whole *rotation test* when no two pairs share a phone. `helpers.alignment` runs it, and also allows for
+# pairs that do. The test is exact if the noise is Gaussian (bell-shaped) and alike for all phones. It errs on the safe
+# side when some phones are much noisier than others.
+#
+# ## Does the test keep its promise?
+#
+# A valid test finds an absent feature only one time in twenty. Such a finding is a *false alarm*, and counting false
+# alarms is called *calibrating* the test. We make up vectors for the paper's 15 consonants, in which the tested feature
+# plays no part. There are several ways to do so, from pure noise to tables that are built from real measurements.
+
+# %%
+from contextlib import suppress
+
+from scipy.linalg import null_space
+
+features = helpers.load_features("english").loc[list("tdnszʃʒpbmfvkɡŋ")]
+features = features[["nasal", "continuant", "voice", "place", "posterior"]]
+
+
+def other_features(contrast: str) -> np.ndarray:
+    """Return each consonant's features as ones and zeros, without the contrast."""
+    if contrast in features:
+        return pd.get_dummies(features.drop(columns=contrast)).to_numpy(float)
+    one_place, other_place = contrast.split("-")  # the two places become one
+    return pd.get_dummies(features.replace(one_place, other_place)).to_numpy(float)
+
+
+def noise(rows: int = 15) -> np.ndarray:
+    return rng.normal(size=(rows, 30))
+
+
+def added_up(others: np.ndarray) -> np.ndarray:
+    """Give each feature a random vector, and each phone the sum of its features'."""
+    return others @ noise(others.shape[1])
+
+
+def interacting(others: np.ndarray) -> np.ndarray:
+    """Give each combination of features a random vector of its own."""
+    first_phone_alike = (others[:, None] == others).all(axis=2).argmax(axis=1)
+    return 2 * noise()[first_phone_alike]
+
+
+def like(table: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Keep what the other features explain of a real table, and rotate the rest."""
+    unexplained = null_space(others.T)
+    rest = unexplained.T @ table
+    return table + unexplained @ (rotated(rest, 1) - rest)
+
+
+layer = helpers.load_vectors("librispeech", "wav2vec2-base-960h:layer02")
+speech_model = layer.loc[features.index].to_numpy()  # see "Where does a speech model…"
+worlds = {
+    "pure noise": lambda others: noise(),
+    "other features, added up": lambda others: added_up(others) + noise(),
+    "other features, interacting": lambda others: interacting(others) + noise(),
+    "noise in a few directions": lambda others: (
+        added_up(others) + noise() / np.arange(1, 31)
+    ),
+    "like a speech model": lambda others: like(speech_model, others),
+}
+with suppress(helpers.InputError):  # the table is a download, which may be absent
+    measured = helpers.load_vectors("dunbar2015", "articulatory", download=download)
+    articulation = measured.loc[features.index].to_numpy()
+    worlds["like articulation"] = lambda others: like(articulation, others)
 
 # %% [markdown]
-# ## Does the new test keep its promise?
-#
-# A test at p ≤ 0.05 should find an absent feature one time in twenty. We check by making vectors for the paper's 15
-# consonants in which the other features are present and the tested one is not. Those features simply add up, or
-# interact, or lie under noise that is stronger in some directions. The last rows start from real tables, a layer of
-# {ref}`a speech model <layers>` and articulation. They keep what the other features explain, and rotate the rest.
+# In each of these worlds we run both tests many times, for each contrast. To save time, a single test has only 39
+# shuffles or rotations.
+
+
+# %%
+def papers_score(freps: np.ndarray, n_minimal: int) -> np.ndarray:
+    """Return the AUC of each table in a stack. Its minimal pairs come first."""
+    similar = np.abs(cosines(freps))
+    within = similar[:, *np.triu_indices(n_minimal, 1)]
+    between = similar[:, :n_minimal, n_minimal:].reshape(len(freps), 1, -1)
+    return (within[:, :, None] > between).mean(axis=(1, 2))
+
+
+def both_tests(vectors: np.ndarray, pairs: np.ndarray, n_minimal: int) -> list[float]:
+    """Return the p-values from shuffling the phones, and from rotating the freps."""
+    scaled = (vectors - vectors.mean(axis=0)) / vectors.std(axis=0)
+    scaled = np.linalg.qr(scaled.T, mode="r").T  # the same angles in 15 dimensions
+    orders = np.tile(np.arange(15), (40, 1))
+    orders[1:] = rng.permuted(orders[1:], axis=1)  # the true order, and 39 shuffles
+    freps = scaled[orders[:, pairs[:, 0]]] - scaled[orders[:, pairs[:, 1]]]
+
+    scores, own = papers_score(freps, n_minimal), freps[0, :n_minimal]
+    by_rotation = p_value(consistency(own), consistency(rotated(own, 39)))
+    return [p_value(scores[0], scores[1:]), by_rotation]
+
+
+rows = []
+for contrast, listed in contrasts.groupby("contrast", sort=False):
+    numbered = listed[["first", "second"]].map(features.index.get_loc).to_numpy()
+    n_minimal, others = (listed.role == "minimal").sum(), other_features(contrast)
+    for name, world in worlds.items():
+        p_values = [
+            both_tests(world(others), numbered, n_minimal) for _ in range(simulations)
+        ]
+        rows.append((name, contrast, *(np.array(p_values) <= 0.05).mean(axis=0)))
+alarms = pd.DataFrame(rows, columns=["world", "contrast", "shuffles", "rotations"])
 
 # %% tags=["remove-input"]
-described = ["nasal", "continuant", "voice", "place", "posterior"]
-layer = helpers.load_vectors("librispeech", "wav2vec2-base-960h:layer02")
-real = {"wav2vec2's layer 2": layer}
-if study.authors:
-    real["articulation"] = study.authors["articulatory"]
-english = feature_systems.built_in("english").loc[
-    scaled.index.intersection(example.inventory.design.phones), described
-]
-alarms = cached(
-    calibration.false_alarms,
-    english,
-    example.contrasts,
-    real,
-    simulations=simulations,
-    seed=seed,
-)
-rates = alarms.set_index(["null", "contrast"]).map(lambda share: f"{100 * share:.0f}")
-page.table(
-    (rates.shuffles + " / " + rates.rotations)
-    .unstack(sort=False)
-    .rename_axis("the vectors hold")
-    .reset_index(),
-    "calibration",
-    f"""False alarms in %, by shuffling phones / by rotation. Each cell has {simulations:,} simulations, so
-    a valid test gives 5, give or take {2 * (5 * 95 / simulations) ** 0.5:.1f}.""",
-    alarms,
-)
+notebook.save("calibration", alarms)
+margin = 2 * (5 * 95 / simulations) ** 0.5
+for column, method in {
+    "shuffles": "shuffling the phones",
+    "rotations": "rotating the freps",
+}.items():
+    wide = alarms.pivot_table(column, "world", "contrast", sort=False)
+    page.table(
+        wide.map(page.percent).reset_index(),
+        f"false-alarms-{column}",
+        f"""False alarms in %, by {method}. Each cell has {simulations:,} simulations, so a valid test gives 5, give
+        or take {margin:.1f}.""",
+        alarms,
+    )
 page.say(f"""
-Shuffling finds the absent feature in up to {alarms.shuffles.max():.0%} of simulations, and is right only for pure
-noise. Rotation stays between {alarms.rotations.min():.1%} and {alarms.rotations.max():.1%}. Among {len(alarms)} cells,
-one or two should stray beyond the caption's margin by luck. Every verdict on whether a contrast has a direction
-therefore rests on rotation. The paper's score and its shuffles remain as a description.
+Shuffling finds the absent feature in up to {alarms.shuffles.max():.0%} of simulations. Rotation stays between
+{alarms.rotations.min():.1%} and {alarms.rotations.max():.1%}. Among {len(alarms)} cells, one or two should stray
+beyond the caption's margin by luck. So whenever this book says that a contrast has a direction, that rests on the
+rotation test.
 """)
 
 # %% [markdown]
-# ## What are the verdicts?
+# ## How does a p-value become a verdict?
 #
-# One test in twenty passes by luck. Holm's correction {cite:p}`holm1979` multiplies the smallest p-value by the
-# number of tests, the next by one less, and so on. We apply it over each representation's contrasts of consonants, and
-# apart from them over its contrasts of vowels. A p-value from random rotations is itself an estimate, so where other
-# rotations could change the verdict, we take up to twenty times as many. There are three verdicts:
+# We test six contrasts, and each test is a chance for a false alarm. *Holm's correction* {cite:p}`holm1979` allows for
+# that. It multiplies the smallest p-value by the number of tests, the next by one less, and so on, keeping them in
+# order. We correct over a representation's contrasts of consonants, and separately over any contrasts of vowels. There
+# are then three verdicts:
 #
 # - *Above chance:* the corrected p-value is at most 0.05.
 # - *Not above chance:* the test finds no direction. That is no proof that the feature is absent.
-# - *Not testable:* the test could not have told. Usually the contrast has only two pairs. The p-value would then depend
-#   mostly on whether the two freps are equally long, so we make no test, and the correction does not count one.
+# - *Not testable:* the test could not have told, usually because the contrast has only two pairs.
 #
-# Pairs that differ only in a diacritic, such as u–y and uː–yː, are *twins*. They agree if [u] is merely like [uː], with
-# no feature at all, so only the plainest of them is scored.
-#
-# The grey bands hold the central 95% of rotations. The test is one-sided and corrected, so a verdict follows from the
-# p-value, and not from the edge of a band. *Reliability*, which a later section explains, is the share of the freps
-# that is not sampling noise.
+# The models of distribution must clear one more hurdle, which {ref}`words` explains.
 
+# %%
+scores = helpers.alignment(
+    acoustic, contrasts, permutations, seed, scaling=scaling, resamples=resamples
+)
 
 # %% tags=["remove-input"]
-def report(rows: pd.DataFrame, title: str) -> None:
-    page.figure(
-        plots_scores.scores(rows),
-        "tests",
-        f"Consistency in {title} against chance. {page.interval_note(rows)}",
-        alt="Dots for the consistency of each contrast, in front of grey bands that show what rotations give.",
-    )
-    shown = {
-        "representation": rows.representation,
-        "contrast": rows.contrast,
-        "consistency": rows.consistency,
-        "interval": list(map(page.span, rows.consistency_low, rows.consistency_high)),
-        "wrong partners": rows.wrong_partners,
-        "reliability": rows.reliability,
-        "Holm": rows.p_holm.map(page.p_text),
-        "verdict": rows.verdict,
-    }
-    empty = {
-        "representation": rows.representation.nunique() == 1,
-        "interval": rows.consistency_low.isna().all(),
-        "reliability": rows.reliability.isna().all(),
-    }
-    shown = {column: cells for column, cells in shown.items() if not empty.get(column)}
-    page.table(pd.DataFrame(shown), "tests", f"Tests on {title}.", rows)
-    page.say(page.findings(rows))
-
-
-for dataset in study.having("contrasts"):
-    report(study.results("alignment", dataset), page.plain(dataset.title))
+shown = {
+    "contrast": scores.contrast,
+    "pairs": scores.pairs,
+    "consistency": scores.consistency,
+    "wrong partners": scores.wrong_partners,
+    "95% of rotations": list(map(page.span, scores.chance_low, scores.chance_high)),
+    "p": scores.p_value.map(page.p_text),
+    "corrected p": scores.p_holm.map(page.p_text),
+    "verdict": scores.verdict,
+}
+page.table(
+    pd.DataFrame(shown),
+    "tests",
+    """The tests of LibriSpeech's acoustic vectors. The range of the rotations is the grey band in this book's
+    figures. A verdict follows from the corrected p-value, and not from the edge of that band.""",
+    scores,
+)
 
 # %% [markdown]
-# The consistency that passes depends on the freps. It is high when they are few, or lie near one line, since their
-# rotations then often agree as well.
+# Chance can reach a high consistency when the freps are few, or lie near one line, because their mixtures then often
+# agree as well.
 #
-# ## What does a verdict show?
-#
-# The mean of the freps is the difference between the means of the two classes, however the phones are paired. So *above
-# chance* shows that the classes differ in a common direction, and no more. Two loose clusters of phones will pass, even
-# if [b] is no more like [p] than like [t]. Whether the freps are *parallel* is a matter of size. Read the consistency
-# first, and then its lead over the column of wrong partners, which two clusters would equal.
-
-# %% [markdown]
-# Distribution has a trap of its own. The log-ratios of a rare phone shrink towards zero, so where one side of a
-# contrast is always the rarer, as long consonants are, frequency alone gives its freps a direction. We therefore also
-# *scramble* the data, dealing the consonants at random over the consonants' positions, and the vowels over theirs. A
-# finding of the log-ratios or their factors must beat all 39 scrambles. If it does not, it is *not above chance*, and a
-# note says why. The SVD and the neural model shrink a rare phone no more than a common one, and need no such check.
-
-# %% [markdown]
-# ## What becomes of the paper's Figure 4?
-
-# %% tags=["remove-input"]
-if not study.authors:
-    page.say(
-        "This needs the authors' tables, which are absent. To get them, run `frepbook download dunbar2015`."
-    )
-else:
-    theirs = study.results("reproduction")
-    report(theirs, "the authors' tables")
-    page.figure(
-        plots_scores.both_scores(theirs),
-        "figure4-reanalysed",
-        "The 24 scores of the paper's Figure 4 against their consistency. Filled dots are above chance, and "
-        "labels mark where the two part most.",
-        alt="A scatter plot of consistency against the paper's score, with one colour for each representation.",
-    )
-    cells = theirs.set_index(["representation", "contrast"])
-    opposed, shared = (
-        cells.loc["phonotactic-nn", "continuant"],
-        cells.loc["acoustic", "coronal-labial"],
-    )
-    page.say(f"""
-    The two numbers answer different questions. The neural *continuant* has a score of {opposed.auc:.2f}, yet a
-    consistency of {opposed.consistency:.2f}: its freps share an axis, and point opposite ways along it. Acoustic
-    *coronal-labial* scores only {shared.auc:.2f}, yet has a consistency of {shared.consistency:.2f}: it has a
-    direction, which other contrasts share. The authors' neural table is a single run, and may owe much to its seed.
-    """)
-    if permutations:
-        by_shuffles, by_rotation = theirs.p_above <= ALPHA, theirs.p_value <= ALPHA
-        page.say(f"""
-        Before any correction, shuffles pass {by_shuffles.sum()} of the {len(theirs)} and rotations {by_rotation.sum()},
-        and they disagree on {(by_shuffles != by_rotation).sum()}. After it, {(theirs.verdict == ABOVE).sum()} are above
-        chance.
-        """)
-
-# %% [markdown]
-# ## Were there enough tokens?
-#
-# A mean of few tokens is noisy, and noise pulls consistency towards zero. A frep's *reliability* is the share of its
-# squared length that is not noise, which follows from how much the tokens of its phones vary. It is about the cosine
-# that you would find between this frep and the same one from as many new tokens. A low value means either that the
-# tokens are too few or that the two phones hardly differ, so it changes no verdict. The phonotactic models all take the
-# reliability of the counts of adjacent phones. A table of means has none.
+# Be careful about what a verdict shows. The mean of the freps is just the difference between the means of the two
+# classes, however the phones are paired. So *above chance* shows that voiced and voiceless phones differ in a common
+# direction. Two loose clusters would pass, even if [b] were no more like [p] than like [t]. To learn whether the freps
+# are *parallel*, read the size of the consistency, and its lead over the wrong partners.
 #
 # ## Would other speakers give the same result?
 #
-# Tokens from one speaker are not independent, so our 95% intervals are over speakers, and need five of them. For the
-# paper's score we draw as many speakers as there are, with replacement, rebuild the vectors, and score again. With $n$
-# speakers, the interval reaches $t_{n-1} \sqrt{n / (n-1)}$ times the root mean square of those changes to either side.
-#
-# Consistency needs more care, because noise makes freps longer, and so lowers the cosines between them. An interval
-# around the value that we report would be too low. We use the *jackknife*: we leave out one speaker at a time, and see
-# how far an estimate moves. That gives its standard error, and a rough idea of its bias. There is also a better cure.
-# The noise of two speakers is independent, so products of freps from *different* speakers are right on average, and
-# they give an estimate that is corrected for noise. Our interval spans the t intervals of three estimates: the one that
-# we report, that one less its bias, and the corrected one. If a frep is over three quarters noise, no correction can be
-# trusted, and the interval runs to the end of the scale.
-#
-# {ref}`checks` gives the coverage, and the cases that get no interval. An interval says nothing about other choices of
-# pairs, which is why a narrow one can lie inside the band of chance.
+# Tokens from one speaker resemble each other, so a thousand of them are not a thousand independent pieces of evidence.
+# What counts is the number of speakers. The *jackknife* leaves out one speaker at a time, and computes the result
+# again. The more the result moves, the larger is its *standard error*: the amount by which it would typically differ in
+# another sample of speakers.
+
+# %%
+measures, labels = english.tokens("filterbank")  # each speaker's mean of each phone
+sums = measures.mul(labels["count"], axis=0)
+
+without_one = []
+for speaker in labels.speaker.unique():
+    kept = labels.phone.where(labels.speaker != speaker)
+    means = sums.groupby(kept).sum().div(labels["count"].groupby(kept).sum(), axis=0)
+    without_one.append(
+        consistency(freps_of(means.loc[acoustic.index], "voice").to_numpy())
+    )
+
+error = np.std(without_one) * np.sqrt(len(without_one) - 1)
+print(f"voice, without one speaker: {min(without_one):.3f} to {max(without_one):.3f}")
+print(f"standard error over {len(without_one)} speakers: {error:.3f}")
 
 # %% [markdown]
-# The authors' tables hold one mean per phone, with the speakers already averaged away, so they get no interval. Nor
-# does AMI, because our copy does not identify speakers across meetings.
+# A *95% interval* is a range that should hold the true value in 95 of 100 such studies. It usually reaches about two
+# standard errors to either side. Ours reach further upwards, because the mean of a few tokens is noisy, and noise makes
+# two freps look less alike than they are. {ref}`The manual <intervals>` gives the exact method, and shows how often it
+# works.
+#
+# *Reliability* says how much of that noise there is. It is about the cosine that you would find between a frep and the
+# same frep measured on as many new tokens. If it is low, either the tokens are too few or the two phones hardly differ.
+
+# %% tags=["remove-input"]
+shown = {
+    "contrast": scores.contrast,
+    "consistency": scores.consistency,
+    "95% interval": list(
+        map(page.span, scores.consistency_low, scores.consistency_high)
+    ),
+    "reliability": scores.reliability,
+}
+page.table(
+    pd.DataFrame(shown),
+    "intervals",
+    "The same consistencies, with their intervals over speakers.",
+)
 
 # %% [markdown]
+# An interval needs five known speakers. AMI gets none, because our copy does not identify speakers across meetings, and
+# the authors' tables have averaged them away.
+#
 # ## Which pair carries a result?
 #
-# With few pairs, one of them can make or break a contrast. We leave each out in turn.
+# An interval over speakers says nothing about other pairs of phones. That is why a narrow interval can lie inside the
+# band of chance. With few pairs, one of them can make or break a contrast, so we leave each out in turn.
+
+# %%
+freps = {name: freps_of(acoustic, name) for name in contrasts.contrast.unique()}
+rows = [
+    (name, pair, consistency(own.to_numpy()), consistency(own.drop(pair).to_numpy()))
+    for name, own in freps.items()
+    for pair in own.index
+    if len(own) > 2
+]
+changes = pd.DataFrame(rows, columns=["contrast", "pair", "with_all", "without_it"])
 
 # %% tags=["hide-input"]
+scored = {title: table for title, table in freps.items() if len(table) > 1}
+figure, axes = plots.panels(scored, height=2.6)
+for ax, table in zip(axes, scored.values(), strict=True):
+    grid = pd.DataFrame(cosines(table.to_numpy()), table.index, table.index)
+    plots.heat_map(ax, grid, numbers=True, vmin=-1, vmax=1)
+figure.colorbar(axes[0].images[0], ax=axes, label="cosine", shrink=0.6)
 page.figure(
-    plots_scores.frep_by_frep(example),
+    figure,
     "frep-by-frep",
-    f"Each contrast's freps against one another, in *{name}*. A dark row is an odd pair.",
+    "The cosine between each two freps of a contrast, in LibriSpeech's z-scored vectors. A dark row is an odd pair.",
     alt="A small square heat map of cosines for each contrast.",
 )
-changes = scores.leave_one_out(
-    example.table, example.contrasts, example.scaling
-).dropna()
 if len(changes):
-    listed = changes.without + changes.change.map(" {:+.2f}".format)
-    listed = listed.groupby(changes.contrast, sort=False).agg(", ".join)
-    caption = f"The change in consistency without each pair, in *{name}*."
-    page.table(listed.rename("change").reset_index(), "leave-one-out", caption, changes)
-    largest = changes.loc[changes.change.abs().idxmax()]
+    step = changes.without_it - changes.with_all
+    cells = changes.pair + step.map(" {:+z.2f}".format).str.replace("-", "−")
+    cells = cells.groupby(changes.contrast, sort=False).agg(", ".join)
+    caption = "How much the consistency changes when each pair is left out."
+    page.table(
+        cells.rename("change without the pair").reset_index(),
+        "leave-one-out",
+        caption,
+        changes,
+    )
+    largest = changes.loc[step.abs().idxmax()]
     page.say(f"""
-    The largest change is in {page.plain(largest.contrast)}, which goes from {largest.consistency - largest.change:.2f}
-    to {largest.consistency:.2f} without {page.plain(largest.without)}.
+    The largest change is in {largest.contrast}, which goes from {largest.with_all:.2f} to {largest.without_it:.2f}
+    without {largest.pair}.
     """)
-else:
-    page.say("No contrast has a pair to spare, since a score needs two.")
 
 # %% [markdown]
 # ## Would another analyst get the same result?
 #
-# Some choices have no right answer: how far through a stop to centre its frames, which phones to scale over, and which
-# pairs to compare with. We vary each that applies, while the others stay as they are. Consistency has no reference
-# pairs, so the last affects only the paper's score.
+# Some choices have no right answer: how far through a stop to centre its frames (the *stop anchor*), which phones to
+# z-score over (the *scaling set*), and which reference pairs to use. We vary one at a time, for the sound and for the
+# factor model of AMI. Consistency has no reference pairs, so the last choice affects only the paper's score.
+
+# %%
+factors = helpers.load_vectors(
+    "ami",
+    "phonotactic-factors",
+    embedding_size=embedding_size,
+    min_tokens=min_tokens,
+    phones=phones,
+)
+in_sound = helpers.sensitivity(
+    acoustic, contrasts, stops=english.stops, scaling=scaling
+)
+in_factors = helpers.sensitivity(factors, contrasts)
 
 # %% tags=["hide-input"]
-for dataset in study.having("contrasts"):
-    choices = study.results("sensitivity", dataset).dropna()
-    if dataset.name == example.source:
-        page.figure(
-            plots_scores.choices(choices),
-            "choices",
-            f"The choices for *{page.plain(choices.representation.iloc[0])}* in {page.plain(dataset.title)}.",
-            alt="For each choice and contrast, one marker per option along the scale of scores.",
-        )
-        spread = choices.groupby(["choice", "contrast"])[["consistency", "auc"]].agg(
-            np.ptp
-        )
-        page.say(f"""
-        Consistency moves by up to {spread.consistency.max():.2f}. The reference pairs alone move the paper's score by
-        up to {spread.auc["reference pairs"].max():.2f}. No interval over speakers includes this uncertainty.
-        """)
+for source, title, table in (
+    ("librispeech", "acoustic", in_sound),
+    ("ami", "phonotactic-factors", in_factors),
+):
+    labelled = table.assign(representation=title)[["representation", *table]]
+    notebook.save("sensitivity", labelled, source=source)
+
+order = pd.Index(in_sound.contrast.unique())
+figure, axes = plots.panels(in_sound.choice.unique(), height=4.1, sharey=True)
+for ax, (choice, table) in zip(
+    axes, in_sound.groupby("choice", sort=False), strict=True
+):
+    score, count = (
+        "auc" if choice == "reference pairs" else "consistency",
+        table.option.nunique(),
+    )
+    for i, (option, dots) in enumerate(table.groupby("option", sort=False)):
+        y = order.get_indexer(dots.contrast) + 0.9 * ((i + 0.5) / count - 0.5)
+        look = {"color": style.colour("acoustic"), "mfc": "white" if i % 2 else None}
+        ax.plot(dots[score], y, "os^Dv"[i], ms=4, label=option, clip_on=False, **look)
+    ax.set(xlim=(min(0, table[score].min()) - 0.05, 1), ylim=(len(order) - 0.5, -0.5))
+    ax.set_xlabel(plots_scores.AXIS_NAMES[score])
+    ax.set_yticks(range(len(order)), order)
+    ax.hlines(np.arange(len(order)) + 0.5, -1, 1, color=style.BAND, linewidth=0.6)
+    ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.25), ncols=1 + (count > 3))
+page.figure(
+    figure,
+    "choices",
+    "The scores of LibriSpeech's acoustic vectors under each option of three choices.",
+    alt="For each choice and contrast, one marker per option along the scale of scores.",
+)
+sound, company = (
+    table.dropna().groupby(["choice", "contrast"])[["consistency", "auc"]].agg(np.ptp)
+    for table in (in_sound, in_factors)
+)
+page.say(f"""
+In the sound, consistency moves by up to {sound.consistency.max():.2f}. The reference pairs alone move the paper's
+score by up to {sound.auc["reference pairs"].max():.2f} there, and by up to
+{company.auc["reference pairs"].max():.2f} in the factor model. No interval over speakers includes this uncertainty.
+""")
 
 # %% [markdown]
 # ## Summary
 #
-# To test one feature, compare it with a chance that leaves the other features alone. Then ask whether the result
-# survives other speakers, the loss of one pair, and another reasonable analysis. Before you read a low value as an
-# absence, look at its reliability.
+# To test one feature, compare it with a chance that leaves the other features alone, and check the test on data in
+# which the feature is absent. Then ask whether the result survives other speakers, the loss of one pair, and another
+# reasonable analysis.
 #
 # ## Exercises
 #
-# 1. In the code above, reverse one pair. What happens to the consistency, and what would happen to the paper's score?
+# 1. In the first cell, reverse one frep of `voice`. What happens to the consistency and to the p-value? What would
+#    happen to the paper's score?
 # 2. Three freps are exactly parallel. What can a rotation make of them, and how low can p be?
 # 3. Why does the band of chance narrow as a contrast gains pairs, but not as the corpus gains tokens?

@@ -224,19 +224,3 @@ def cross_validate(
             )
     list(finished)  # lets the progress bar close
     return pd.DataFrame(results)
-
-
-def best_measures(ranking: pd.DataFrame, count: int, selector: str = "correlation") -> pd.Series:
-    """A list for each group and feature."""
-    best = ranking[(ranking.selector == selector) & (ranking["rank"] <= count)]
-    return best.groupby(["group", "feature"], sort=False).measure.agg(list)
-
-
-def selector_gap(classification: pd.DataFrame) -> float:
-    """The mean absolute difference in accuracy between the two rankings, for the paper's classifiers on subsets."""
-    papers = classification[classification.classifier.isin(PAPERS)]
-    subsets = papers[papers.n_features < papers.n_features.max()]
-    accuracy = subsets.pivot(
-        index=["group", "feature", "n_features", "classifier"], columns="selector", values="accuracy"
-    )
-    return (accuracy.correlation - accuracy.oner).abs().mean()

@@ -27,17 +27,17 @@ Targets = dict[tuple[str, str], dict[str, bool]]  # (group, feature) → the pho
 
 @cache
 def built_in(name: str) -> pd.DataFrame:
-    """One of the tables in ``data/features``."""
+    """Return one of the tables in ``data/features``."""
     return read_features(DATA / "features" / f"{name}.csv")
 
 
 def paper_contrasts() -> pd.DataFrame:
-    """Table 1 of Dunbar et al. (2015), with the reference pairs that the authors used."""
+    """Return Table 1 of Dunbar et al. (2015), with the reference pairs that the authors used."""
     return pd.read_csv(DATA / "published" / "dunbar2015-pairs.csv")
 
 
 def rows_for(table: pd.DataFrame, inventory: Sequence[str]) -> pd.DataFrame:
-    """The table's rows for the phones that it covers, in its own order and under the inventory's names."""
+    """Return the table's rows for the phones that it covers, in its own order and under the inventory's names."""
     names = {phone: name for phone in inventory if (name := match(phone, table.index))}
     phones = sorted(names, key=lambda phone: (table.index.get_loc(names[phone]), phone != names[phone]))
     refuse_conflicts(table, names.values())
@@ -45,7 +45,7 @@ def rows_for(table: pd.DataFrame, inventory: Sequence[str]) -> pd.DataFrame:
 
 
 def targets_of(table: pd.DataFrame, group: str) -> Targets:
-    """A two-way target per feature, or per value of a feature with named values. Unspecified phones take no part."""
+    """Return two classes for each feature, or for each of its named values. Unspecified phones take no part."""
     targets = {}
     for feature, column in table.items():
         specified = column[~column.str.fullmatch(r"0|[-+0](,[-+0])+")]
@@ -56,7 +56,7 @@ def targets_of(table: pd.DataFrame, group: str) -> Targets:
 
 
 def is_english(phones: Collection[str]) -> bool:
-    """Whether an inventory has nearly all of the paper's consonants, and further phones that are English too.
+    """Return whether an inventory has nearly all of the paper's consonants, and further phones that are English too.
 
     Beside [θ ð ɹ], which few other languages have together, a fifth of the phones may be foreign.
     """
@@ -136,7 +136,7 @@ class FeatureSystem:
         return self.targets() | targets_of(consonants, "all consonants") | targets_of(obstruents, "obstruents")
 
     def indistinct(self) -> pd.DataFrame:
-        """``finding, members``: what this inventory and this table cannot tell apart."""
+        """Return what this inventory and this table cannot tell apart, as ``finding, members``."""
         table, rows = self.table if self.name == "user" else pd.DataFrame(), []
         varies = table.apply(lambda column: column[column != "0"].nunique() > 1)
         if not varies.all():
@@ -155,8 +155,30 @@ class FeatureSystem:
         )
 
 
+def _checked_inventory(phones: Iterable[str] | str) -> list[str]:
+    inventory = as_phones(phones)
+    if unknown := [phone for phone in inventory if not is_ipa(phone)]:
+        raise InputError(f"phones: {some(unknown)} is not one phone in IPA. Write phones apart, as in 'p b tʃ aː'.")
+    return inventory
+
+
+def features_for(phones: Iterable[str] | str) -> pd.DataFrame:
+    """Describe phones by the IPA chart, with one row each, as `read_features` would. See "A feature table".
+
+    Every table has ``manner``, ``place`` and ``tone``, and a column of + and - for each feature that a phone has.
+
+    Args:
+        phones: In IPA, as a list or between spaces.
+
+    Example:
+        >>> helpers.features_for("i u").back.to_dict()
+        {'i': '-', 'u': '+'}
+    """
+    return chart.feature_table(_checked_inventory(phones))
+
+
 def contrasts_for(phones: Iterable[str] | str, *, min_pairs: int = 2) -> pd.DataFrame:
-    """The default contrasts of an inventory, as ``contrast, role, first, second``. See "A feature table".
+    """List the default contrasts of an inventory, as ``contrast, role, first, second``. See "A feature table".
 
     They come from the IPA chart, and have the same names in every language. English consonants get the six of
     Dunbar et al. (2015). ``attrs["missing"]`` says why an expected contrast is absent, as in
@@ -172,9 +194,7 @@ def contrasts_for(phones: Iterable[str] | str, *, min_pairs: int = 2) -> pd.Data
         >>> (pairs["first"] + "–" + pairs["second"]).tolist()
         ['b–p', 'd–t', 'ɡ–k']
     """
-    inventory = as_phones(phones)
-    if unknown := [phone for phone in inventory if not is_ipa(phone)]:
-        raise InputError(f"phones: {some(unknown)} is not one phone in IPA. Write phones apart, as in 'p b tʃ aː'.")
+    inventory = _checked_inventory(phones)
     if min_pairs < 2:
         raise InputError("min_pairs: must be at least 2, since a direction is shared by two pairs or more.")
     contrasts = in_inventory(FeatureSystem.choose(inventory).contrasts(min_pairs), inventory)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from helpers.analysis import origins, scores
+from helpers.analysis import freps, origins, scores
 from helpers.analysis.feature_systems import Features, FeatureSystem
 from helpers.analysis.freps import Scaling
 from helpers.analysis.orientation import Oriented, chosen_pairs
@@ -175,6 +175,31 @@ def alignment(
         scaling=_scaling_of(tables, scaling),
     )
     return table if isinstance(vectors, Mapping) else table.drop(columns="representation")
+
+
+def similarities(
+    vectors: pd.DataFrame, contrasts: pd.DataFrame | None = None, *, scaling: Scaling | None = None
+) -> pd.DataFrame:
+    """List the similarities on which the paper's score rests. See the chapter "Alignment".
+
+    Args:
+        vectors: One row per phone. The other arguments are those of `alignment`.
+
+    Returns:
+        One row for each two freps, with the ``contrast``, their ``similarity`` (the cosine without its sign), and
+        whether they are both of that contrast (``is_within``) or one is a reference frep.
+
+    Example:
+        >>> found = helpers.similarities(helpers.load_vectors("librispeech", "acoustic"))
+        >>> found[found.contrast == "voice"].is_within.value_counts().to_dict()
+        {False: 78, True: 15}
+    """
+    tables, rows = _checked_tables({"": vectors}), []
+    scaled, pairs = freps.scaled(tables[""], _scaling_of(tables, scaling)), _pairs_of(tables, contrasts, None).contrasts
+    for contrast in pairs.contrast.unique():
+        within, between = freps.similarities(scaled, pairs, contrast)
+        rows += [(contrast, True, value) for value in within] + [(contrast, False, value) for value in between]
+    return pd.DataFrame(rows, columns=["contrast", "is_within", "similarity"])
 
 
 def best_layer(

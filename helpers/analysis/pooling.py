@@ -6,7 +6,7 @@ languages share their rotations, as far as they share their pairs.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.analysis import caveats, origins, rotations, scores, significance
-from helpers.analysis.minimal_pairs import letters_of, pair_names
+from helpers.analysis.minimal_pairs import all_pairs_of, checked_contrasts, letters_of, pair_names
 from helpers.analysis.orientation import chosen_pairs
 from helpers.analysis.significance import ABOVE, ALPHA, MIN_PAIRS
 from helpers.analysis.spaces import Space
@@ -111,8 +111,21 @@ def pooled(rows: pd.DataFrame, families: pd.Series, *, permutations: int, seed: 
     return caveats.against_scrambled(table.assign(note=notes))
 
 
+def _kept_pairs(chart: pd.DataFrame, wanted: Collection[str] | pd.DataFrame) -> list[bool]:
+    """Return whether each of a language's pairs is in a wanted contrast, or has the letters of a wanted pair."""
+    if not isinstance(wanted, pd.DataFrame):
+        return chart.contrast.isin([wanted] if isinstance(wanted, str) else wanted).tolist()
+    listed = all_pairs_of(wanted)
+    return [letters_of((row.first, row.second)) in listed[row.contrast, row.role] for row in chart.itertuples()]
+
+
 def pool(
-    vectors: Mapping[str, pd.DataFrame], families: Mapping[str, str], permutations: int = 0, seed: int = 0
+    vectors: Mapping[str, pd.DataFrame],
+    families: Mapping[str, str],
+    permutations: int = 0,
+    seed: int = 0,
+    *,
+    only: Collection[str] | pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """Test each contrast of the IPA chart over many lexicons at once. See "Do features show in every lexicon?".
 
@@ -121,6 +134,8 @@ def pool(
         families: Each language's family, as a dict or a Series. Every family weighs the same, and a test needs five.
         permutations: Rotations, which the languages share. 0 is no test, and the book takes 1,999.
         seed: For the rotations and the scrambled lexicons.
+        only: The names of the contrasts to test, or a table of pairs as from `load_contrasts`. A pair of the chart is
+            then kept if the table has it, diacritics aside. Holm's correction is over what is kept.
 
     Returns:
         The columns of ``languages.csv``, with one row per contrast.
@@ -133,13 +148,17 @@ def pool(
     """
     check_whole(permutations=permutations, seed=seed)
     family_of, tables = pd.Series(families).dropna(), []
+    only = checked_contrasts(only) if isinstance(only, pd.DataFrame) else only
     if absent := [language for language in vectors if language not in family_of.index]:
         raise InputError(f"families: gives none for {some(absent)}.")
     for language, own in vectors.items():
         name, model = min(origins.weighted_by(own)), origins.model_of(own)
         if not model or not (scrambled := model.scrambled(seed)):
             raise InputError(f"vectors: {language} is not an unchanged table of the model factors, pmi or tier.")
-        if len((oriented := chosen_pairs(list(own.index), None)).contrasts):
+        oriented = chosen_pairs(list(own.index), None)
+        if only is not None:
+            oriented = oriented._replace(contrasts=oriented.contrasts.loc[_kept_pairs(oriented.contrasts, only)])
+        if len(oriented.contrasts):
             options: dict[str, Any] = {"permutations": permutations, "shuffles": 0, "seed": seed, "scaling": "none"}
             table = scores.score_table({name: own}, oriented, scrambled={name: scrambled}, **options)
             tables.append(for_pooling(table, Space(own, oriented.contrasts, "none"), scrambled).assign(source=language))

@@ -12,7 +12,7 @@ import pandas as pd
 
 from helpers import parallel
 from helpers.analysis import caveats, freps, intervals, significance
-from helpers.analysis.minimal_pairs import CONSONANTS, VOWELS, group_of, pair_names, pairs_of, without_references
+from helpers.analysis.minimal_pairs import VOWELS, group_of, pairs_of, without_references
 from helpers.analysis.orientation import Oriented
 from helpers.analysis.spaces import Space, Vectors
 
@@ -26,7 +26,7 @@ SHUFFLE_COLUMNS = ["null_mean", "null_low", "null_high", "p_above", "p_below", "
 
 
 def _shuffled(space: Space, count: int, seed: int) -> pd.DataFrame:
-    """What the paper's score comes to when the phones are shuffled."""
+    """Return what the paper's score comes to when the phones are shuffled."""
     orders, rows = significance.shuffles(space.design.phones, count, (seed, 0)), {}
     observed = space.auc.dropna() if count else space.auc[:0]
     nulls = parallel.on_threads(partial(space.shuffled, orders=orders), observed.index, "Shuffling the phones")
@@ -107,20 +107,13 @@ def score_vectors(
     return table
 
 
-def in_family(table: pd.DataFrame, family: str) -> pd.DataFrame:
-    """Return the scores as rows of ``alignment.csv``. The contrasts of vowels are a family of tests of their own."""
-    families = table.group.map({CONSONANTS: family, VOWELS: f"{family} (vowels)"})
-    return table.assign(family=families).reindex(columns=ALIGNMENT_COLUMNS)
+def in_family(table: pd.DataFrame, family: str = "") -> pd.DataFrame:
+    """Return the scores as rows of ``alignment.csv``, in one family of tests or else in one for each representation.
 
-
-def leave_one_out(vectors: pd.DataFrame, contrasts: pd.DataFrame, scaling: freps.Scaling = "zscore") -> pd.DataFrame:
-    """``contrast, without, consistency, change``: each consistency again, with one of its pairs left out."""
-    whole, rows = Space(vectors, without_references(contrasts), scaling), []
-    for contrast, pairs in whole.pairs.items():
-        for left_out, name in enumerate(pair_names(whole.named(pairs))):
-            consistency = whole.consistency_of(np.delete(pairs, left_out, axis=0))
-            rows.append((contrast, name, consistency, consistency - whole.consistency[contrast]))
-    return pd.DataFrame(rows, columns=["contrast", "without", "consistency", "change"])
+    The contrasts of vowels are a family of their own.
+    """
+    families = (family or table.representation) + table.group.map({VOWELS: " (vowels)"}).fillna("")
+    return table.assign(family=families).reindex(columns=[*table.columns.intersection(["source"]), *ALIGNMENT_COLUMNS])
 
 
 def best_of(
@@ -131,7 +124,7 @@ def best_of(
     seed: int = 0,
     scaling: freps.Scaling = "zscore",
 ) -> pd.DataFrame:
-    """For each contrast the most consistent representation, tested against the best that each rotation gives in any."""
+    """Return each contrast's most consistent representation, tested against the best that a rotation gives in any."""
     spaces = {name: Space(vectors, without_references(contrasts), scaling) for name, vectors in representations.items()}
     each = pd.DataFrame({name: space.consistency for name, space in spaces.items()}).dropna(how="all")
     table = pd.DataFrame({"best": each.idxmax(axis=1), "consistency": each.max(axis=1)}).rename_axis("contrast")

@@ -5,9 +5,11 @@ from functools import lru_cache, partial
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy.special import betaincinv, stdtrit
 
 from helpers import parallel
+from helpers.errors import InputError
 from helpers.phones import is_vowel
 
 ALPHA = 0.05
@@ -21,7 +23,7 @@ _EQUAL = 1e-9
 
 
 def shuffles(phones: Sequence[str], count: int, seed: int | Sequence[int]) -> np.ndarray:
-    """`count` permutations of the phone numbers, within the consonants and within the vowels."""
+    """Return `count` permutations of the phone numbers, within the consonants and within the vowels."""
     rng, orders = np.random.default_rng(seed), np.tile(np.arange(len(phones)), (count, 1))
     vowels = np.array([is_vowel(phone) for phone in phones], bool)
     for group in (vowels, ~vowels):
@@ -30,13 +32,23 @@ def shuffles(phones: Sequence[str], count: int, seed: int | Sequence[int]) -> np
 
 
 def p_value(observed: float, null: np.ndarray) -> float:
-    """The share of chance scores that are at least as high, counting the true score as one of them."""
+    """Return the share of chance scores that are at least as high, counting the true score as one of them."""
     null = null[~np.isnan(null)]
     return np.nan if np.isnan(observed) else (1 + int((null >= observed - _EQUAL).sum())) / (1 + len(null))
 
 
-def holm(p: np.ndarray) -> np.ndarray:
-    """Holm's step-down correction. A missing p-value is no test, and stays missing."""
+def holm(p_values: ArrayLike) -> np.ndarray:
+    """Return the p-values of a family of tests after Holm's correction, in the same order. See "How sure are we?".
+
+    A missing p-value is no test, and stays missing.
+
+    Example:
+        >>> helpers.holm([0.01, 0.04, 0.03]).tolist()
+        [0.03, 0.06, 0.06]
+    """
+    p = np.asarray(p_values, float)
+    if p.ndim != 1 or ((p < 0) | (p > 1)).any():
+        raise InputError("p_values: expected a list of numbers from 0 to 1.")
     tested = np.argsort(p)[: (~np.isnan(p)).sum()]
     corrected = np.full(len(p), np.nan)
     corrected[tested] = np.maximum.accumulate(p[tested] * np.arange(len(tested), 0, -1)).clip(max=1)
@@ -88,7 +100,7 @@ def rotation_tests(
 
 @lru_cache(4)
 def speaker_weights(n_speakers: int, resamples: int, seed: int) -> np.ndarray:
-    """How often each speaker counts: once in the first row, and then as drawn in each resample with replacement."""
+    """Return how often each speaker counts: once in the first row, and then as drawn in each resample."""
     drawn = np.random.default_rng(seed).multinomial(n_speakers, np.full(n_speakers, 1 / n_speakers), resamples)
     return np.vstack([np.ones(n_speakers), drawn])
 
@@ -98,7 +110,7 @@ def has_interval(n_speakers: int, resamples: int) -> bool:
 
 
 def interval(scores: np.ndarray, n_speakers: int, bounds: tuple[float, float]) -> np.ndarray:
-    """The low and the high 95% limit of each column, from its values under `speaker_weights`.
+    """Return the low and the high 95% limit of each column, from its values under `speaker_weights`.
 
     Resamples of few speakers vary too little, so this is a t interval with their spread as the standard error.
     It is missing if over a twentieth of the resamples have no value.
@@ -112,7 +124,7 @@ def interval(scores: np.ndarray, n_speakers: int, bounds: tuple[float, float]) -
 
 
 def reweighted_means(totals: pd.DataFrame) -> Callable[[np.ndarray], pd.DataFrame]:
-    """From totals to a function that gives the per-phone means under any weights of the speakers."""
+    """Return a function that gives each phone's mean under any weights of the speakers."""
     index = totals.index.remove_unused_levels()
     (speakers, phones, _), (who, what, _) = index.levels, index.codes
     sums, counts = np.zeros((len(speakers), len(phones), totals.shape[1])), np.zeros((len(speakers), len(phones)))

@@ -13,7 +13,7 @@ import pandas as pd
 
 from helpers import parallel
 from helpers.cache import Entry
-from helpers.fingerprints import fingerprint
+from helpers.fingerprints import fingerprint, source_fingerprint
 from helpers.reading.audio import Audio
 from helpers.reading.columns import as_plain_index
 from helpers.reading.corpus import Corpus
@@ -21,6 +21,7 @@ from helpers.totals import Totals
 
 PIECE = 20  # seconds: segments that start in the same stretch are measured together
 MARGIN = 2  # seconds of context on both sides of a piece
+SOURCE = ("measuring/", "reading/audio.py", "phones.py", "compiling.py")  # measured audio survives edits elsewhere
 
 
 class Segments(NamedTuple):
@@ -37,11 +38,11 @@ class Measurement(Protocol):
     def columns(self) -> list[str]: ...
 
     def __call__(self, samples: np.ndarray, segments: Segments) -> np.ndarray:
-        """One row per segment."""
+        """Return one row per segment."""
 
 
 def _measure(measurement: Measurement, audio: Audio, channel: int, segments: Segments, summed: bool) -> np.ndarray:
-    """One row per segment; or, for each phone in alphabetical order, its sum and its sum of squares."""
+    """Return one row per segment. If `summed`, return each phone's sum and sum of squares, in alphabetical order."""
     first = max(0, math.floor(segments.start.min()) - MARGIN)
     samples = audio.read(first, segments.end.max() + MARGIN, channel)
     start, end, release, phones = segments
@@ -57,7 +58,7 @@ def _measure_once(entry: Entry, *arguments: Any) -> np.ndarray:
 
 
 def _pieces(segments: pd.DataFrame) -> list[slice]:
-    """Stretches of rows that have one speaker and one recording, and start in the same `PIECE` of it."""
+    """Return the stretches of rows that have one speaker and one recording, and start in the same `PIECE` of it."""
     keys = [pd.Categorical(segments[name]).codes for name in ("recording", "speaker")]
     keys += [segments.channel.to_numpy(), segments.start.to_numpy() // PIECE]
     changes = np.flatnonzero(np.any([key[1:] != key[:-1] for key in keys], axis=0)) + 1
@@ -67,8 +68,8 @@ def _pieces(segments: pd.DataFrame) -> list[slice]:
 def _measure_all(
     corpus: Corpus, segments: pd.DataFrame, measurement: Measurement, summed: bool
 ) -> Iterator[tuple[slice, np.ndarray]]:
-    """The rows of each piece's segments, and what `_measure` gives for them."""
-    pieces, method = _pieces(segments), fingerprint(_measure, Audio, measurement, summed)
+    """Yield the rows of each piece's segments, and what `_measure` gives for them."""
+    pieces, method = _pieces(segments), fingerprint(source_fingerprint(*SOURCE), measurement, summed)
     start, end, release, channels = (segments[name].to_numpy() for name in ("start", "end", "release", "channel"))
     recordings, phones = segments.recording.array, pd.Categorical(segments.phone)
     symbols = phones.categories.to_numpy()
@@ -86,7 +87,7 @@ def _measure_all(
 
 
 def per_token(corpus: Corpus, measurement: Measurement, segments: pd.DataFrame | None = None) -> pd.DataFrame:
-    """One row per segment, indexed like `segments`, which are all of the corpus's by default."""
+    """Return one row of measures for each of the `segments`, which are all of the corpus's by default."""
     segments = corpus.segments if segments is None else segments
     table = np.empty((len(segments), len(measurement.columns)), np.float32)
     for rows, values in _measure_all(corpus, segments, measurement, summed=False):
@@ -95,13 +96,13 @@ def per_token(corpus: Corpus, measurement: Measurement, segments: pd.DataFrame |
 
 
 def token_counts(corpus: Corpus) -> pd.Series:
-    """Indexed by ``speaker, phone``."""
+    """Return the number of tokens of each ``speaker, phone``."""
     counts = corpus.segments.groupby(["speaker", "phone"]).size().rename("tokens")
     return counts.set_axis(as_plain_index(counts.index.to_frame()))
 
 
 def per_speaker(corpus: Corpus, measurement: Measurement) -> Totals:
-    """Totals by speaker and phone. No token's values are kept beyond its piece."""
+    """Return the totals by speaker and phone. No token's values are kept beyond its piece."""
     segments, columns = corpus.segments, measurement.columns
     counts = token_counts(corpus)
     row_of = {key: row for row, key in enumerate(counts.index)}

@@ -17,14 +17,14 @@ _PROSE: dict[str, str] = {}  # by page
 
 
 def _as_file(app: Sphinx, data_uri: str, name: str) -> str:
-    """Write it into the site's ``figures``, and return its address from the page that is being read."""
+    """Write the data into the site's ``figures``, and return its address from the page that is being read."""
     (folder := Path(app.outdir, "figures")).mkdir(parents=True, exist_ok=True)
     (folder / name).write_bytes(base64.b64decode(data_uri.partition(",")[2]))
     return relative_uri(app.builder.get_target_uri(app.env.docname), f"figures/{name}")
 
 
 def _figures_as_files(app: Sphinx, doctree: nodes.document) -> None:
-    """A chapter carries its figures within it. As files they load when needed, and a tap opens one at full size."""
+    """Move the figures out of a page into files, which load when needed, and which a tap opens at full size."""
     for figure in doctree.findall(nodes.figure):
         image = figure[0]
         if isinstance(image, nodes.image) and image["uri"].startswith("data:"):
@@ -49,12 +49,12 @@ def _note_prose(app: Sphinx, doctree: nodes.document, name: str) -> None:
 
 
 def _is_in_results(block: nodes.Element) -> bool:
-    """Whether it is a cell of a table that holds a number or a name, and no sentence."""
+    """Return whether the block is a cell of a table that holds a number or a name, and no sentence."""
     return isinstance(block.parent, nodes.entry) and len(block.astext().split()) < 6
 
 
 def _write_prose(app: Sphinx, _: Exception | None) -> None:
-    """For ``search.js`` to quote from. Unlike a page, a script can be loaded from disk."""
+    """Write the prose for ``search.js`` to quote from. Unlike a page, a script can be loaded from disk."""
     Path(app.outdir, "prose.js").write_text(f"const PROSE = {json.dumps(_PROSE)};", encoding="utf-8")
     _PROSE.clear()
 
@@ -65,8 +65,14 @@ def _add_search_scripts(app: Sphinx, page: str, *_: Any) -> None:
         app.add_js_file("search.js", loading_method="defer")
 
 
+def _every_page(_: Sphinx, environment: Any, *__: Any) -> set[str]:
+    """Return all pages as outdated. A chapter's results can change although its own source has not."""
+    return environment.found_docs
+
+
 def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", citing.configure)
+    app.connect("env-get-outdated", _every_page)
     app.connect("doctree-read", _figures_as_files, 900)  # after Sphinx has looked for the files of images
     app.connect("doctree-resolved", links.add_links)
     app.connect("doctree-resolved", _note_prose)

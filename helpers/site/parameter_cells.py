@@ -1,39 +1,21 @@
-"""The chapters' parameters cells. A chapter chooses the names; their defaults and meanings are declared elsewhere.
-
-After a change to a declaration, ``python -m helpers.site.parameter_cells`` writes it into the chapters.
-"""
+"""Read the names in a notebook's parameters cell, and write a build's values into it for the reader to see."""
 
 import ast
-import json
 import pprint
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from copy import deepcopy
 from typing import Any
 
 from nbformat import NotebookNode
 
-from helpers.parameters import Parameters
-from helpers.paths import ROOT
-from helpers.site.privacy import HIDDEN
-
 HEADING = "# Parameters"  # papermill starts the cell that it injects with the same line
 
 
-def assigned_names(cell: str) -> list[str]:
-    nodes = ast.walk(ast.parse(cell))
+def assigned_names(code: str) -> list[str]:
+    """Return the names of the variables that the code assigns."""
+    nodes = ast.walk(ast.parse(code))
     return [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
-
-
-def rewritten(cell: str, values: Mapping[str, Any]) -> str:
-    """The cell with these values, and the declared defaults for its other names."""
-    shown = Parameters().as_json() | dict(values)
-    lines = [HEADING]
-    for name in dict.fromkeys([*assigned_names(cell), *values]):
-        value, meaning = shown[name], str(Parameters.model_fields[name].description).split(". ")[0].rstrip(".")
-        literal = json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
-        lines.append(f"{name} = {literal}  # {meaning}")
-    return "\n".join(lines)
 
 
 def cell_of(notebook: NotebookNode) -> Any:
@@ -46,32 +28,23 @@ def declared_in(notebook: NotebookNode) -> list[str]:
     return assigned_names(cell.source) if (cell := cell_of(notebook)) else []
 
 
-def filled_in(cell: str, values: Mapping[str, Any]) -> str:
-    """Return the cell of a report's page with these values. Its comments stay."""
-    lines = [HEADING]
-    for name, comment in re.findall(r"(?m)^(\w+) = .*  (# .*)$", cell):
+def filled_in(code: str, values: Mapping[str, Any]) -> str:
+    """Return the code of a parameters cell with these values in place of the defaults. Its comments stay."""
+
+    def with_value(line: re.Match[str]) -> str:
+        name, comment = line[1], line[2] or ""
+        if name not in values:
+            return line[0]
         literal = pprint.pformat(values[name], width=72, sort_dicts=False).replace("\n", "\n" + " " * (len(name) + 3))
         assignment = f"{name} = {literal}"
-        lines += [f"{assignment}  {comment}"] if len(assignment + comment) < 84 else [comment, assignment]
-    if HIDDEN in str(values.get("dataset")):
-        lines.append(f"# {HIDDEN} hides what could name a speaker. The build's notebooks folder has it all.")
-    return "\n".join(lines)
+        return assignment + comment if len(assignment + comment) <= 88 else f"{comment}\n{assignment}".lstrip()
+
+    return re.sub(r"(?m)^(\w+) = .*?(  # .*)?$", with_value, code)
 
 
-def with_parameters(
-    notebook: NotebookNode, values: Mapping[str, Any], write: Callable[[str, Mapping[str, Any]], str] = rewritten
-) -> NotebookNode:
-    """Return a copy whose parameters cell has these values, where a reader sees them."""
+def with_parameters(notebook: NotebookNode, values: Mapping[str, Any], remark: str = "") -> NotebookNode:
+    """Return a copy of the notebook whose parameters cell has these values, and ends in the remark."""
     notebook = deepcopy(notebook)
     if cell := cell_of(notebook):
-        cell.source = write(cell.source, values)
+        cell.source = filled_in(cell.source, values) + (remark and f"\n# {remark}")
     return notebook
-
-
-def refreshed(chapter: str) -> str:
-    return re.sub(rf"(?m)^{HEADING}\n(.+\n)+", lambda cell: rewritten(cell[0], {}) + "\n", chapter)
-
-
-if __name__ == "__main__":
-    for path in (ROOT / "notebooks").glob("*.py"):
-        path.write_text(refreshed(path.read_text(encoding="utf-8")), encoding="utf-8")

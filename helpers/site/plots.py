@@ -1,10 +1,9 @@
-"""Plots of vectors and freps, and the panels and heat maps that every kind of plot shares."""
+"""The panels, legends and small plots that several notebooks share."""
 
 import math
 import textwrap
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from operator import attrgetter
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -13,11 +12,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from helpers.analysis import freps
-from helpers.analysis.minimal_pairs import Pair
 from helpers.errors import InputError, check_choice, some
 from helpers.site.style import BAND, GREY, INK, colour
-from helpers.study.representations import Representation
 
 WIDTH = 7.6  # inches
 
@@ -44,7 +40,7 @@ def titles(rows: pd.DataFrame, wordings: Mapping[str, Callable[[Any], str]]) -> 
 
 
 def panels(titles: Iterable[str], across: int = 3, height: float = 2.4, **shared: Any) -> tuple[Figure, list[Axes]]:
-    """One titled panel each, in rows of up to `across`."""
+    """Return a figure and its panels: one for each title, in rows of up to `across`."""
     titles = list(titles)
     across = max(1, min(across, len(titles)))
     down = max(1, math.ceil(len(titles) / across))
@@ -58,7 +54,7 @@ def panels(titles: Iterable[str], across: int = 3, height: float = 2.4, **shared
 
 
 def legend(figure: Figure) -> None:
-    """One entry for each label in any panel, in as many columns as fit."""
+    """Add a legend with one entry for each label in any panel, in as many columns as fit."""
     keys = {label: key for ax in figure.axes for key, label in zip(*ax.get_legend_handles_labels(), strict=True)}
     for columns in range(max(1, min(len(keys), 5)), 0, -1):
         box = figure.legend(keys.values(), keys, loc="outside upper center", ncols=columns)
@@ -68,6 +64,7 @@ def legend(figure: Figure) -> None:
 
 
 def heat_map(ax: Axes, table: pd.DataFrame, label: str | None = None, numbers: bool = False, **limits: Any) -> None:
+    """Draw a table as coloured cells. With a `label`, add a colour bar; with `numbers`, write them in the cells."""
     image = ax.imshow(table.to_numpy(float), aspect="auto", **limits)
     ax.set_xticks(range(table.shape[1]), [wrap(name) for name in table.columns], rotation=90)
     ax.set_yticks(range(table.shape[0]), [wrap(name, 36) for name in table.index])
@@ -81,7 +78,7 @@ def heat_map(ax: Axes, table: pd.DataFrame, label: str | None = None, numbers: b
 
 
 def _apart(places: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """For boxes in the unit square: each one's own place, or else the nearest at which it covers no earlier one."""
+    """Return a place for each box in the unit square: its own, or the nearest at which it covers no earlier box."""
     grid = np.stack(np.meshgrid(*[np.linspace(0.03, 0.97, 120)] * 2), -1).reshape(-1, 2)
     moved, is_free = places.copy(), np.ones(len(grid), bool)
     for i, (place, size) in enumerate(zip(places, sizes, strict=True)):
@@ -92,7 +89,7 @@ def _apart(places: np.ndarray, sizes: np.ndarray) -> np.ndarray:
 
 
 def phone_map(ax: Axes, points: pd.DataFrame, highlighted: Collection[str], shade: str) -> None:
-    """Each phone's symbol at its first two coordinates, or moved aside on a line if another is there."""
+    """Draw each phone's symbol at its first two coordinates, or moved aside on a line if another is there."""
     points = points.set_axis(range(points.shape[1]), axis=1).reindex(columns=[0, 1], fill_value=0)
     widths = points.index.map(lambda phone: sum(not unicodedata.combining(letter) for letter in phone)).to_numpy()
     order = np.argsort(-widths, kind="stable")  # wide ones first, while there is room
@@ -111,44 +108,28 @@ def phone_map(ax: Axes, points: pd.DataFrame, highlighted: Collection[str], shad
         ax.text(x, y, phone, ha="center", va="center", size=size, transform=ax.transAxes, in_layout=False, **font)
 
 
-def line_widths(count: int) -> np.ndarray:
-    """Ever thinner, so that no curve can hide an earlier one."""
-    return np.linspace(min(4.5, 1 + 0.8 * count), 1, count)
-
-
-def arrows(ax: Axes, points: pd.DataFrame, pairs: Sequence[Pair], shade: str) -> None:
-    """Freps, each from its second phone to its first."""
-    for first, second in pairs:
-        arrow = {"arrowstyle": "-|>", "color": shade, "shrinkA": 8, "shrinkB": 8, "linewidth": 1.4}
-        ax.annotate("", tuple(points.loc[first].iloc[:2]), tuple(points.loc[second].iloc[:2]), arrowprops=arrow)
-
-
-def similarity_strip(ax: Axes, within: np.ndarray, between: np.ndarray, shade: str) -> None:
-    for height, values, ink in ((1, within, shade), (0, between, GREY)):
+def similarity_strip(ax: Axes, rows: pd.DataFrame, shade: str) -> None:
+    """Draw one contrast's rows from `helpers.similarities` as two strips of dots, with a line at each median."""
+    for height, ink in ((1, shade), (0, GREY)):
+        values = rows.similarity[rows.is_within == bool(height)]
         jitter = np.random.default_rng(0).uniform(-0.22, 0.22, len(values))
         ax.scatter(values, height + jitter, s=18 if height else 8, color=ink, alpha=0.8, linewidths=0)
-        ax.vlines(np.median(values), height - 0.35, height + 0.35, color=INK, linewidth=1.2)
+        ax.vlines(values.median(), height - 0.35, height + 0.35, color=INK, linewidth=1.2)
     ax.set(xlim=(-0.02, 1.02), ylim=(-0.5, 1.5))
     ax.set_yticks([0, 1], ["between", "within"])
     ax.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
     ax.figure.supxlabel("similarity |cos|")
 
 
-def roc(
-    ax: Axes,
-    representations: Iterable[Representation],
-    contrast: str,
-    labelled: Callable[[Representation], str] = attrgetter("label"),
-) -> None:
-    """One curve for each representation that has the contrast."""
+def roc(ax: Axes, similarities: Mapping[str, pd.DataFrame], contrast: str) -> None:
+    """Draw a contrast's ROC curve in each representation, from its table of `helpers.similarities`."""
     from sklearn.metrics import roc_curve  # slow to import, and no page of a report needs it
 
     ax.plot([0, 1], [0, 1], color=BAND)
-    representations = list(representations)
-    for each, width in zip(representations, line_widths(len(representations)), strict=True):
-        within, between = freps.similarities(each.scaled, each.contrasts, contrast)
-        if len(within) and len(between):
-            is_within = np.arange(len(within) + len(between)) < len(within)
-            curve = roc_curve(is_within, np.r_[within, between])[:2]
-            ax.plot(*curve, color=colour(each.name), linewidth=width, label=wrap(labelled(each)), clip_on=False)
+    widths = np.linspace(4.5, 1, len(similarities))  # ever thinner, so that no curve can hide an earlier one
+    for (name, table), width in zip(similarities.items(), widths, strict=True):
+        rows = table[table.contrast == contrast]
+        if rows.is_within.nunique() == 2:
+            curve = roc_curve(rows.is_within, rows.similarity)[:2]
+            ax.plot(*curve, color=colour(name), linewidth=width, label=name, clip_on=False)
     ax.set(xlim=(0, 1), ylim=(0, 1), aspect="equal", xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])

@@ -1,6 +1,6 @@
 """Plots of classifiers and their accuracy."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import cycle
 from typing import Any
 
@@ -9,28 +9,26 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from helpers.analysis.c45 import C45Classifier
-from helpers.analysis.c45_growth import LEAF
 from helpers.errors import InputError
-from helpers.site.plots import WIDTH, checked_rows, legend, panels, titles, wrap
-from helpers.site.style import BAND, CLASSIFIERS, FOR_CLASSIFIERS, GREY, INK, STYLE
+from helpers.site.plots import checked_rows, legend, panels, titles, wrap
+from helpers.site.style import CLASSIFIERS, FOR_CLASSIFIERS, GREY, STYLE
 from helpers.wording import FEATURES
 
 
 def spelt_out(table: pd.DataFrame) -> pd.Series:
-    """Each row's feature. Those of a user's table, which are in the group ``all``, keep their names."""
+    """Return each row's feature, unabbreviated. Those of a user's table, in the group ``all``, keep their names."""
     return table.feature.where(table.group == "all", table.feature.replace(FEATURES))
 
 
 def feature_names(table: pd.DataFrame) -> pd.Series:
-    """Each row's feature, with its group where two groups share the name."""
+    """Return each row's feature, with its group where two groups share the name."""
     names = spelt_out(table)
     shared = table.group.groupby(names).transform("nunique") > 1
     return names.where(~shared, names + " (" + table.group + ")")
 
 
 def accuracies(table: pd.DataFrame, by: pd.Series) -> Figure:
-    """Rows of ``classification.csv``: a panel per value of `by`, with balanced accuracy and its speaker interval."""
+    """Draw rows of ``classification.csv`` as balanced accuracies with intervals, in a panel for each value of `by`."""
     names = feature_names(table)
     order = {name: i for i, name in enumerate(names.unique())}
     unknown = [name for name in table.classifier.unique() if name not in CLASSIFIERS]
@@ -93,31 +91,3 @@ def plot_classification(table: pd.DataFrame, by: str | None = None) -> Figure:
         raise InputError("table: a panel would show a result twice. Choose fewer rows, or another column as by.")
     with plt.style.context(STYLE):
         return accuracies(rows, rows.panel)
-
-
-def tree(model: C45Classifier, measures: Sequence[str], classes: Sequence[str]) -> Figure:
-    """A small tree. A case goes left if it answers yes."""
-    column, threshold, children = model.tree_
-    figure = plt.figure(figsize=(WIDTH, 3), layout="none")
-    ax = figure.add_axes((0.02, 0.02, 0.96, 0.96))
-    ax.set_axis_off()
-    places = iter(range(model.n_leaves_))
-
-    def draw(node: int, depth: int) -> float:
-        counts = model.counts_[node]
-        if column[node] == LEAF:
-            x, text = float(next(places)), f"{classes[counts.argmax()]}\n{counts.max():,} of {counts.sum():,}"
-        else:
-            below = [draw(child, depth + 1) for child in children[node]]
-            value = np.format_float_positional(threshold[node], 3, fractional=False, trim="-")
-            x, text = sum(below) / 2, f"{measures[column[node]]} ≤ {value}?"
-            for end, answer in zip(below, ("yes", "no"), strict=True):
-                ax.plot([x, end], [-depth, -depth - 1], color=GREY, linewidth=1)
-                ax.text((x + end) / 2, -depth - 0.5, answer, ha="center", va="center", size=8, backgroundcolor="white")
-        box = {"boxstyle": "round,pad=0.35", "facecolor": BAND if column[node] == LEAF else "white", "edgecolor": INK}
-        ax.text(x, -depth, text, ha="center", va="center", size=9, bbox=box)
-        return x
-
-    ax.plot(draw(0, 0), 0)
-    ax.margins(0.1, 0.12)
-    return figure

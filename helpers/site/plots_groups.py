@@ -10,13 +10,14 @@ from helpers.site.style import BAND, GREY, colour
 
 
 def directions(rows: pd.DataFrame, names: pd.Series) -> Figure:
-    """For each row of a direction, the cosine between the groups beside that within one."""
+    """Draw each direction's cosine between the two groups, beside its cosine within a group."""
     figure, [ax] = panels([""], height=1.2 + 0.22 * len(rows))
     y, differs, shade = np.arange(len(rows)), (rows.p_holm <= ALPHA).to_numpy(), colour("acoustic")
     ax.hlines(y, rows.between, rows.within, color=BAND, linewidth=3)
     ax.plot(rows.within, y, "|", color=GREY, ms=10, mew=2, label="within a group")
     ax.plot(rows.between, y, "o", color=shade, mfc="white", label="between the groups")
-    ax.plot(rows.between[differs], y[differs], "o", color=shade, label="between, and different")
+    if differs.any():
+        ax.plot(rows.between[differs], y[differs], "o", color=shade, label="between, and significantly different")
     ax.set_yticks(y, [wrap(name, 44) for name in names])
     ax.set(
         ylim=(len(rows) - 0.5, -0.5),

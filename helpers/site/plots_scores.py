@@ -10,12 +10,10 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from helpers.analysis import freps
 from helpers.analysis.significance import ABOVE, NOT_ABOVE, NOT_TESTABLE
 from helpers.errors import InputError, check_choice
-from helpers.site.plots import WIDTH, checked_rows, heat_map, legend, panels, titles, wrap
+from helpers.site.plots import checked_rows, legend, panels, titles, wrap
 from helpers.site.style import BAND, GREY, INK, STYLE, colour
-from helpers.study.representations import Representation
 
 AXIS_NAMES = {"consistency": "consistency", "auc": "alignment score (AUC)"}
 _BAND_AND_INTERVAL = {
@@ -25,13 +23,13 @@ _BAND_AND_INTERVAL = {
 
 
 def _dot(verdict: str, shade: str) -> dict[str, Any]:
-    """Filled if above chance, hollow if not or if the tests are off, and a cross if it is not testable."""
+    """Return the look of a dot: filled if above chance, a cross if not testable, and otherwise hollow."""
     marker, face = "x" if verdict == NOT_TESTABLE else "o", shade if verdict == ABOVE else "white"
     return {"marker": marker, "linestyle": "", "color": shade, "mfc": face, "mew": 1.4}
 
 
 def score_rows(ax: Axes, rows: pd.DataFrame, contrasts: list[str], shade: str, score: str = "consistency") -> None:
-    """One representation's scores, each on its chance band and with its speaker interval."""
+    """Draw one representation's scores, each on its chance band and with its speaker interval."""
     band_low, band_high, low, high = rows.reindex(columns=_BAND_AND_INTERVAL[score]).to_numpy(float).T
     y = np.array([contrasts.index(name) for name in rows.contrast])
     ax.hlines(y, band_low, band_high, color=BAND, linewidth=10)
@@ -56,7 +54,7 @@ def scores(
     across: int = 4,
     score: str = "consistency",
 ) -> Figure:
-    """One panel per value of `by`, in `shade` or in its representation's colour."""
+    """Draw the scores in one panel for each value of `by`, in `shade` or in its representation's colour."""
     contrasts = list(table.contrast.unique())
     height = 1.1 + len(contrasts) * (0.22 if max(map(len, contrasts)) <= 36 else 0.4)
     figure, axes = panels(table[by].unique(), across, height, sharex=True, sharey=True)
@@ -101,59 +99,8 @@ def plot_alignment(table: pd.DataFrame, by: str | None = None, *, score: str = "
         return scores(rows, "panel", score=score)
 
 
-def both_scores(table: pd.DataFrame) -> Figure:
-    """Consistency against the paper's score. The row farthest below their trend, and two above, get names."""
-    figure, ax = plt.subplots(figsize=(WIDTH, 3.8))
-    for name, rows in table.groupby("representation", sort=False):
-        ax.plot([], [], "s", color=colour(str(name)), label=name)
-        for row in rows.itertuples():
-            ax.plot(row.auc, row.consistency, **_dot(row.verdict, colour(str(name))), clip_on=False)
-    above_trend = table.consistency - np.polyval(np.polyfit(table.auc, table.consistency, 1), table.auc)
-    for row in table.loc[[above_trend.idxmin(), *above_trend.nlargest(2).index]].itertuples():
-        ax.annotate(row.contrast, (row.auc, row.consistency), (-7, -3), textcoords="offset points", ha="right")
-    ax.axhline(0, color=GREY, linewidth=0.6, zorder=0)
-    ax.set(xlabel=AXIS_NAMES["auc"], ylabel="consistency", xlim=(0, 1))
-    legend(figure)
-    return figure
-
-
-def frep_by_frep(representation: Representation) -> Figure:
-    contrasts = [name for name in representation.inventory.scorable if len(representation.pairs(name)) > 1][:12]
-    figure, axes = panels(contrasts, height=2.6)
-    for ax, contrast in zip(axes, contrasts, strict=True):
-        own = freps.unit_freps(representation.scaled, representation.pairs(contrast))
-        if len(own) <= 14:
-            heat_map(ax, own @ own.T, numbers=len(own) <= 6, vmin=-1, vmax=1)
-        else:  # their names would overlap
-            ax.imshow(own @ own.T, aspect="auto", vmin=-1, vmax=1)
-            ax.set(xticks=[], yticks=[], xlabel=f"{len(own)} pairs")
-    figure.colorbar(axes[0].images[0], ax=axes, label="cosine", shrink=0.6)
-    return figure
-
-
-def choices(table: pd.DataFrame) -> Figure:
-    """Rows of ``sensitivity.csv``: a panel per choice, with the score that it affects."""
-    contrasts = pd.Index(table.contrast.unique())
-    figure, axes = panels(table.choice.unique(), height=2 + 0.35 * len(contrasts), sharey=True)
-    for ax, (choice, rows) in zip(axes, table.groupby("choice", sort=False), strict=True):
-        score, count = "auc" if choice == "reference pairs" else "consistency", rows.option.nunique()
-        for i, (option, dots) in enumerate(rows.groupby("option", sort=False)):
-            y = contrasts.get_indexer(dots.contrast) + 0.9 * ((i + 0.5) / count - 0.5)
-            look: dict[str, Any] = {
-                "color": colour(rows.representation.iloc[0]),
-                "mfc": "white" if i % 2 else None,
-                "ms": 4,
-            }
-            ax.plot(dots[score], y, "os^Dv"[i], label=option, clip_on=False, **look)
-        ax.set(xlim=(min(0, rows[score].min()) - 0.05, 1), ylim=(len(contrasts) - 0.5, -0.5), xlabel=AXIS_NAMES[score])
-        ax.set_yticks(range(len(contrasts)), map(wrap, contrasts))
-        ax.hlines(np.arange(len(contrasts)) + 0.5, -1, 1, color=BAND, linewidth=0.6)
-        ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.25), ncols=1 + (count > 3))
-    return figure
-
-
 def layers(trained: pd.DataFrame, untrained: pd.DataFrame, baselines: pd.DataFrame, score: str) -> Figure:
-    """A panel per contrast, with one of the two scores across the layers of a model and of its untrained copy."""
+    """Draw a score across the layers of a model and of its untrained copy, in one panel for each contrast."""
     contrasts = trained.dropna(subset=score).contrast.unique()
     limits = _BAND_AND_INTERVAL[score][2:]
     figure, axes = panels(contrasts, height=2.0, sharex=True, sharey=True)

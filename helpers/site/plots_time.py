@@ -1,12 +1,11 @@
 """Plots over the points in time of `time_course.POINTS`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from helpers.analysis.minimal_pairs import Pair
 from helpers.analysis.significance import ABOVE
 from helpers.analysis.time_course import POINTS, TOGETHER
 from helpers.site.plots import legend, panels
@@ -15,7 +14,8 @@ from helpers.site.style import BAND, CLASSIFIERS, GREY, colour
 _TICKS = ["−20\nms", "20\n%", "50\n%", "80\n%", "end", "+20\nms"]
 
 
-def _panels(titles: Iterable[str], measure: str, more_ticks: tuple[str, ...] = ()) -> tuple[Figure, list[Axes]]:
+def over_time(titles: Iterable[str], measure: str, more_ticks: tuple[str, ...] = ()) -> tuple[Figure, list[Axes]]:
+    """Return a figure and its panels, with the points in time along their common x axis."""
     figure, axes = panels(titles, height=2.3, sharex=True, sharey=True)
     axes[0].set_xticks(range(len(_TICKS) + len(more_ticks)), [*_TICKS, *more_ticks])
     figure.supxlabel("before, within and after the segment")
@@ -23,20 +23,9 @@ def _panels(titles: Iterable[str], measure: str, more_ticks: tuple[str, ...] = (
     return figure, axes
 
 
-def formants(tokens: pd.DataFrame, glides: Mapping[str, list[Pair]]) -> Figure:
-    medians = tokens[[f"{point}:FFLpc1" for point in POINTS]].groupby("phone").median()
-    figure, axes = _panels(glides, "F2 (Hz)")
-    for ax, pairs in zip(axes, glides.values(), strict=True):
-        for diphthong, steady in pairs[:5]:
-            [line] = ax.plot(medians.loc[diphthong].to_numpy(), "o-", ms=3.5, label=f"{diphthong}–{steady}")
-            ax.plot(medians.loc[steady].to_numpy(), ":", color=line.get_color())
-        ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), handlelength=1)
-    return figure
-
-
 def accuracies(rows: pd.DataFrame) -> Figure:
-    """Rows of ``time-classification.csv``."""
-    figure, axes = _panels(rows.feature.unique(), "balanced accuracy (%)", ("all",))
+    """Draw rows of ``time-classification.csv``, in one panel for each feature."""
+    figure, axes = over_time(rows.feature.unique(), "balanced accuracy (%)", ("all",))
     shade = CLASSIFIERS["lda"][1]
     for ax, (_, own) in zip(axes, rows.groupby("feature", sort=False), strict=True):
         columns = ["balanced_accuracy", "balanced_low", "balanced_high"]
@@ -49,8 +38,8 @@ def accuracies(rows: pd.DataFrame) -> Figure:
 
 
 def consistencies(rows: pd.DataFrame) -> Figure:
-    """Rows of ``time-alignment.csv``."""
-    figure, axes = _panels(rows.contrast.unique(), "consistency")
+    """Draw rows of ``time-alignment.csv``, in one panel for each contrast."""
+    figure, axes = over_time(rows.contrast.unique(), "consistency")
     shade = colour("acoustic")
     for ax, (_, own) in zip(axes, rows.groupby("contrast", sort=False), strict=True):
         own = own.reset_index()

@@ -38,7 +38,7 @@ def _clear_abandoned(out: Path) -> None:
 
 @contextmanager
 def staged(out: Path) -> Iterator[Path]:
-    """A folder to build in. It is an ordinary one, since on Windows its files keep its permissions when they move."""
+    """Yield a folder to build in. It is no temporary one, whose strict permissions Windows would pass to its files."""
     stage = out / f".frepbook-{uuid.uuid4().hex[:8]}"
     out.mkdir(parents=True, exist_ok=True)
     try:
@@ -57,13 +57,12 @@ def staged(out: Path) -> Iterator[Path]:
         shutil.rmtree(stage, ignore_errors=True)
 
 
-def _made_earlier(out: Path) -> dict[str, str | None]:
-    """The files of the last build, with their checksums where it recorded them."""
+def _made_earlier(out: Path) -> dict[str, str]:
+    """Return the files of the last build, with their checksums."""
     try:
-        made = json.loads((out / MANIFEST).read_text(encoding="utf-8"))
+        made = dict(json.loads((out / MANIFEST).read_text(encoding="utf-8")))
     except (FileNotFoundError, ValueError):
         return {}
-    made = made if isinstance(made, dict) else dict.fromkeys(made)
     return {name: made[name] for name in made if name.split("/")[0] in FOLDERS and ".." not in Path(name).parts}
 
 
@@ -77,14 +76,10 @@ def check_free(out: Path, names: Iterable[str]) -> None:
         raise InputError(f"{out}: holds {some(taken)}, which no build made. Move that, or choose another --out.")
 
 
-def _keep_edited(out: Path, made: dict[str, str | None]) -> None:
-    """Move aside what has changed since the last build made it."""
-
-    def is_edited(path: Path, recorded: str | None) -> bool:
-        return checksum(path) != recorded if recorded else path.stat().st_mtime > (out / MANIFEST).stat().st_mtime
-
+def _keep_edited(out: Path, made: dict[str, str]) -> None:
+    """Move aside each file that has changed since the last build made it."""
     if edited := [
-        name for name, recorded in made.items() if (out / name).is_file() and is_edited(out / name, recorded)
+        name for name, recorded in made.items() if (out / name).is_file() and checksum(out / name) != recorded
     ]:
         kept = out / EDITED / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{uuid.uuid4().hex[:4]}"
         for name in edited:
@@ -93,14 +88,15 @@ def _keep_edited(out: Path, made: dict[str, str | None]) -> None:
         print(f"You had changed {some(edited)}. Your version is kept in {kept}", file=sys.stderr)
 
 
-def _record(made: dict[str, str | None], stage: Path, out: Path) -> None:
+def _record(made: dict[str, str], stage: Path, out: Path) -> None:
     (stage / MANIFEST).write_text(json.dumps(made), encoding="utf-8")
     (stage / MANIFEST).replace(out / MANIFEST)
 
 
 def publish(stage: Path, out: Path) -> None:
+    """Move a finished build from its stage into the output folder, in place of the earlier one."""
     files = sorted(path for folder in FOLDERS for path in (stage / folder).rglob("*") if path.is_file())
-    new: dict[str, str | None] = {path.relative_to(stage).as_posix(): checksum(path) for path in files}
+    new = {path.relative_to(stage).as_posix(): checksum(path) for path in files}
     with _lock(out), ExitStack() as uninterrupted:
         old = _made_earlier(out)
         check_free(out, new)

@@ -1,4 +1,4 @@
-"""From executed chapters to the site, with Jupyter Book."""
+"""Render executed notebooks as a site, with Jupyter Book."""
 
 import io
 import os
@@ -27,7 +27,7 @@ def _contents() -> dict[str, Any]:
 
 
 def chapter_names() -> list[str]:
-    """Of the pages that are notebooks, with the front page first."""
+    """Return the names of the book's pages that are notebooks, with the front page first."""
     toc = _contents()
     files = [toc["root"], *(chapter["file"] for part in toc["parts"] for chapter in part["chapters"])]
     return [Path(file).name for file in files if not file.startswith("book/")]
@@ -57,7 +57,6 @@ def stage_site(source: Path, notebooks: Mapping[str, nbformat.NotebookNode], par
     shutil.copytree(ROOT / "book", source / "book", copy_function=shutil.copyfile)
     (source / "notebooks").mkdir()
     config, front = yaml.safe_load((ROOT / "_config.yml").read_bytes()), next(iter(notebooks))
-    config["execute"]["execute_notebooks"] = "off"
     del config["sphinx"]["config"]["nb_custom_formats"]
     toc = {"format": "jb-book", "root": front, "parts": parts}
     for name, content in {"_config.yml": config, "_toc.yml": toc}.items():
@@ -71,7 +70,7 @@ def _files(folder: Path) -> dict[str, Path]:
 
 
 def _run_sphinx(source: Path, html: Path) -> None:
-    """Always on every page, because Sphinx would keep stale figure numbers on those that it takes for unchanged."""
+    """Render every page. Sphinx would keep stale figure numbers on any that it took for unchanged."""
     from jupyter_book.sphinx import build_sphinx  # slow to import, and not needed for a site that is in the cache
 
     print("Rendering the site", file=sys.stderr)
@@ -95,10 +94,10 @@ def _run_sphinx(source: Path, html: Path) -> None:
         raise BuildError("\n".join(["The site did not render cleanly:", *(warnings or lines)]))
 
 
-def render(source: Path, html: Path, software: str) -> None:
-    """The site of the same sources and `software` comes from the cache."""
+def render(source: Path, html: Path, software: str, *, force: bool = False) -> None:
+    """Write the site into the folder `html`. One with the same sources and `software` comes from the cache."""
     entry = Entry.of("results", software, repository(), {name: checksum(path) for name, path in _files(source).items()})
-    if (earlier := entry.read()) is None:
+    if force or (earlier := entry.read()) is None:
         _run_sphinx(source, html)
         entry.write({name: path.read_bytes() for name, path in _files(html).items()})
         return

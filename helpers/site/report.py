@@ -1,24 +1,22 @@
-"""The report on a user's data: which pages each dataset gets, and how they are run and gathered."""
+"""The report on a user's data: which pages each dataset gets, and how their findings reach the front page."""
 
-import json
 import sys
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import nbformat
 import pandas as pd
 
 from helpers import parallel
-from helpers.cache import Entry
 from helpers.errors import some
-from helpers.fingerprints import checksum
 from helpers.parameters import DATASET_SETTINGS, Parameters
-from helpers.site import chapters, page, parameter_cells, reuse
-from helpers.site.report_page import BUILD, PAGES, prefix_of
+from helpers.site import page, parameter_cells, results, reuse
+from helpers.site.report_page import PAGES, prefix_of
+from helpers.site.runner import Executed, Job, Runner
+from helpers.site.sources import read_notebook
 from helpers.study.dataset import Dataset
 from helpers.study.from_parameters import USER
 from helpers.totals import count_known
@@ -28,23 +26,13 @@ _MANY_TOKENS = 20_000  # with fewer, starting workers within a kernel takes long
 
 
 class Page(NamedTuple):
-    dataset: Dataset | None  # the front page has none
-    kind: str
-    source: nbformat.NotebookNode
-    values: dict[str, Any]  # for its parameters cell
-
-    @property
-    def name(self) -> str:
-        return (prefix_of(self.dataset.name) if self.dataset else "") + self.kind
-
-
-class Executed(NamedTuple):
-    notebook: nbformat.NotebookNode
-    warnings: str
-    tables: dict[tuple[str, int], pd.DataFrame]  # by the name of their file, and their place among its parts
+    dataset: Dataset
+    kind: str  # one of `PAGES`
+    job: Job
 
 
 def caption_of(dataset: Dataset) -> str:
+    """Return the dataset's heading in the table of contents."""
     return "Your data" if dataset.name == USER else dataset.title
 
 
@@ -56,16 +44,31 @@ def _described(p: Parameters, kind: str) -> dict[str, Any]:
     return {name: value for name, value in changed if name in DATASET_SETTINGS and kind in only_for.get(name, PAGES)}
 
 
+def _measure(dataset: Dataset, kind: str) -> None:
+    """Put the measures of audio that a page needs into the cache."""
+    if kind == "alignment":
+        _ = [each.vectors for each in dataset.representations.values()], dataset.stops
+    elif kind == "layers":
+        _ = dataset.layers, dataset.pooled_mel.vectors
+    elif kind in ("time", "decoding"):
+        dataset.tokens("time" if kind == "time" else "sample")
+
+
 def pages_of(dataset: Dataset) -> list[Page]:
     """Return the pages that a dataset can feed, each with the parameters that its cell declares."""
-    p, pages = dataset.parameters, []
+    p, inputs, pages = dataset.parameters, reuse.inputs_of(dataset), []
+    is_large = sum(len(each.labels) for each in dataset.token_sets) >= _MANY_TOKENS
     for kind in (kind for kind, (_, is_fed) in PAGES.items() if is_fed(dataset)):
-        source = chapters.read_chapter(f"report/{kind}")
+        name, source = prefix_of(dataset.name) + kind, read_notebook(f"report/{kind}")
         heading, rest = source.cells[0].source.split("\n", 1)
         heading += "" if dataset.name == USER else f" ({page.plain(dataset.title)})"
-        source.cells[0].source = f"({prefix_of(dataset.name)}{kind})=\n{heading}\n{rest}"
-        values = p.as_json() | {"source": dataset.name, "dataset": _described(p, kind)}
-        pages.append(Page(dataset, kind, source, {name: values[name] for name in parameter_cells.declared_in(source)}))
+        source.cells[0].source = f"({name})=\n{heading}\n{rest}"
+        given = p.as_json() | {"source": dataset.name, "dataset": _described(p, kind)}
+        values = {declared: given[declared] for declared in parameter_cells.declared_in(source)}
+        job = Job(name, source, values, inputs, measure=partial(_measure, dataset, kind))
+        if kind in _CLASSIFYING:
+            job = replace(job, is_slow=True, has_workers=is_large)
+        pages.append(Page(dataset, kind, job))
     return pages
 
 
@@ -86,93 +89,45 @@ def print_details(dataset: Dataset) -> None:
         print(line if dataset.name == USER else f"{dataset.name}: {line}", file=sys.stderr)
 
 
-def _measure(dataset: Dataset, kind: str) -> None:
-    """Put a page's measurements into the cache. Here that shows its progress, and has all the workers."""
-    if kind == "alignment":
-        _ = [each.vectors for each in dataset.representations.values()], dataset.stops
-    elif kind == "layers":
-        _ = dataset.layers, dataset.pooled_mel.vectors
-    elif kind in ("time", "decoding"):
-        dataset.tokens("time" if kind == "time" else "sample")
-
-
-def _run(own: Page, jobs: int, scheduler: str | None) -> Executed:
-    from helpers.site import real_kernel  # slow to import, and not needed if all pages are in the cache
-
-    is_large = own.dataset and sum(len(each.labels) for each in own.dataset.token_sets) >= _MANY_TOKENS
-    with TemporaryDirectory() as folder:
-        build = {"folder": folder, "jobs": jobs if is_large and own.kind in _CLASSIFYING else 1, "scheduler": scheduler}
-        notebook, warnings = real_kernel.execute(own.name, own.source, own.values, {BUILD: json.dumps(build)})
-        parts = {tuple(path.stem.split(".")): pd.read_pickle(path) for path in Path(folder).iterdir()}
-    return Executed(notebook, warnings, {(name, int(number)): table for (name, number), table in parts.items()})
-
-
-def _entry(own: Page, snapshot: reuse.Snapshot, inputs: Any) -> Entry:
-    return Entry.of("results", snapshot.software, inputs, reuse.cells_of(own.source), json.dumps(own.values))
-
-
-def run_pages(pages: list[Page], p: Parameters, snapshot: reuse.Snapshot) -> list[Executed]:
-    """Return the executed pages. One comes from the cache if its cells, values, inputs and software are the same."""
-    inputs = {dataset: reuse.inputs_of(dataset) for dataset in {own.dataset for own in pages} if dataset}
-    entries = [_entry(own, snapshot, inputs[own.dataset]) for own in pages if own.dataset]
-    found = [entry.read() for entry in entries]
-    to_run = [number for number, executed in enumerate(found) if not executed]
-    to_run.sort(key=lambda number: pages[number].kind not in _CLASSIFYING)
-    if len(to_run) < len(pages):
-        print(f"Unchanged: {len(pages) - len(to_run)} of {len(pages)} pages", file=sys.stderr)
-    if to_run:
-        from helpers.site.real_kernel import side_by_side
-
-        with parallel.workers(p.jobs, p.scheduler):
-            for own in (pages[number] for number in to_run):
-                assert own.dataset
-                _measure(own.dataset, own.kind)
-        jobs = parallel.processes(p.jobs)
-        finished = side_by_side([partial(_run, pages[number], jobs, p.scheduler) for number in to_run], jobs)
-        for executed, number in zip(parallel.progress(finished, "Running the pages", len(to_run)), to_run, strict=True):
-            found[number] = executed
-            if snapshot.files_are_unchanged():
-                entries[number].write(executed)
-    for own, executed in zip(pages, found, strict=True):
-        if executed.warnings:
-            print(f'Warnings from the page "{own.name}":\n{executed.warnings}', file=sys.stderr)
-    return found
-
-
 def gathered(pages: list[Page], saved: Sequence[Mapping[tuple[str, int], pd.DataFrame]]) -> dict[str, pd.DataFrame]:
     """Return the tables that the pages saved, by the name of their file. ``source`` names each row's dataset."""
-    parts = defaultdict(list)
-    for own, tables in zip(pages, saved, strict=True):
-        assert own.dataset
-        for (name, number), table in tables.items():
-            table = table.assign(source=own.dataset.name)[["source", *table.columns]]
-            parts[name].append(((list(PAGES).index(own.kind), number), table))
-    in_order = {name: sorted(own, key=lambda part: part[0]) for name, own in parts.items()}
-    return {name: pd.concat([table for _, table in own], ignore_index=True) for name, own in in_order.items()}
+    parts = [
+        ((list(PAGES).index(own.kind), place), name, table.assign(source=own.dataset.name))
+        for own, tables in zip(pages, saved, strict=True)
+        for (name, place), table in tables.items()
+    ]
+    return results.joined((name, table) for _, name, table in sorted(parts, key=lambda part: part[0]))
 
 
-def findings_in(notebook: nbformat.NotebookNode) -> str:
+def _findings_in(notebook: nbformat.NotebookNode) -> str:
     """Return what an executed page says in its cells tagged ``finding``, as Markdown."""
     cells = (cell for cell in notebook.cells if "finding" in cell.metadata.tags)
     return "\n\n".join(output.data["text/markdown"] for cell in cells for output in cell.outputs)
 
 
-def front_page(pages: list[Page], texts: Sequence[str]) -> Page:
-    """Return the front page, which sets the findings of the other pages side by side."""
-    findings, titles = [], {}
-    for own, text in zip(pages, texts, strict=True):
-        assert own.dataset
-        titles[own.dataset.name] = caption_of(own.dataset)
-        findings.append({"source": own.dataset.name, "kind": own.kind, "page": own.name, "text": text})
-    values = {"results": "../results", "titles": titles, "findings": findings}
-    return Page(None, "index", chapters.read_chapter("report/index"), values)
+def front_page(pages: list[Page], texts: Sequence[str], folder: Path) -> Job:
+    """Return the front page, which sets side by side the findings of the other pages and the tables in the folder."""
+    titles = {own.dataset.name: caption_of(own.dataset) for own in pages}
+    findings = [
+        {"source": own.dataset.name, "kind": own.kind, "page": own.job.name, "text": text}
+        for own, text in zip(pages, texts, strict=True)
+    ]
+    values = {"results": results.BESIDE_THE_NOTEBOOKS, "titles": titles, "findings": findings}
+    return Job("index", read_notebook("report/index"), values, results=folder)
 
 
-def run_front_page(front: Page, results: Path, snapshot: reuse.Snapshot) -> Executed:
-    """Return the front page, executed on the result files in a folder."""
-    entry = _entry(front, snapshot, [checksum(path) for path in sorted(results.glob("*.csv"))])
-    if not (executed := entry.read()):
-        executed = _run(front._replace(values=front.values | {"results": str(results)}), 1, None)
-        if snapshot.files_are_unchanged():
-            entry.write(executed)
-    return executed
+def run(datasets: list[Dataset], runner: Runner, folder: Path) -> tuple[list[Executed], list[tuple[str, list[str]]]]:
+    """Run a report, and write its tables into the folder.
+
+    Return its notebooks with the front page first, and each dataset's caption with the names of its pages.
+    """
+    for dataset in datasets:
+        print_details(dataset)
+    with parallel.workers(runner.parameters.jobs, runner.parameters.scheduler):
+        tables = results.input_tables(datasets)
+    pages = [page for dataset in datasets for page in pages_of(dataset)]
+    executed = runner.run([own.job for own in pages])
+    results.write_tables(tables | gathered(pages, [each.tables for each in executed]), folder)
+    front = front_page(pages, [_findings_in(each.notebook) for each in executed], folder)
+    contents = [(caption_of(each), [own.job.name for own in pages if own.dataset is each]) for each in datasets]
+    return [*runner.run([front]), *executed], contents

@@ -1,24 +1,15 @@
 """Which pages a report has, and what their hidden cells share. They are in ``notebooks/report``."""
 
-import atexit
-import json
-import os
 import re
 import zlib
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import ExitStack
-from pathlib import Path
 from typing import Any
 
-import matplotlib.pyplot as plt
 import pandas as pd
-from IPython import get_ipython
 
 import helpers
-from helpers import parallel
-from helpers.errors import InputError, some
-from helpers.site import page, style
-from helpers.site.parameter_cells import HEADING, assigned_names
+from helpers.errors import InputError
+from helpers.site import notebook, page
 from helpers.wording import figures
 
 # The pages in their order, each with what it needs, and the test of whether a dataset has that.
@@ -36,11 +27,8 @@ PAGES: dict[str, tuple[str, Callable[[Any], bool]]] = {
     ),
     "words": ("the open corpus ami", lambda data: data.has_conditions),
 }
-BUILD = "FREPBOOK_PAGE"  # in this variable, a build gives a page's kernel its ``folder``, ``jobs`` and ``scheduler``
 _DURATIONS = ("duration", "closure_duration", "release_duration")
 _FREQUENCIES = "centre_of_gravity|spectral_sd|F0|FFLpc.|lspFreq."
-_settings = ExitStack()
-atexit.register(_settings.close)
 
 
 def prefix_of(source: str) -> str:
@@ -51,44 +39,17 @@ def prefix_of(source: str) -> str:
     return f"{source}-" if source == letters else f"{letters}-{zlib.crc32(source.encode()):08x}-".lstrip("-")
 
 
-def _check_injected_names() -> None:
-    """Raise an error if papermill was given a name that this page does not take. papermill itself only warns."""
-    before_this_cell = get_ipython().user_ns["In"][-3:-1] if get_ipython() else []
-    cells = [assigned_names(cell) for cell in before_this_cell if cell.startswith(HEADING)]
-    if len(cells) < 2:  # nothing was injected
-        return
-    declared, injected = cells
-    if unknown := [name for name in injected if name not in declared]:
-        raise InputError(
-            f"{some(unknown)}: this page takes only {some(declared)}. Describe your data within dataset, as in: "
-            '-y "dataset: {corpus: my-corpus, by: sex}"'
-        )
-
-
-def start(kind: str = "", source: str = "user", dataset: Mapping[str, Any] | None = None) -> None:
-    """Check the page's parameters, and set up its figures and its worker processes."""
-    _check_injected_names()
-    _settings.close()
-    build = json.loads(os.environ.get(BUILD, "{}"))
-    _settings.enter_context(parallel.workers(build.get("jobs"), build.get("scheduler")))
-    if build:
-        parallel.collect_garbage_seldom()
-        _settings.enter_context(parallel.without_progress())
-    elif kind:  # a build runs only the pages that a dataset can feed
-        if not isinstance(dataset, Mapping):
-            raise InputError('dataset: expected names and values, as in: -y "dataset: {corpus: my-corpus, by: sex}"')
-        needs, is_fed = PAGES[kind]
-        if not is_fed(helpers.read_dataset(source, **dataset)):
-            raise InputError(f'dataset: the page "{kind}" needs {needs}.')
-    plt.style.use(["default", style.STYLE])
+def start(kind: str, source: str, dataset: Mapping[str, Any], **parameters: Any) -> None:
+    """Start a page as `notebook.start` does, and check that its dataset can feed it."""
+    notebook.start(source=source, dataset=dataset, **parameters)
     page.number_anew(prefix_of(source))
-
-
-def save(name: str, table: pd.DataFrame) -> None:
-    """Hand a build some rows of ``results/NAME.csv``. Outside a build, nothing is written."""
-    if folder := json.loads(os.environ.get(BUILD, "{}")).get("folder"):
-        number = len(list(Path(folder).glob(f"{name}.*")))
-        table.to_pickle(Path(folder, f"{name}.{number}.pickle"))
+    if notebook.build_settings():  # a build runs only the pages that a dataset can feed
+        return
+    if not isinstance(dataset, Mapping):
+        raise InputError('dataset: expected names and values, as in: -y "dataset: {corpus: my-corpus, by: sex}"')
+    needs, is_fed = PAGES[kind]
+    if not is_fed(helpers.read_dataset(source, **dataset)):
+        raise InputError(f'dataset: the page "{kind}" needs {needs}.')
 
 
 def by_input(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:

@@ -1,8 +1,8 @@
 """The ``results`` folder. The manual's page "What a build writes" describes it."""
 
-import json
 import platform
 from collections import defaultdict
+from collections.abc import Iterable
 from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
@@ -12,12 +12,11 @@ import pandas as pd
 from helpers.cache import cached
 from helpers.parameters import Parameters
 from helpers.site.csv_files import to_csv
-from helpers.study.analyses import ANALYSES
 from helpers.study.dataset import Dataset
 from helpers.study.representations import Representation
-from helpers.study.study import Study
 
 FORMAT = 2
+BESIDE_THE_NOTEBOOKS = "../results"  # where a finished build has the folder, seen from its notebooks
 
 
 def _by_input(tables: dict[tuple[str, str], pd.DataFrame]) -> pd.DataFrame:
@@ -46,15 +45,12 @@ def _representations(datasets: list[Dataset]) -> list[Representation]:
     return [each for dataset in datasets for each in dataset.representations.values()]
 
 
-def book_tables(study: Study) -> dict[str, pd.DataFrame]:
-    """Return the results of the book, by the name of their file."""
-    parts = defaultdict(list)
-    for name, analysis in ANALYSES.items():
-        if study.having(analysis.needs):
-            parts[analysis.csv].append(study.results(name))
-    parts["alignment"].append(study.lexicons)
-    parts["languages"].append(study.pooled_lexicons())
-    return {name: pd.concat(rows, ignore_index=True) for name, rows in parts.items()}
+def joined(parts: Iterable[tuple[str, pd.DataFrame]]) -> dict[str, pd.DataFrame]:
+    """Return one table for each name, from its parts in this order. Any column ``source`` comes first."""
+    by_name = defaultdict(list)
+    for name, table in parts:
+        by_name[name].append(table[sorted(table.columns, key=lambda column: column != "source")])
+    return {name: pd.concat(tables, ignore_index=True) for name, tables in by_name.items()}
 
 
 def record(parameters: Parameters, datasets: list[Dataset]) -> dict[str, Any]:
@@ -71,8 +67,8 @@ def record(parameters: Parameters, datasets: list[Dataset]) -> dict[str, Any]:
     }
 
 
-def write_results(tables: dict[str, pd.DataFrame], recorded: dict[str, Any], folder: Path) -> None:
-    folder.mkdir()
+def write_tables(tables: dict[str, pd.DataFrame], folder: Path) -> None:
+    """Write each table into the folder, as ``NAME.csv``."""
+    folder.mkdir(exist_ok=True)
     for name, table in tables.items():
         (folder / f"{name}.csv").write_bytes(cached(to_csv, table))
-    (folder / "run.json").write_text(json.dumps(recorded, indent=1, ensure_ascii=False), encoding="utf-8")

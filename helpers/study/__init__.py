@@ -1,1 +1,1 @@
-"""From parameters to datasets, and from datasets to results."""
+"""From parameters to datasets, and from datasets to their representations and tokens."""

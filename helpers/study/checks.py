@@ -13,7 +13,7 @@ _OF_TOKENS = ("where", "metadata", "by")
 
 
 def without_their_input(p: Parameters) -> list[str]:
-    """A fault for each parameter that applies to some kinds of input, and reaches none of those."""
+    """Return a fault for each parameter that applies to some kinds of input, and reaches none of those."""
     applies_to = dict.fromkeys(("labels", "tier", "speaker", "channel", "model"), ["corpus"])
     applies_to["columns"] = ["vectors", "corpus"]
     datasets, unused = [p, *map(p.for_dataset, p.datasets)], {}
@@ -43,7 +43,7 @@ def _check_phones(inventories: list[Inventory]) -> None:
 
 
 def without_tokens(p: Parameters, datasets: list[Dataset]) -> list[str]:
-    """A fault for each parameter about tokens that reaches none. The open corpora are not kept as single tokens."""
+    """Return a fault for each parameter about tokens that reaches none. The open corpora lack most of their labels."""
     with_tokens = {dataset.name: dataset for dataset in datasets if dataset.token_sets}
     unused = []
     for name in _OF_TOKENS:
@@ -78,12 +78,16 @@ def check_enough(datasets: list[Dataset]) -> None:
     p = datasets[0].parameters
     if p.lexicon and datasets[0].why_no_lexicon:
         raise InputError(f"{p.lexicon}: {datasets[0].why_no_lexicon}. Give more words.")
+    if not p.asks_for_report and "voice" not in datasets[0].inventories[CORPUS].scorable:
+        raise InputError(
+            "phones, min_tokens: the book works its examples on voice, and these leave too few pairs of it. "
+            "Keep at least p b t d, or give -p contrasts for a report on other pairs."
+        )
     if any(dataset.has_contrasts for dataset in datasets):
         return
     if p.transcripts and not datasets[0].representations:
         raise InputError(f"{p.transcripts}: {datasets[0].why_no_phonotactics}. Give more text.")
-    needs_contrasts = p.contrasts or (p.phones and datasets[0].committed)  # the book's own chapters rest on them
-    if needs_contrasts or not any(each.has_classes for dataset in datasets for each in dataset.token_sets):
+    if p.contrasts or not any(each.has_classes for dataset in datasets for each in dataset.token_sets):
         phones = {phone for dataset in datasets for each in dataset.inventories.values() for phone in each.phones}
         raise InputError(
             f"{p.contrasts or p.features or 'contrasts'}: no contrast has two pairs and a reference pair among the "

@@ -29,7 +29,7 @@ from helpers.reading.corpus import Corpus
 from helpers.study import lexicons, stored
 from helpers.study.inputs import CORPUS, LEXICON, TRANSCRIPTS, Inputs, Tokens, distinct_name
 from helpers.study.inventory import Inventory
-from helpers.study.representations import Factors, LogRatios, Neural, Representation, Svd
+from helpers.study.representations import SVD, Representation, phonotactic_models
 from helpers.study.token_sets import TokenSet, corpus_columns
 from helpers.totals import Totals, only, scaling_set
 
@@ -55,6 +55,8 @@ class Dataset:
         token_sets: A `TokenSet` for the corpus, and one for each table of tokens.
         inventories: The `Inventory` of each input, by name.
         corpus: The `Corpus`, if it has one.
+        windows: How often each run of five phones occurs, by ``speaker, left2, left1, phone, right1, right2``. An empty
+            string lies beyond the utterance. None without any running speech.
         by: The column whose groups a build compares, if any.
         skipped: All that the readers left out, as in ``skipped.csv``.
 
@@ -96,7 +98,7 @@ class Dataset:
         return cached(recipes.token_sample, self.corpus, self.filterbank, tested_vowels)
 
     def recipe(self, table: str) -> Recipe:
-        """How each table is measured from the inputs."""
+        """Return how one table is measured from the inputs."""
         bank, p, model = self.filterbank, self.parameters, self.committed_model
         unanchored = replace(bank, stop_anchor=0.5)
         return {
@@ -117,6 +119,7 @@ class Dataset:
         }[table]
 
     def table(self, name: str) -> Any:
+        """Return the committed table of this name if it was made with our settings, and otherwise measure it."""
         settings, measure = self.recipe(name)
         found = stored.made_with(self.committed[name], settings) if name in self.committed else None
         return measure() if found is None else found
@@ -181,30 +184,22 @@ class Dataset:
             )
         return found
 
-    def represent(
-        self, name: str, of: str, make: Callable[[], Vectors], family: str = "", *, weighted: bool = False
-    ) -> Representation:
+    def represent(self, name: str, of: str, make: Callable[[], Vectors], *, weighted: bool = False) -> Representation:
         """Return a representation of the input `of`. One whose model has `weighted` its columns is not scaled again."""
-        inventory = self.inventories[of]
         scaling = "none" if weighted else self.parameters.scaling
-        return Representation(self.name, self.title, name, family or name, inventory, scaling, make, weighted)
+        return Representation(self.name, name, self.inventories[of], scaling, make, weighted)
 
     def _means(self, of: str, totals: Totals) -> Means:
         return Means(totals.only(self.inventories[of].phones))
 
     def _phonotactic(self, windows: pd.Series) -> list[Representation]:
-        p, of = self.parameters, self.text_input
-        phones = self.inventories[of].frequent, self.inventories[of].phones
-        svd_size = p.svd_size or phonotactics.svd_size(len(self.inventories[of].frequent))
-        unscaled = partial(self.represent, weighted=True)
-        found = [
-            unscaled("phonotactic-factors", of, partial(Factors, windows, *phones, p.embedding_size)),
-            unscaled("phonotactic-nn", of, partial(Neural, windows, *phones, p.embedding_size, p.seed, p.runs)),
-            self.represent("phonotactic-svd", of, partial(Svd, windows, *phones, svd_size)),
-        ]
-        if (bounded := self.table("windows-boundaries")) is not None:
-            found.append(self.represent("phonotactic-svd-boundaries", of, partial(Svd, bounded, *phones, svd_size)))
-        return [*found, unscaled("phonotactic-pmi", of, partial(LogRatios, windows, *phones))]
+        inventory, found = self.inventories[self.text_input], []
+        for name, model in phonotactic_models(windows, inventory.frequent, inventory.phones, self.parameters).items():
+            found.append(self.represent(name, self.text_input, partial(replace, model), weighted=name != SVD))
+            if name == SVD and (bounded := self.table("windows-boundaries")) is not None:
+                with_boundaries = partial(replace, model, windows=bounded)
+                found.append(self.represent(f"{SVD}-boundaries", self.text_input, with_boundaries))
+        return found
 
     def _lexical(self, lexicon: Neighbours) -> list[Representation]:
         inventory = self.inventories[LEXICON]
@@ -233,7 +228,7 @@ class Dataset:
 
     def _layers(self, model: str, totals: Totals) -> list[Representation]:
         return [
-            self.represent(f"{model}:{layer}", CORPUS, partial(self._means, CORPUS, own), model)
+            self.represent(f"{model}:{layer}", CORPUS, partial(self._means, CORPUS, own))
             for layer, own in split_layers(totals).items()
         ]
 

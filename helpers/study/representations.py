@@ -1,6 +1,6 @@
 """A representation: a table of vectors, its own contrasts, and the model that it comes from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar, Self
@@ -11,16 +11,19 @@ import pandas as pd
 from helpers.analysis import freps, origins, reliability
 from helpers.analysis.caveats import SCRAMBLES
 from helpers.analysis.intervals import BySpeakers
-from helpers.analysis.minimal_pairs import Pair, pair_names, pairs_of
 from helpers.analysis.spaces import Vectors
+from helpers.analysis.token_checks import frequent_phones
 from helpers.cache import cached
+from helpers.errors import InputError, check_whole
 from helpers.measuring import neural, phonotactics
+from helpers.parameters import Parameters, checked_parameters
 from helpers.study.inventory import Inventory
-from helpers.totals import count_known, only
+from helpers.totals import UNKNOWN, count_known, only
 
 # Intervals need so many tokens for each two phones. With fewer, the log-ratios are pulled so far towards zero that
 # leaving out speakers does not show it, and the intervals would be too low.
 TOKENS_FOR_INTERVALS = 50
+SVD = "phonotactic-svd"
 
 
 @dataclass(frozen=True)
@@ -114,6 +117,56 @@ class Neural(LogRatios):
         return []  # the penalty is in proportion to frequency, so it shrinks a rare phone no more than a common one
 
 
+def phonotactic_models(windows: pd.Series, modelled: list[str], kept: list[str], p: Parameters) -> dict[str, LogRatios]:
+    """Return the four models of running speech, by name. All but the SVD weigh their own columns."""
+    return {
+        "phonotactic-factors": Factors(windows, modelled, kept, p.embedding_size),
+        "phonotactic-nn": Neural(windows, modelled, kept, p.embedding_size, p.seed, p.runs),
+        SVD: Svd(windows, modelled, kept, p.svd_size or phonotactics.svd_size(len(modelled))),
+        "phonotactic-pmi": LogRatios(windows, modelled, kept),
+    }
+
+
+def phonotactic_vectors(
+    utterances: Iterable[Sequence[str]],
+    *,
+    embedding_size: int = 10,
+    svd_size: int | None = None,
+    runs: int = 20,
+    seed: int = 0,
+) -> dict[str, pd.DataFrame]:
+    """Give each phone vectors from the company that it keeps in running speech. See the chapter "Representations".
+
+    For a file of transcripts, use `read_dataset`. A warning names rare phones, which are left out.
+
+    Args:
+        utterances: Lists of phones in IPA.
+        embedding_size: The dimensions of the factor model and the neural model.
+        svd_size: Those of the SVD model. By default 30, or under 38 phones a third as many as phones.
+        runs: The random starts of the neural model, of which the best fit is returned.
+        seed: For those starts.
+
+    Returns:
+        A table for each of ``phonotactic-factors``, ``phonotactic-nn``, ``phonotactic-svd`` and ``phonotactic-pmi``.
+
+    Example:
+        >>> models = helpers.phonotactic_vectors(["p a t i k u".split(), "b i d u ɡ a".split()] * 100, runs=1)
+        >>> models["phonotactic-pmi"].shape
+        (9, 20)
+    """
+    p = checked_parameters({"embedding_size": embedding_size, "svd_size": svd_size, "seed": seed})
+    check_whole(1, runs=runs)  # a build needs 20, but a simulation may make do with one
+    utterances = list(utterances)
+    if not utterances or any(isinstance(phones, str) for phones in utterances):
+        raise InputError('utterances: expected a list of phones for each utterance, as in [["k", "æ", "t"]].')
+    windows = phonotactics.count_windows((UNKNOWN, list(phones)) for phones in utterances)
+    phones = frequent_phones(phonotactics.phone_counts(windows), remedy="Give more speech")
+    if windows.sum() < (needed := phonotactics.tokens_needed(len(phones))):
+        raise InputError(f"utterances: have {windows.sum():,} phones in all, and their models need {needed:,}.")
+    models = phonotactic_models(windows, phones, phones, p.model_copy(update={"runs": runs}))
+    return {name: origins.table_of(model, "" if name == SVD else name) for name, model in models.items()}
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Representation:
     """One table of vectors in a `Dataset`, with what a build passes to `alignment` beside it.
@@ -132,9 +185,7 @@ class Representation:
     """
 
     source: str  # the dataset's name
-    where: str  # the dataset's name in a sentence
     name: str
-    family: str  # one correction for multiple tests covers a family: itself, or the layers of its model
     inventory: Inventory
     scaling: freps.Scaling
     make: Callable[[], Vectors]  # called on first use, since it may measure audio
@@ -151,21 +202,6 @@ class Representation:
     def table(self) -> pd.DataFrame:
         return origins.table_of(self.vectors, self.name if self.is_weighted else "")
 
-    @cached_property
-    def scaled(self) -> pd.DataFrame:
-        """The table as it is scored."""
-        return freps.scaled(self.table, self.scaling)
-
     @property
     def contrasts(self) -> pd.DataFrame:
         return self.inventory.contrasts
-
-    @property
-    def label(self) -> str:
-        return f"{self.name} ({self.where})"
-
-    def pairs(self, contrast: str, role: str = "minimal") -> list[Pair]:
-        """Those that have a frep here."""
-        listed = pairs_of(self.contrasts, contrast, role)
-        with_frep = freps.unit_freps(self.scaled, listed).index
-        return [pair for pair, name in zip(listed, pair_names(listed), strict=True) if name in with_frep]

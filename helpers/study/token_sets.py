@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from helpers.analysis.classification import USUAL, classes_of, why_untestable
+from helpers.analysis.classification import USUAL, why_untestable
 from helpers.analysis.feature_systems import Features, FeatureSystem, Targets
 from helpers.errors import InputError, some
 from helpers.measuring import acoustic, cues
@@ -136,15 +136,6 @@ class TokenSet:
     @cached_property
     def targets(self) -> Targets:
         return self.classes.targets()
-
-    def task(self, group: str, feature: str) -> tuple[pd.DataFrame, np.ndarray]:
-        """The measures of the tokens that take part in a feature's test, and whether each has the feature.
-
-        A missing value is its measure's mean, and a measure that these tokens lack is left out.
-        """
-        rows, has_feature = classes_of(self.tokens, self.targets[group, feature])
-        measures = self.tokens.iloc[rows].astype(float).reset_index(drop=True).dropna(axis=1, how="all")
-        return measures.fillna(measures.mean()), has_feature
 
     @cached_property
     def has_classes(self) -> bool:

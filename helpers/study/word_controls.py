@@ -8,16 +8,12 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from helpers.analysis import scores
-from helpers.analysis.orientation import Oriented
 from helpers.chart import OBSTRUENTS, describe
 from helpers.measuring.neighbours import Neighbours, scrambled_words
-from helpers.parameters import Parameters
 from helpers.reading.lexicon import Word
 from helpers.reading.transcripts import Spoken
-from helpers.study import lexicons
 
-COLUMNS = [
+COLUMNS = [  # of ``words.csv``
     *("condition", "tokens", "representation", "contrast", "consistency", "chance_low", "chance_high"),
     *("p_value", "auc", "draw", "sequences"),
 ]
@@ -33,7 +29,7 @@ def _has_cluster(word: Word) -> bool:
 
 
 def types_of(utterances: Sequence[Sequence[Spoken]]) -> list[Word]:
-    """Each word once."""
+    """Return the phones of each different word."""
     return [word.phones for word in sorted({word for words in utterances for word in words})]
 
 
@@ -72,27 +68,3 @@ def count(utterances: Sequence[Sequence[Spoken]]) -> pd.Series:
     conditions["types, scrambled", 0] = scrambled_words(types, (0,))
     counts = {key: Neighbours.of(words).as_series() for key, words in conditions.items()}
     return pd.concat(counts, names=["condition", "draw"])
-
-
-def score(counts: pd.Series, phones: list[str], kept: list[str], oriented: Oriented, p: Parameters) -> pd.DataFrame:
-    """Return three models' scores under each condition, with uncorrected rotation tests.
-
-    The neural model is slow to train, and gets only the first draw of a matched control.
-    """
-    tables = []
-    for (condition, draw), cells in counts.groupby(["condition", "draw"], sort=False):
-        neighbours = Neighbours.from_series(cells)
-        modelled = [phone for phone in phones if phone in neighbours.symbols]
-        models = lexicons.models(neighbours, modelled, kept, p)
-        names = [lexicons.FACTORS, lexicons.ADJACENT, *([lexicons.NEURAL] if draw == 0 else [])]
-        table = scores.score_table(
-            {name: models[name].table() for name in names},
-            oriented,
-            permutations=min(p.permutations, 1999),
-            shuffles=0,
-            seed=p.seed,
-            scaling=lexicons.SCALING,
-        )
-        sizes = {"sequences": neighbours.words, "tokens": neighbours.phone_counts.sum()}
-        tables.append(table.assign(condition=condition, draw=draw, **sizes))
-    return pd.concat(tables, ignore_index=True)[COLUMNS]

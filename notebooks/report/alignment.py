@@ -25,10 +25,17 @@ import pandas as pd
 
 from helpers.analysis.scores import in_family
 from helpers.analysis.significance import ABOVE, MIN_PAIRS, NOT_ABOVE, NOT_TESTABLE
-from helpers.site import page, report_page
+from helpers.site import notebook, page, report_page
 from helpers.site.report_page import place, with_sizes
 
-report_page.start("alignment", source, dataset)
+report_page.start(
+    "alignment",
+    source,
+    dataset,
+    permutations=permutations,
+    resamples=resamples,
+    seed=seed,
+)
 
 # %%
 import helpers
@@ -52,7 +59,7 @@ scores = {
     name: in_family(rows.assign(representation=name), name)
     for name, rows in scores.items()
 }
-report_page.save("alignment", pd.concat(scores.values()))
+notebook.save("alignment", pd.concat(scores.values()))
 of_input = {}  # with the user's own tables first
 for each in sorted(scored, key=lambda each: each.name not in data.vectors):
     if scores[each.name].consistency.notna().any():
@@ -215,7 +222,7 @@ varied = helpers.sensitivity(
 
 # %% tags=["remove-input"]
 varied.insert(0, "representation", first.name)
-report_page.save("sensitivity", varied)
+notebook.save("sensitivity", varied)
 by_choice = varied.groupby(["choice", "contrast"], sort=False)[["consistency", "auc"]]
 moved = (by_choice.max() - by_choice.min()).groupby("choice", sort=False).max()
 options = varied.groupby("choice").option.unique().map(", ".join)

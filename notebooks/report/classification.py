@@ -25,10 +25,18 @@ seed = 0  # For every random choice
 import pandas as pd
 
 from helpers.analysis.significance import ALPHA
-from helpers.site import page, plots_classes, report_page
+from helpers.site import notebook, page, plots_classes, report_page
 from helpers.site.report_page import amount, by_input, place, with_sizes
 
-report_page.start("classification", source, dataset)
+report_page.start(
+    "classification",
+    source,
+    dataset,
+    folds=folds,
+    assignments=assignments,
+    resamples=resamples,
+    seed=seed,
+)
 
 # %% [markdown]
 # ## Which measure goes with each feature?
@@ -60,7 +68,7 @@ for each in token_sets:
         parts[name] |= {each.input: own.assign(rank=ranks)} if len(own) else {}
 for name, tables in parts.items():
     if tables:
-        report_page.save(name, by_input(tables))
+        notebook.save(name, by_input(tables))
 
 
 def some_phones(phones: pd.Index) -> str:
@@ -200,9 +208,9 @@ for each in token_sets:
 
 # %% tags=["remove-cell"]
 held_out = {name: pd.concat(own, ignore_index=True) for name, own in held_out.items()}
-report_page.save("classification", by_input(results))
-report_page.save("classification", by_input(held_out))
-report_page.save("recalls", by_input(recalls))
+notebook.save("classification", by_input(results))
+notebook.save("classification", by_input(held_out))
+notebook.save("recalls", by_input(recalls))
 
 everything, weighted = {}, {}
 for name, rows in results.items():

@@ -32,7 +32,7 @@ from helpers.site import page, plots_speech, privacy, report_page
 from helpers.site.report_page import place
 from helpers.totals import count_known
 
-report_page.start("data", source, dataset)
+report_page.start("data", source, dataset, seed=seed, excerpt=excerpt)
 if not isinstance(excerpt, bool):
     raise InputError(f'excerpt: "{excerpt}" is not True or False.')
 

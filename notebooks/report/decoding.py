@@ -24,9 +24,17 @@ seed = 0  # For every random choice
 
 # %% tags=["remove-cell"]
 from helpers.analysis.scores import in_family
-from helpers.site import page, report_page
+from helpers.site import notebook, page, report_page
 
-report_page.start("decoding", source, dataset)
+report_page.start(
+    "decoding",
+    source,
+    dataset,
+    permutations=permutations,
+    resamples=resamples,
+    scaling=scaling,
+    seed=seed,
+)
 
 # %%
 import helpers
@@ -51,8 +59,8 @@ scores = helpers.alignment(
 # ## Does a contrast carry over to a new pair?
 
 # %% tags=["remove-input", "finding"]
-report_page.save("decoding", decoded)
-report_page.save(
+notebook.save("decoding", decoded)
+notebook.save(
     "decoding-alignment",
     in_family(scores.assign(representation="acoustic"), "acoustic"),
 )

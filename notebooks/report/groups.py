@@ -30,10 +30,10 @@ import pandas as pd
 
 from helpers.analysis.comparison import groups_of
 from helpers.analysis.significance import ALPHA, MIN_SPEAKERS
-from helpers.site import page, plots_groups, privacy, report_page
+from helpers.site import notebook, page, plots_groups, privacy, report_page
 from helpers.site.report_page import amount, by_input, place
 
-report_page.start("groups", source, dataset)
+report_page.start("groups", source, dataset, seed=seed)
 warnings.filterwarnings("ignore", "Left out, since no pair")  # the page says so
 
 # %%
@@ -52,7 +52,7 @@ for each in token_sets:
 
 # %% tags=["remove-cell"]
 MOST_LISTED, MOST_ROWS = 6, 40
-report_page.save("comparison", by_input(in_all))
+notebook.save("comparison", by_input(in_all))
 whole, leading, is_numbered = {}, {}, {}
 for each in token_sets:
     name = each.input

@@ -21,10 +21,10 @@ from pathlib import Path
 import pandas as pd
 
 import helpers
-from helpers.site import page, report_page
+from helpers.site import notebook, page
 from helpers.site.csv_files import read_result
 
-report_page.start()
+notebook.start(results=results, titles=titles, findings=findings)
 QUESTIONS = {
     "data": "What was studied?",
     "classification": "Which measures carry each feature?",

@@ -26,10 +26,12 @@ import pandas as pd
 
 from helpers.analysis.scores import in_family
 from helpers.analysis.significance import ABOVE, NOT_ABOVE
-from helpers.site import page, plots_scores, report_page
+from helpers.site import notebook, page, plots_scores, report_page
 from helpers.study.dataset import UNTRAINED
 
-report_page.start("layers", source, dataset)
+report_page.start(
+    "layers", source, dataset, permutations=permutations, resamples=resamples, seed=seed
+)
 
 # %%
 import helpers
@@ -54,10 +56,10 @@ for model, layers in {**data.layers, mel.name: [mel]}.items():
 # all are noise, so the test lets chance choose its best layer too.
 
 # %% tags=["remove-input", "finding"]
-report_page.save(
+notebook.save(
     "alignment", pd.concat(in_family(rows, name) for name, rows in scores.items())
 )
-report_page.save("best-layers", pd.concat(best, names=["model"]).reset_index("model"))
+notebook.save("best-layers", pd.concat(best, names=["model"]).reset_index("model"))
 models = [model for model in best if model + UNTRAINED in best]
 baseline = scores[mel.name].set_index("contrast").consistency
 for model in models:

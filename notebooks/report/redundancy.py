@@ -22,9 +22,11 @@ resamples = 1000  # Of the speakers, for each interval
 seed = 0  # For every random choice
 
 # %% tags=["remove-cell"]
-from helpers.site import page, report_page
+from helpers.site import notebook, page, report_page
 
-report_page.start("redundancy", source, dataset)
+report_page.start(
+    "redundancy", source, dataset, folds=folds, resamples=resamples, seed=seed
+)
 
 # %%
 import helpers
@@ -45,7 +47,7 @@ results = helpers.classify(
 )
 
 # %% tags=["remove-input"]
-report_page.save("redundancy", results.assign(input=corpus.input))
+notebook.save("redundancy", results.assign(input=corpus.input))
 if results.accuracy.notna().any():
     means = results.pivot_table("balanced_accuracy", "n_features", "selector")
     page.table(

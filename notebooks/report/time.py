@@ -27,9 +27,19 @@ seed = 0  # For every random choice
 # %% tags=["remove-cell"]
 from helpers.analysis.significance import ABOVE
 from helpers.analysis.time_course import MIDPOINT, POINTS, SHUFFLED, TOGETHER
-from helpers.site import page, plots_time, report_page
+from helpers.site import notebook, page, plots_time, report_page
 
-report_page.start("time", source, dataset)
+report_page.start(
+    "time",
+    source,
+    dataset,
+    folds=folds,
+    permutations=permutations,
+    resamples=resamples,
+    scaling=scaling,
+    min_tokens=min_tokens,
+    seed=seed,
+)
 
 # %%
 import helpers
@@ -46,8 +56,8 @@ scores = helpers.alignment_over_time(
 # ## When can a feature be recognised?
 
 # %% tags=["remove-input", "finding"]
-report_page.save("time-classification", recognised)
-report_page.save("time-alignment", scores)
+notebook.save("time-classification", recognised)
+notebook.save("time-alignment", scores)
 if recognised.empty:
     page.say(
         "Too few speakers have both classes of any feature for one to be held out."

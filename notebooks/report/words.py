@@ -23,10 +23,18 @@ permutations = 9999  # Random rotations, of which this page takes up to 1,999
 seed = 0  # For every random choice
 
 # %% tags=["remove-cell"]
-from helpers.site import page, report_page
+from helpers.site import notebook, page, report_page
 from helpers.study.word_controls import COLUMNS
 
-report_page.start("words", source, dataset)
+report_page.start(
+    "words",
+    source,
+    dataset,
+    embedding_size=embedding_size,
+    runs=runs,
+    permutations=permutations,
+    seed=seed,
+)
 
 # %%
 import pandas as pd
@@ -57,7 +65,7 @@ for (condition, draw), counts in conditions.groupby(["condition", "draw"], sort=
 results = pd.concat(tables, ignore_index=True)
 
 # %% tags=["remove-input"]
-report_page.save("words", results[COLUMNS])
+notebook.save("words", results[COLUMNS])
 factors = results[results.representation == "lexicon-factors"]
 page.table(
     factors.pivot_table("consistency", "condition", "contrast", sort=False)

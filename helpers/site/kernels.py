@@ -1,4 +1,4 @@
-"""Run notebooks with papermill, each in a kernel of its own that owes nothing to the user's Jupyter settings."""
+"""Run notebooks with papermill, each in a kernel of its own that owes nothing to the user's settings."""
 
 import logging
 import os
@@ -19,6 +19,9 @@ from jupyter_client.manager import KernelManager
 from nbclient.exceptions import DeadKernelError
 
 from helpers.errors import BuildError, InputError
+from helpers.parameters import ONE_THREAD
+from helpers.paths import cache_folder, download_folder
+from helpers.site.style import STYLE
 
 Result = TypeVar("Result")
 _LONGEST_SOCKET = 95  # bytes in the path of its folder. The system allows no more
@@ -26,17 +29,29 @@ _running: set[KernelManager] = set()
 logging.getLogger("papermill").setLevel(logging.CRITICAL)  # each of its errors is also raised, and we word it then
 
 
+def _environment(folder: Path) -> dict[str, str]:
+    """Return the variables for a kernel that imports what this process does, and has its settings in the folder."""
+    unwanted = ("VIRTUAL_ENV", "PYTHONSTARTUP", "MPLBACKEND")
+    environment = {name: value for name, value in os.environ.items() if name not in unwanted}
+    return environment | {
+        **ONE_THREAD,
+        "PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path),
+        "IPYTHONDIR": str(folder),
+        "MATPLOTLIBRC": str(STYLE),
+        "FREPBOOK_CACHE": str(cache_folder()),  # these two may be relative, and the kernel has another folder
+        "FREPBOOK_DATA": str(download_folder()),
+    }
+
+
 def _start_kernel(folder: Path, variables: Mapping[str, str]) -> KernelManager:
-    """Start this same Python, with its settings in the folder. Outputs can hold a user's data, so they avoid TCP."""
+    """Start this same Python in an empty folder, where a relative path finds no file that could change unnoticed."""
     manager = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     manager.client_class = "jupyter_client.asynchronous.AsyncKernelClient"
     manager.connection_file = str(folder / "kernel.json")
-    if sys.platform != "win32" and len(bytes(folder)) < _LONGEST_SOCKET:
+    if sys.platform != "win32" and len(bytes(folder)) < _LONGEST_SOCKET:  # outputs can hold a user's data
         manager.transport, manager.ip = "ipc", str(folder / "k")
-    environment = {name: value for name, value in os.environ.items() if name not in ("VIRTUAL_ENV", "PYTHONSTARTUP")}
-    environment |= {"IPYTHONDIR": str(folder), "MPLBACKEND": "agg", **variables}
-    options = ["--HistoryManager.enabled=False", "--IPKernelApp.ignore_cwd=True"]  # a helpers.py there is not ours
-    manager.start_kernel(env=environment, extra_arguments=options)
+    environment = _environment(folder) | dict(variables)
+    manager.start_kernel(env=environment, cwd=str(folder), extra_arguments=["--HistoryManager.enabled=False"])
     return manager
 
 
@@ -47,7 +62,7 @@ def execute(
 
     `variables` are added to the kernel's environment.
     """
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         _running.add(manager := _start_kernel(Path(folder), variables))
         try:
             executed = papermill.execute_notebook(notebook, None, dict(parameters), progress_bar=False, km=manager)
