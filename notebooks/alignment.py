@@ -24,7 +24,7 @@ mel_bands = 40  # Bands of the filterbank: 2 to 80
 frames = 11  # Frames of the filterbank, 10 ms apart: 1 to 41
 window = 25.0  # The length of a frame in ms: 5 to 100
 stop_anchor = 0.5  # How far through a stop its frames are centred: 0 to 1
-min_tokens = None  # The fewest that a phone needs: from 1, or None for the usual
+min_tokens = None  # The fewest tokens that a phone needs: from 1, or None for 5
 phones = None  # The phones to keep, as in "p t k b d ɡ", or None for all
 embedding_size = 10  # Dimensions of the factor and neural models: 2 to 200
 svd_size = None  # Dimensions of the SVD model: 2 to 500, or None for 30
@@ -57,7 +57,8 @@ notebook.start(
 # ## Are the freps of a contrast more alike than others?
 #
 # We continue with *voice* in LibriSpeech's acoustic vectors, z-scored. Each two of its freps give one within
-# similarity, and each of its freps gives a between similarity with every reference frep.
+# similarity, and each of its freps gives a between similarity with every reference frep. The *median* of such values is
+# the middle one.
 
 # %%
 from itertools import combinations
@@ -160,7 +161,8 @@ plots.legend(figure)
 page.figure(
     figure,
     "roc",
-    "ROC curves. One that hugs the top left corner has a score near 1, and one along the diagonal a score near 0.5.",
+    """ROC curves. One that hugs the top left corner has a score near 1, and one along the diagonal a score near
+    0.5. The widths differ only so that overlapping curves can be seen.""",
     alt="Step-shaped ROC curves for each contrast, with one colour per representation.",
 )
 
@@ -181,15 +183,16 @@ print(f"consistency of voice: {np.mean(cosines):.4f}")
 
 # %% [markdown]
 # Part of that agreement needs no pairs at all. If voiced consonants simply lie in one cluster and voiceless ones in
-# another, then [b] − [t] points much the same way as [d] − [p]. So we also give every first phone the second phone of
-# another pair, in all possible ways, and average the consistency. This is the consistency with *wrong partners*. If the
-# true pairs do better than that, their freps are *parallel*, as the paper imagines them.
+# another, then [b] − [t] points much the same way as [d] − [p]. So we also pair the phones wrongly, as in b–t and d–p,
+# in every way that leaves no true pair, and average the consistency. This is the consistency with *wrong partners*. If
+# the true consistency is high, and also well above that, the freps are *parallel*, as the paper imagines them.
 #
 # ## What are the scores?
 #
 # `helpers.alignment` computes all three numbers. It also asks how consistent each contrast could be by chance, and
-# calls it *above chance* if it clearly does better. {ref}`The next chapter <uncertainty>` explains that test, and the
-# intervals.
+# calls it *above chance* if it clearly does better. {ref}`The next chapter <uncertainty>` explains that test, which
+# works by *rotations*, and the intervals. The test allows for trying six contrasts, so a dot just past the band of
+# chance can still fail it.
 
 # %%
 tables = []
@@ -207,7 +210,8 @@ page.figure(
     helpers.plot_alignment(scores, by="representation"),
     "consistency",
     f"""Consistency in the sound of LibriSpeech, and in five models of AMI's running speech.
-    {page.chance_note(scores)} {page.interval_note(scores)}""",
+    {page.chance_note(scores)}
+    {"In the acoustic panel, lines are 95% intervals over speakers." * bool(resamples)}""",
     alt="Dots for the consistency of each contrast, in front of grey bands that show what chance gives.",
 )
 page.say(page.findings(scores))
@@ -235,13 +239,14 @@ if len(noted := scores[scores.note != ""]):
 
 # %% [markdown]
 # Do not read a score of 0.5, or a consistency of 0, as the line between something and nothing. With so few pairs, a
-# meaningless representation can land far from either, as the width of the grey bands shows.
+# meaningless representation can land far from either. The grey bands show this for consistency.
 #
 # ## Summary
 #
 # Consistency asks whether a contrast's freps point the same way. The paper's score asks whether they resemble each
 # other more than they resemble other freps. Both are about *direction*, and not about whether the phones can be told
-# apart. From here on, we call a contrast *aligned* if its consistency is above chance.
+# apart. From here on we depart from the paper, and call a contrast *aligned* if its consistency is above chance,
+# whatever its alignment score.
 #
 # ## Exercises
 #

@@ -22,7 +22,7 @@
 # Parameters
 folds = 10  # Parts into which the tokens are divided: 2 to 100
 resamples = 1000  # Of the speakers, for each interval: 0 (none) to 100,000
-min_tokens = None  # The fewest that a phone needs: from 1, or None for the usual
+min_tokens = None  # The fewest tokens that a phone needs: from 1, or None for 5
 max_tokens = 50000  # Above this, a random sample is used: 100 to 10,000,000
 seed = 0  # For every random choice: a whole number from 0
 
@@ -109,20 +109,20 @@ ax.margins(0.1, 0.12)
 page.figure(
     figure,
     "tree",
-    """A small tree for *back* in EmoDB's vowels. Each grey leaf gives its answer, and for how many of its training
-    tokens that answer is right.""",
+    """A small tree for *back* in EmoDB's vowels. It need not use all three measures. Each branch ends in a grey
+    *leaf*, which gives its answer, and for how many of its training tokens that answer is right.""",
     alt="A decision tree with thresholds on acoustic measures at its branches and classes at its leaves.",
 )
 
 # %% [markdown]
 # The **linear support vector machine** (SVM) treats each token as a point, whose coordinates are its measures. It draws
 # one flat boundary between the classes, as far as it can from the tokens on both sides. A token that is too near the
-# boundary, or on the wrong side, adds a cost. As in WEKA, each measure is first scaled to its range, and that cost has
-# the weight $C = 1$.
+# boundary, or on the wrong side, adds a cost. A setting, $C$, weighs that cost against the width of the gap between the
+# classes. As in WEKA, $C$ is 1, and each measure is first scaled to run from 0 to 1.
 #
 # The cheapest way to deal with a rare class is often to ignore it, and the SVM then gives every token the same answer.
-# That looks like "no cue" when there may be a good one. So we add a **weighted SVM**, in which errors on the two
-# classes have the same total cost. Read that one to learn whether a feature can be recognised.
+# That looks like "no cue" when there may be a good one. So we add a **weighted SVM**, in which an error on the rare
+# class costs more, in proportion to its rarity. Use the weighted SVM to learn whether a feature can be recognised.
 #
 # ## How are they tested?
 #
@@ -130,6 +130,10 @@ page.figure(
 # other nine, which is *cross-validation*. These folds are *stratified*: each has the two classes in the same
 # proportions as the whole. Choosing the 15 best measures is part of the training. If that choice saw the test tokens,
 # even pure noise could seem to predict the class.
+#
+# The *accuracy* is the share of right answers, and it means little alone. If nine tokens in ten lack a feature, always
+# answering "no" scores 90%. So every accuracy stands beside that *majority baseline*, and beside the *balanced
+# accuracy*. That is the mean of the two classes' own accuracies, and is 50% for any constant answer.
 
 # %%
 from sklearn.feature_selection import SelectKBest, r_regression
@@ -146,15 +150,11 @@ print(f"majority baseline: {max(is_back.mean(), 1 - is_back.mean()):.1%}")
 print(f"balanced accuracy: {is_right.groupby(is_back).mean().mean():.1%}")
 
 # %% [markdown]
-# The *accuracy* is the share of right answers, and it means little alone. If nine tokens in ten lack a feature, always
-# answering "no" scores 90%. So every accuracy stands beside that *majority baseline*, and beside the *balanced
-# accuracy*. That is the mean of the two classes' own accuracies, and is 50% for any constant answer.
-#
 # ## How well can each feature be recognised?
 #
 # `helpers.classify` runs the paper's whole design: every feature, both rankings, three numbers of measures, and each
-# classifier. Its 95% intervals come from drawing the speakers again at random, each with the answers that their tokens
-# got.
+# classifier. For its 95% intervals, it draws ten speakers at random from the ten, allowing repeats, and scores their
+# tokens' answers again. It does that many times, without training again, and sees how much the accuracy varies.
 
 # %%
 options = {"features": "kisler2013", "phones": emodb.phones}
@@ -214,8 +214,9 @@ shown = {
 page.table(
     pd.DataFrame(shown),
     "accuracy-intervals",
-    """The weighted SVM with the 15 best measures, in %. The last column says how stable the choice of those 15 is.
-    It is a generous check, since any two training sets have most of their tokens in common.""",
+    """The weighted SVM with the 15 best measures. Balanced accuracy is in %. The last column is how many of the 15
+    any two folds share, on average. That is a generous check, since any two training sets have most of their tokens
+    in common.""",
     results,
 )
 
@@ -238,9 +239,11 @@ gap = (accuracy.correlation - accuracy.oner).abs().mean()
 print(f"the two rankings differ by {100 * gap:.2f} points of accuracy on average")
 
 # %% [markdown]
-# ## How does that compare with the paper?
+# ## How do our accuracies compare with the paper's?
 #
-# The paper gives no baselines, but they follow from its ratios of tokens with a feature to tokens without it.
+# The paper gives no baselines, but they follow from its ratios of tokens with a feature to tokens without it. With the
+# default settings, our accuracies for the vowels are about as high as the paper's, or higher. Those for the consonants
+# are hard to compare, because most of our baselines are much higher.
 
 # %%
 paper = helpers.load_published("kisler2013-tables").rename(
@@ -313,8 +316,8 @@ page.table(
 )
 
 # %% [markdown]
-# The classes are phonemic, but two of EmoDB's labels are not. `X` is an /r/ that is almost never voiced, and `H` is an
-# /h/ that usually is. Both sit on the wrong side of *voiced*, so we also test that feature without them.
+# The classes go by phoneme, so every /r/ counts as voiced and every /h/ as voiceless. But EmoDB's label `X` is an /r/
+# that is almost never voiced, and `H` is an /h/ that usually is. So we also test *voiced* without them.
 
 # %%
 is_typical = labels.phone.isin(list("mnŋlrjh")) & ~labels.label.isin(["X", "H"])
@@ -337,14 +340,17 @@ if any(map(len, voiced)):
     )
 
 # %% [markdown]
+# The weighted SVM falls below the majority baseline, because it accepts errors on the common class in order to catch
+# the rare one.
+#
 # {ref}`The discussion <claims>` sets each of the paper's claims beside these results. A claim that fails here may still
 # be true of the Kiel Corpus.
 #
 # ## Summary
 #
-# A tree and a flat boundary are trained on the best measures, and tested on tokens that they have not seen. Read each
-# accuracy against its baseline. These folds share speakers, sentences and phones between training and test, and
-# {ref}`held-out` takes each of those away.
+# A tree and a flat boundary are trained on the best measures, and tested on tokens that they have not seen. Read an
+# unweighted classifier's accuracy against the majority baseline, and any balanced accuracy against 50%. These folds
+# share speakers, sentences and phones between training and test, and {ref}`held-out` takes each of those away.
 #
 # ## Exercises
 #

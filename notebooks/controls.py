@@ -51,7 +51,7 @@ versions = {"as they are": acoustic}
 for size in (10, 20, 30):
     versions[f"{size} dimensions"] = pd.DataFrame((u * s)[:, :size], acoustic.index)
 
-control = pd.concat(
+control = pd.concat(  # alignment z-scores each version
     helpers.alignment({name: vectors}, contrasts, permutations, seed, resamples=0)
     for name, vectors in versions.items()
 )
@@ -69,8 +69,7 @@ before, after = cells["as they are"], cells["30 dimensions"]
 page.say(f"""
 At the paper's 30 dimensions, the consistency of nasal goes from {before["nasal"]:.2f} to {after["nasal"]:.2f}, and
 that of voice from {before["voice"]:.2f} to {after["voice"]:.2f}. The recipe fails this control, so its low scores
-say little about English. Its grey bands shrink too, because all freps become almost perpendicular. Even a tiny
-consistency can then pass the test.
+say little about English. Its grey bands shrink too, because all freps become almost perpendicular.
 """)
 
 # %% [markdown]
@@ -79,15 +78,15 @@ consistency can then pass the test.
 
 # %%
 longest = helpers.load_vectors("ami", "phonotactic-svd", svd_size=32)
-by_size = {
-    f"{size} dimensions": helpers.alignment(longest.iloc[:, :size], contrasts)
-    .set_index("contrast")
-    .auc
-    for size in range(28, 33)
-}
-pd.DataFrame(by_size)
+by_size = pd.DataFrame()
+for size in range(28, 33):
+    found = helpers.alignment(longest.iloc[:, :size], contrasts)
+    by_size[f"{size} dimensions"] = found.set_index("contrast").auc
+by_size
 
 # %% [markdown]
+# Most scores move little, but that of labial-dorsal falls by more than half with two more dimensions.
+#
 # ## Can the models find agreement that we plant?
 #
 # Next we make up languages with the phones of English. In each, every sequence of two phones gets a random weight,
@@ -128,8 +127,8 @@ print("an utterance at strength 16:", *speak(make_language(16, rng), rng)[0])
 
 # %% [markdown]
 # One language could be lucky, so we draw many, and count in how many a model finds each contrast. That share is its
-# *power*. There are two negative controls: nothing should be found at strength 1, and nasal and continuant should never
-# be found, since no rule depends on them.
+# *power*. Two negative controls should be found only by luck, one time in twenty: every contrast at strength 1, and
+# nasal and continuant at any strength, since no rule depends on them. To save time, each test has 199 rotations.
 #
 # Beside the book's four models we try the log-ratios *clipped* at zero, as is usual in models of word meaning. That
 # keeps which neighbours a phone seeks, and loses which it avoids.
@@ -138,9 +137,7 @@ print("an utterance at strength 16:", *speak(make_language(16, rng), rng)[0])
 tables = []
 for strength in (1, 2, 4, 16):
     for number in range(planted):
-        rng = np.random.default_rng(
-            [seed, number]
-        )  # the same accidents at each strength
+        rng = np.random.default_rng([seed, number])  # alike at each strength
         speech = speak(make_language(strength, rng), rng)
         models = helpers.phonotactic_vectors(
             speech, embedding_size=embedding_size, runs=1, seed=seed
@@ -149,7 +146,13 @@ for strength in (1, 2, 4, 16):
         models["phonotactic-svd"] = (svd - svd.mean()) / svd.std()
         models["clipped"] = models["phonotactic-pmi"].clip(lower=0)
         found = helpers.alignment(
-            models, contrasts, 199, number, scaling="none", shuffles=0, scrambled=False
+            models,
+            contrasts,
+            permutations=199,
+            seed=number,
+            scaling="none",
+            shuffles=0,
+            scrambled=False,
         )
         tables.append(found.assign(strength=strength, language=number))
 
@@ -162,6 +165,10 @@ trials["is_planted"] = (trials.strength > 1) & ~trials.contrast.isin(
 )
 trials["is_found"] = trials.p_value <= 0.05
 power = trials.groupby(["contrast", "representation", "strength"]).is_found.mean()
+
+rates = trials.pivot_table("is_found", "representation", "is_planted", sort=False)
+strongest = trials[trials.is_planted & (trials.strength == 16)]
+sizes = strongest.groupby("representation").consistency.mean()
 
 # %% tags=["hide-input"]
 notebook.save("planted", trials)
@@ -196,9 +203,6 @@ page.figure(
 )
 
 # %% tags=["remove-input"]
-rates = trials.pivot_table("is_found", "representation", "is_planted", sort=False)
-strongest = trials[trials.is_planted & (trials.strength == trials.strength.max())]
-sizes = strongest.groupby("representation").consistency.mean()
 summary = {
     "false alarms (%)": rates[False].map(page.percent),
     "power (%)": rates[True].map(page.percent),
@@ -215,7 +219,8 @@ page.say(f"""
 The log-ratios find {rates[True]["phonotactic-pmi"]:.0%} of the planted contrasts, the factors
 {rates[True]["phonotactic-factors"]:.0%}, the neural model {rates[True]["phonotactic-nn"]:.0%}, and the paper's SVD
 {rates[True]["phonotactic-svd"]:.0%}. Clipping lowers the power of the log-ratios to {rates[True]["clipped"]:.0%}.
-The accidents are as strong as we chose to make them, so read the order of the models, and not the exact strengths.
+We chose how much the random weights vary, so these percentages would differ in a real language. Read only the large
+differences between the models.
 """)
 
 # %% [markdown]
@@ -244,8 +249,8 @@ for name, share in survives.items():
 # ## Summary
 #
 # Before believing that a feature is absent, check that the method finds a feature that is present. With the default
-# settings, the paper's SVD model fails these controls, so its low scores say little. Its neural model passes, as do our
-# log-ratios and factors, so their results count for more.
+# settings, the paper's SVD recipe fails both positive controls, so its low scores say little. Its neural model finds
+# most of the planted contrasts, as do our log-ratios and factors, so their results count for more.
 #
 # ## Exercises
 #

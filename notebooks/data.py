@@ -40,8 +40,8 @@ sentence.segments[["start", "end", "label", "phone"]].head()
 page.figure(
     plots_speech.labelled_spectrogram(samples, sentence.segments),
     "spectrogram",
-    """A sentence from a public-domain LibriVox reading of *Sense and Sensibility*. Darker is louder. The boundaries
-    are model-labelled, by the PocketSphinx aligner.""",
+    """A sentence from a public-domain LibriVox reading of *Sense and Sensibility*. Darker is louder, and a stretch
+    without a label is a pause. The boundaries are model-labelled, by the PocketSphinx aligner.""",
     alt="A spectrogram of three seconds of English, divided into phones that are labelled in IPA.",
 )
 Audio(samples, rate=16_000)
@@ -90,8 +90,8 @@ page.table(
 # hand-labelled TIMIT sentences that it had not seen, that model puts 94.1% of consonant midpoints inside the
 # hand-labelled segment, and its median boundary error is 7.5 ms (scored on the 88% of consonants whose labels agree).
 # The labels are dictionary phonemes, so a flapped or unreleased /t/ is still *t*. Utterances with /ʒ/ were chosen
-# first, so the phone frequencies are not natural. 33 files hold digital silence, and 3.5% of the segments are shorter
-# than 30 ms.
+# first, so the phone frequencies are not natural. 33 files contain stretches of digital silence, and 3.5% of the
+# segments are shorter than 30 ms.
 #
 # **AMI** {cite:p}`carletta2005` (CC BY 4.0, as quoted by others; we have not seen its licence file) gives the
 # distribution of English phones. It consists of word transcripts of 171 meetings. Each word becomes its first CMUdict
@@ -100,15 +100,16 @@ page.table(
 #
 # **EmoDB** {cite:p}`burkhardt2005` gives German tokens, with the corpus's own phone labels. Actors read only ten
 # sentences, in several emotions, so the same words recur throughout. It has no /ø/, and does not separate /aː/ from /a/
-# or /ɛː/ from /ɛ/. We found no key to its labels and inferred one, which leaves 467 tokens unknown. 533 recordings have
-# usable labels. We follow the CC BY 4.0 licence that its first author gives; audEERING gives it as CC0, and neither
-# statement names the label files.
+# or /ɛː/ from /ɛ/. We found no key to its labels and inferred one, which leaves 467 tokens without a phone. The table
+# does not count those. 533 recordings have usable labels. We follow the CC BY 4.0 licence that its first author gives;
+# audEERING, which also distributes it, gives it as CC0, and neither statement names the label files.
 #
-# Two further sources are no corpora of speech.
+# Two further sources are not speech corpora.
 #
 # **WikiPron** {cite:p}`lee2020` gives the lexicons of 58 languages, from the pronunciations that volunteers have
 # entered in Wiktionary. We take its licence to be Wiktionary's, CC BY-SA. The book carries counts of neighbouring
-# phones, and no words. The families are those of Glottolog 5.1. The Finnish list is an older copy than the others.
+# phones, and no words. We group the languages into families as Glottolog 5.1 does. The Finnish list is an older copy
+# than the others.
 #
 # **The authors' tables.** {cite:t}`dunbar2015` published the four tables of per-phone vectors behind their results,
 # made from TIMIT {cite:p}`garofolo1993`, Buckeye {cite:p}`pitt2005` and the articulatory measurements of
@@ -136,9 +137,9 @@ The second method classifies single tokens, so common phones dominate it: [{acte
 # ## Summary
 #
 # Three open corpora replace three closed ones. They differ from the originals in speaking style, in size and in how
-# they were labelled, so we expect the papers' patterns to carry over, and not their exact numbers.
+# they were labelled, so the papers' exact numbers will not carry over. We ask whether their patterns do.
 #
 # ## Exercises
 #
-# 1. Find the release of [p] in the spectrogram. How far through the segment does it lie?
+# 1. Find the release of the [t] of *not* in the spectrogram. How far through the segment does it lie?
 # 2. Which limit of EmoDB would flatter a classifier that is tested on randomly chosen tokens?

@@ -24,7 +24,7 @@ mel_bands = 40  # Bands of the filterbank: 2 to 80
 frames = 11  # Frames of the filterbank, 10 ms apart: 1 to 41
 window = 25.0  # The length of a frame in ms: 5 to 100
 stop_anchor = 0.5  # How far through a stop its frames are centred: 0 to 1
-min_tokens = None  # The fewest that a phone needs: from 1, or None for the usual
+min_tokens = None  # The fewest tokens that a phone needs: from 1, or None for 5
 phones = None  # The phones to keep, as in "p t k b d ɡ", or None for all
 download = True  # Whether absent data may be downloaded: True or False
 
@@ -63,18 +63,20 @@ cosine = (b - p) @ (d - t) / np.linalg.norm(b - p) / np.linalg.norm(d - t)
 print(f"cosine between b–p and d–t: {cosine:.2f}")
 
 # %% [markdown]
-# A classifier is free to ignore every direction but the one that it needs. Consistency is not: it asks how much of each
-# frep the shared part is.
+# A classifier is free to ignore every direction but the one that it needs. Consistency is not: it counts every
+# direction, so a large part that the freps do not share lowers it.
 #
 # ## What does each method say about the same tokens?
 #
 # We take the filterbank vectors of up to 200 tokens of each consonant in LibriSpeech. The weighted SVM learns to tell
 # the first phones of a contrast's pairs from the second, and is tested in two ways. With *speakers* held out, in five
 # folds, it has heard every phone before. With one *pair* held out, it must carry the feature over to two new phones. We
-# call a contrast *decodable* if the 95% interval of its balanced accuracy on new pairs lies above 50%.
+# call a contrast *decodable* if the 95% interval of its balanced accuracy on new pairs lies above 50%. Holding out a
+# pair takes one phone from each class, so it favours neither. Even so, this is a milder test than that of
+# {ref}`held-out`, which compares a feature with arbitrary classes.
 #
-# The consistency comes from the means of those very tokens. They are z-scored over the consonants alone, so the scores
-# differ a little from those of the earlier chapters.
+# The consistency comes from the means of those very tokens. They are fewer, and are z-scored over the consonants alone,
+# so the scores differ from those of the earlier chapters.
 
 # %%
 english = helpers.read_dataset(
@@ -170,9 +172,9 @@ if resamples and permutations:
 # articulation.
 #
 # We take four such properties from the authors' table: nasal airflow, oral airflow, vocal fold contact, and the place
-# of the constriction. The table does not give the last directly. Its 315 distances repeat in five profiles of 63 that
-# end at the lips, a layout that we inferred from the values. We take the position where the middle profile is
-# narrowest. For [h], which has no oral constriction, that position means little.
+# of the constriction. The table does not give the last directly. Its 315 distances across the mouth seem to form five
+# runs of 63, each from the back of the mouth to the lips. We inferred that layout from the values, and take the
+# position where the middle run is narrowest. For [h], which has no oral constriction, that position means little.
 
 # %%
 from contextlib import suppress
@@ -207,8 +209,9 @@ if not predictors:
     )
 
 # %% [markdown]
-# Measured properties have no minimal pairs. Two phones that differ mainly in nasal airflow, such as [m] and [w], differ
-# in much else that four numbers leave out. So we drop the pairs, and try to predict each property from the spectrum.
+# Measured properties have no minimal pairs. [m] and [w] differ in nasal airflow and are alike in the other three, yet
+# they differ in much that these four numbers leave out. So we drop the pairs, and try to predict each property from two
+# spectra: ours from LibriSpeech, and the authors' from TIMIT.
 #
 # A *regression* predicts a number as a weighted sum of other numbers. With hundreds of columns and only some twenty
 # consonants, it could fit anything. A *ridge* regression therefore pays a penalty for large weights, and picks the
@@ -225,8 +228,8 @@ def predict(table: pd.DataFrame, values: np.ndarray) -> np.ndarray:
     """Predict each row of the values from the table, by a fit that never saw it."""
     scaled = ((table - table.mean()) / table.std(ddof=0)).dropna(axis=1)
     ridge = RidgeCV(scaled.shape[1] * np.logspace(-3, 2, 11), alpha_per_target=True)
-    rotated = np.linalg.qr(scaled.T, mode="r").T  # the same fit from fewer columns
-    return cross_val_predict(ridge, rotated, values, cv=LeaveOneOut())
+    compact = np.linalg.qr(scaled.T, mode="r").T  # only for speed: the fit is the same
+    return cross_val_predict(ridge, compact, values, cv=LeaveOneOut())
 
 
 def q2(values: np.ndarray, predicted: np.ndarray) -> np.ndarray:
@@ -270,8 +273,9 @@ if predictors:
 # is the right test here, because the question is whether the spectrum predicts the property by any route. A property
 # counts as predicted if its Q² is above 0, and its p-value is at most 0.05 after Holm's correction over the four.
 #
-# The positive control is the articulatory table itself, which holds the properties among its 319 columns. The negative
-# control is tables of noise, whose columns are correlated as the spectrum's are.
+# The positive control is the articulatory table itself, whose 319 columns hold three of the properties, and the
+# distances from which we took the fourth. The negative control is tables of noise, whose columns are correlated as the
+# spectrum's are.
 
 # %%
 rng = np.random.default_rng(seed)
@@ -280,6 +284,7 @@ rng = np.random.default_rng(seed)
 def test(table: pd.DataFrame, count: int) -> pd.DataFrame:
     """Return each property's Q², and its p-value among so many shuffles."""
     values = measured.to_numpy()
+    # The true values and then each shuffle, side by side.
     versions = np.hstack([values, *(rng.permutation(values) for _ in range(count))])
     true, *chance = q2(versions, predict(table, versions)).reshape(count + 1, -1)
     p_values = (1 + sum(each >= true for each in chance)) / (1 + count)
@@ -291,6 +296,7 @@ def test(table: pd.DataFrame, count: int) -> pd.DataFrame:
 tests = {name: test(table, permutations) for name, table in predictors.items()}
 if predictors:
     spectrum = predictors["LibriSpeech"] - predictors["LibriSpeech"].mean()
+    # Random mixtures of the rows keep the correlations between the columns.
     mixtures = rng.normal(size=(100, len(spectrum), len(spectrum)))
     in_noise = pd.concat(test(mixture @ spectrum, 99) for mixture in mixtures)
 

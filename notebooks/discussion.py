@@ -43,14 +43,20 @@ new_pairs = (
 )
 layers = tables["best-layers"].query("not model.str.endswith('-untrained')")
 heard = sound.contrast[sound.verdict == "above chance"]
+best_layer = (
+    layers[layers.contrast == weakest.contrast].nlargest(1, "consistency").iloc[0]
+)
+tested = (
+    f" (*{best_layer.verdict}*, once we allow for having chosen that layer)"
+    * bool(best_layer.p_holm > 0)
+)
 page.say(f"""
 **In sound, the question matters.** In the average spectrum of English consonants,
 {page.either("the test finds a shared direction for …", heard, "no contrast is above chance")}. The weakest contrast
 is {weakest.contrast}, with a consistency of {weakest.consistency:.2f}. Yet {{ref}}`a classifier <decodable>`
 carries it over to new pairs with a balanced accuracy of {new_pairs[weakest.contrast]:.0%}, and in the best layer of
-{{ref}}`a speech model <layers>` its consistency is
-{layers.consistency[layers.contrast == weakest.contrast].max():.2f}. A feature can be there to be read off, without
-the test finding one direction.
+{{ref}}`a speech model <layers>` its consistency is {best_layer.consistency:.2f}{tested}. A feature can be there to
+be read off, without the test finding one direction.
 """)
 
 stops = tables["time-classification"].query("group == 'stops' and point == 'all'")
@@ -78,9 +84,9 @@ if "voice-in-groups" in tables:
     page.say(f"""
     **Groups of speakers make a contrast in similar ways, but not always in the same way.** In {{ref}}`acted German
     <groups>`, the directions of voicing in anger and in sadness have a cosine of {voice.between["emotion"]:.2f},
-    against {voice.within["emotion"]:.2f} within one emotion, {outcome["emotion"]}. For women and men the cosines
-    are {voice.between["sex"]:.2f} and {voice.within["sex"]:.2f}, {outcome["sex"]}. Between our English and German
-    corpora, the directions of {len(across)} contrasts have cosines of
+    against {voice.within["emotion"]:.2f} within one emotion, {outcome["emotion"]}. Between women and men the cosine
+    is {voice.between["sex"]:.2f}, against {voice.within["sex"]:.2f} within each sex, {outcome["sex"]}. Between our
+    English and German corpora, the directions of {len(across)} contrasts have cosines of
     {span(across.between.min(), across.between.max())}, although those corpora differ in more than their language.
     """)
 
@@ -137,9 +143,9 @@ paper's seven consonants are too few for that test, so we also run it on all of 
 # need a high consistency too, and one that leads that of wrong partners. And a feature can be at work in a language
 # without parallel freps, as {ref}`Turkish vowel harmony <harmony>` shows.
 #
-# **That the papers' numbers were wrong.** Except for the authors' four tables, our data are not theirs. Read English,
-# dictionary pronunciations and ten acted German sentences each differ from the corpus that they replace. Our acoustic
-# measures share their names with openSMILE's, but not their exact values.
+# **That the papers' numbers were wrong.** Except for the authors' four tables, our data are not theirs. English read
+# aloud, dictionary pronunciations and ten acted German sentences each differ from the corpus that they replace. Our
+# acoustic measures share their names with openSMILE's, but not their exact values.
 #
 # **Anything about the sound of other languages.** Our audio is of two related languages, and its emotions are acted.
 #
@@ -152,7 +158,8 @@ paper's seven consonants are too few for that test, so we also run it on all of 
 #
 # - *replicated* if every part is supported, or *reproduced* if that is on the authors' own data;
 # - *not replicated* if more parts go against it than for it;
-# - otherwise *partly* true if at least half are supported, and *inconclusive* if fewer are.
+# - otherwise *partly* true if at least half are supported, and *inconclusive* if fewer are;
+# - *not testable* if we lack the data.
 
 # %%
 claims = {}
@@ -183,9 +190,11 @@ def decide(supported: object, against: object) -> list[bool | None]:
 # %% [markdown]
 # ### The first paper
 #
-# Some of its claims say that a feature is absent. A test that finds nothing cannot support that. It would take an
-# interval that lies wholly below a negligible consistency, which we set at 0.2. These data have no intervals, so such a
-# claim can only fail or stay open.
+# Where it claims that a feature is present, we count a contrast that is not above chance against the claim. That is
+# harsh, since the test has little power. Other claims say that a feature is absent, and a test that finds nothing
+# cannot support that. It would take an interval that lies wholly below a negligible consistency, which we set at 0.2.
+# AMI and the authors' tables have no intervals, so such a claim can only stay open, or fail. A part goes against it if
+# that contrast is above chance after Holm's correction over all of the claim's tests.
 
 
 # %%
@@ -255,14 +264,12 @@ judge(
     each_below,
     absent(company),
 )
+lowest = helpers.holm(company.p_value).min()
 
-without, bounded = (
-    ami[ami.representation == name].dropna(subset="p_value").reset_index()
-    for name in ("phonotactic-svd", "phonotactic-svd-boundaries")
-)
-found = (without.verdict == "above chance").astype(int) + (
-    bounded.verdict == "above chance"
-)
+svd = ami[ami.representation.str.startswith("phonotactic-svd")]  # with and without
+change = svd.groupby("contrast").consistency.diff().abs().max()
+svd = svd.dropna(subset="p_value")
+found = (svd.verdict == "above chance").groupby(svd.contrast).sum()
 judge(
     "boundaries",
     "Word boundaries make no difference",
@@ -276,8 +283,8 @@ low = theirs.p_below[
 ].dropna()
 judge(
     "low scores",
-    "Two low scores suggest a negative correlation",
-    "each is below 95% of its shuffles; one above half of them goes against it",
+    "Acoustic coronal-dorsal and the neural nasal score lower than chance would",
+    "each score is below 95% of its shuffles (one above half goes against it)",
     decide(low < 0.05, low > 0.5),
     "reproduced",
 )
@@ -305,9 +312,6 @@ def show_claims(paper: str, ours: dict[str, str], caption: str) -> None:
     page.table(shown, f"claims-{paper}", caption)
 
 
-svd = ami.pivot(index="contrast", columns="representation", values="consistency")
-change = (svd["phonotactic-svd"] - svd["phonotactic-svd-boundaries"]).abs().max()
-lowest = min(1, company.p_value.min() * len(company))
 outcomes = {
     "figure 4": f"From the authors' tables, we get all {len(errors)} to within {errors.max():.7f}."
     if len(errors)
@@ -315,7 +319,7 @@ outcomes = {
     "manner heard": summary(not_place, "LibriSpeech"),
     "place heard": f"""The paper's score is {span(place.auc.min(), place.auc.max())} for place, and
     {span(not_place.auc.min(), not_place.auc.max())} for manner and voice. It is clearly lower for
-    {how_many(is_lower.sum(), len(place))}. {summary(place, "those contrasts of place")}""",
+    {how_many(is_lower.sum(), len(place))}. {summary(place, "the three contrasts of place")}""",
     "place made": summary(made, "the authors' table"),
     "manner made": summary(not_made, "the authors' table"),
     "company": f"""{summary(company[company.source == "ami"], "AMI")}
@@ -344,7 +348,9 @@ show_claims(
 #
 # We judge its claims on EmoDB, with its own two classifiers in stratified folds. Unless a claim says otherwise, it is
 # about the 15 best measures by correlation. Two accuracies within half a point of each other are a tie, which leaves
-# that part open. That is about one standard error, for a few thousand tokens. First come the claims about accuracies.
+# that part open. That is about one standard error, for a few thousand tokens. A classifier *overfits* if it learns
+# accidents of its training tokens, and so does much better on those than on new ones. First come the claims about
+# accuracies.
 
 
 # %%
@@ -376,8 +382,13 @@ judge(
     "each accuracy is within 5 points of the paper's",
     is_near,
 )
+idle = (best15.accuracy < best15.majority + 1).sum()
 
 means = best15.groupby("kind")[both].mean()
+fair = classified.query("classifier == 'svm-weighted' and selector == 'correlation'")
+fair = (
+    fair[fair.n_features == 15].groupby("kind").balanced_accuracy.agg(["mean", "min"])
+)
 each_lower = "accuracy and balanced accuracy are each lower"
 for kind, subject in {
     "privative consonants": "Consonants' places",
@@ -422,7 +433,7 @@ full = binary[binary.n_features == 106]
 drop = (full.train_accuracy - full.accuracy).groupby(full.classifier).mean()
 judge(
     "overfits",
-    "With all 106 measures, the tree fits its training tokens too closely",
+    "With all 106 measures, the tree overfits more than the SVM",
     "it loses more than the SVM from training to test, and gains less from 15 to 106",
     exceeds([drop.c45 - drop.svm, *(late.loc["svm"] - late.loc["c45"])]),
 )
@@ -500,11 +511,6 @@ if classified.accuracy.isna().any():  # with a small sample, some features are u
         claims[key]["verdict"] = "not testable"
 
 # %% tags=["remove-input"]
-fair = classified.query(
-    "classifier == 'svm-weighted' and selector == 'correlation' and n_features == 15"
-)
-fair = fair.groupby("kind").balanced_accuracy.agg(["mean", "min"])
-idle = (best15.accuracy < best15.majority + 1).sum()
 names = {"c45": "tree", "svm": "SVM"}
 paths = [
     "The {} goes from {:.1f}% to {:.1f}% and then {:.1f}%.".format(
@@ -522,7 +528,7 @@ outcomes = {
     "tables": "We do not have the Kiel Corpus.",
     "level": f"""We get {span(best15.accuracy.min(), best15.accuracy.max(), ".0f")}%, and are within 5 points of the
     paper in {how_many(is_near.sum(), len(is_near))} cases. In {idle or "none"}, always giving the commoner answer
-    does about as well.""",
+    comes within 1 point, or does better.""",
 }
 for key in ("privative consonants", "vowels"):
     raw, balanced = (
@@ -531,8 +537,9 @@ for key in ("privative consonants", "vowels"):
     )
     outcomes[
         key
-    ] = f"""Their accuracy is {raw}, and their balanced accuracy {balanced}. With our weighted SVM, that
-    is {fair["mean"][key]:.0f}% against {fair["mean"]["consonants"]:.0f}%."""
+    ] = f"""Against the binary consonant features, we get an accuracy of {raw}, and a balanced accuracy
+    of {balanced}. With our weighted SVM, that is {fair["mean"][key]:.0f}% against
+    {fair["mean"]["consonants"]:.0f}%."""
 raw, balanced = (
     f"{labial[column]:.0f}% against at least {worst[column]:.0f}%" for column in both
 )

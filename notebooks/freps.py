@@ -12,7 +12,8 @@
 #
 # What is *voice*, as an object that can be measured? {cite:t}`dunbar2015` answer: it is what you add to [p] to get [b].
 # Subtract the vector of one phone from that of the other, and the difference is a *frep*, short for
-# feature-representation. If voice is one thing, then the freps of b–p, d–t and z–s should all point the same way.
+# feature-representation. We write b–p for the vector of [b] minus that of [p]. If voice is one thing, then the freps of
+# b–p, d–t and z–s should all point the same way.
 
 # %% tags=["parameters"]
 # Parameters
@@ -20,7 +21,7 @@ mel_bands = 40  # Bands of the filterbank: 2 to 80
 frames = 11  # Frames of the filterbank, 10 ms apart: 1 to 41
 window = 25.0  # The length of a frame in ms: 5 to 100
 stop_anchor = 0.5  # How far through a stop its frames are centred: 0 to 1
-min_tokens = None  # The fewest that a phone needs: from 1, or None for the usual
+min_tokens = None  # The fewest tokens that a phone needs: from 1, or None for 5
 phones = None  # The phones to keep, as in "p t k b d ɡ", or None for all
 download = True  # Whether absent data may be downloaded: True or False
 
@@ -103,9 +104,9 @@ page.table(
 )
 
 # %% [markdown]
-# The authors chose these pairs by hand. Deriving them lets the same method serve any language. Without a feature table
-# of yours, the features come from the {ref}`IPA chart <chart>`. Two pairs are then enough for a score, although a test
-# against chance needs three. Here is Spanish:
+# The authors chose these pairs by hand. Deriving them lets the same method serve any language. If you give no feature
+# table, the features come from the {ref}`IPA chart <chart>`. There we also keep contrasts with two pairs, which get a
+# score but no test against chance. Here is Spanish. The code first names any contrast that has too few pairs.
 
 # %%
 spanish = helpers.contrasts_for("p t k b d ɡ f θ s x tʃ m n ɲ l ʎ r ɾ i e a o u")
@@ -127,8 +128,8 @@ page.table(
 # than they resemble those.
 #
 # Unless they are given, a contrast's reference pairs are the pairs of the other contrasts: of vowels for a contrast of
-# vowels, and of consonants for one of consonants. If there are none, it is compared with all other pairs of its own
-# phones. For English we use the authors' own, which they drew from four feature tables.
+# vowels, and of consonants for one of consonants. If there is no other contrast, we use every other pair that its
+# phones can form. For English we use the authors' reference pairs, which they drew from four feature tables.
 
 # %%
 contrasts = helpers.load_contrasts()  # the paper's six
@@ -148,8 +149,9 @@ page.table(
 # %% [markdown]
 # ## Do the freps point the same way?
 #
-# Two freps $x$ and $y$ are compared by the cosine of the angle between them. Multiply their numbers place by place, add
-# up the products, and divide by the lengths of both:
+# Two freps $x$ and $y$ are compared by the cosine of the angle between them. Multiply their first numbers, their second
+# numbers and so on, add up the products, and divide by both lengths. A vector's length is the square root of the sum of
+# its squares.
 #
 # $$\cos(x, y) = \frac{x \cdot y}{\lVert x \rVert \, \lVert y \rVert}$$
 #
@@ -216,8 +218,8 @@ page.figure(
     figure,
     "freps",
     """The ideas of the paper's Figures 1 and 2, in LibriSpeech's z-scored acoustic vectors. Left: a map with the
-    freps of *voice* in blue, and one reference frep in grey. Right: the true angles of the table above, in all
-    dimensions.""",
+    freps of *voice* in blue, and one reference frep in grey. Right: the true angle of each frep to the first, in
+    all dimensions. The angle between the other two is not to scale.""",
     alt="Arrows between pairs of phones on a map, and three arrows from one origin that show the angles between freps.",
 )
 

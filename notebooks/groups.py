@@ -20,8 +20,8 @@
 # %% tags=["parameters"]
 # Parameters
 by = "emotion"  # The groups to compare: "emotion", "sex", "text" or "speaker"
-min_pairs = None  # The fewest that a contrast needs: 2 to 100, or None for 2
-min_tokens = None  # The fewest that a phone needs: from 1, or None for the usual
+min_pairs = None  # The fewest pairs in a contrast: 2 to 100, or None for 2
+min_tokens = None  # The fewest tokens that a phone needs: from 1, or None for 5
 phones = None  # The phones to keep, as in "p t k b d ɡ", or None for all
 max_tokens = 50000  # Above this, a random sample is used: 100 to 10,000,000
 mel_bands = 40  # Bands of the filterbank: 2 to 80
@@ -52,8 +52,8 @@ notebook.start(
 # ## Does one cue do as much work in both groups?
 #
 # We start with one pair and one cue. The release of [t] is longer than that of [d], because [t] is aspirated. The cue's
-# *effect* is its mean in the first phone less its mean in the second, so here it is negative. We work it out for each
-# speaker, once in anger and once in sadness.
+# *effect* is its mean in the voiced phone less its mean in the voiceless one, so here it is negative. We work it out
+# for each speaker, once in anger and once in sadness.
 #
 # One person's tokens are not independent of each other, so each speaker counts as one observation. The same people
 # speak in both emotions, which calls for a *paired t test*. It takes each speaker's difference between the two
@@ -78,6 +78,8 @@ print(f"anger: {effects.anger.mean():.0f} ms, sadness: {effects.sadness.mean():.
 print(f"paired t test of that difference: p = {test.pvalue:.2f}")
 
 # %% [markdown]
+# That p-value is far above 0.05, so this cue is not shown to differ.
+#
 # ## Does voicing keep its direction in angry and in sad speech?
 #
 # `helpers.compare` does this for all the pairs of a contrast, and for every cue. It also asks two questions about the
@@ -92,13 +94,13 @@ print(f"paired t test of that difference: p = {test.pvalue:.2f}")
 #
 # **Is the contrast as consistent in both groups?** Noise lowers consistency, so the group with fewer tokens would seem
 # the less consistent. We therefore compare a frep from one speaker only with freps from other speakers, whose noise has
-# nothing in common with it and so averages out. The resulting values are higher than those of {ref}`alignment`, and
-# with very noisy freps they can even pass 1.
+# nothing in common with it and so averages out. The resulting values are higher than plain consistency would be on the
+# same tokens, and with very noisy freps they can even pass 1.
 #
 # Each test uses the jackknife of {ref}`uncertainty`: it leaves out one speaker at a time, and sees how far the
 # difference moves. It needs five speakers in each group. Consistency is not tested where a group's freps are over three
 # quarters noise. We say that the groups *differ* if a p-value is at most 0.05 after Holm's correction. That correction
-# is over all tests of one kind, here the eight cues.
+# is over all tests of one kind, here the eight cues, and separately for consonants and for vowels.
 
 # %%
 counts = labels.phone.value_counts()
@@ -131,7 +133,8 @@ def show_two_groups(table: pd.DataFrame, name: str, title: str) -> None:
         direction.second_group: rows.in_second.map(page.figures),
     }
     caption = f"""Voice in {title}: its consistency, and the effect of each cue. An effect is voiced less voiceless,
-    in seconds for durations and in Hz for the centre of gravity and the spread."""
+    in seconds for durations and in Hz for the centre of gravity and the spread. The intervals are uncorrected, so
+    one can exclude 0 although the corrected p is above 0.05."""
     page.table(pd.DataFrame(shown | differences(rows)), name, caption, table)
     of_cues = rows[rows.quantity == "cue"]
     differing = of_cues.name[of_cues.p_holm <= 0.05]
@@ -149,7 +152,8 @@ show_two_groups(moods, "two-moods", "anger and sadness")
 # %% [markdown]
 # ## Do women and men use the same cues?
 #
-# Now no speaker is in both groups, so the test cannot be paired. Five women against five men is the least that we test.
+# Now no speaker is in both groups, so the test cannot be paired. EmoDB has five women and five men, which is just
+# enough.
 
 # %%
 sexes = helpers.compare(cues, labels, "sex", contrasts=voice, seed=seed)
@@ -206,7 +210,8 @@ else:
         plots_groups.directions(rows, rows.contrast + ": " + rows.groups),
         "directions",
         f"""The {len(rows)} directions with the lowest p-values. Each dot is the cosine between two groups, and is
-        joined to the cosine within a group. {filled} after the correction.""",
+        joined to the cosine within a group. {filled} after the correction. These cosines are over all 114 measures,
+        so they are lower than those for the eight cues.""",
         alt="Dots for the cosine between two groups, each joined to a mark for the cosine within a group.",
     )
     rows = table[table.quantity == "cue"].nsmallest(10, "p_value")
@@ -223,9 +228,9 @@ else:
 # ## Would these tests cry wolf?
 #
 # For a negative control, we deal EmoDB's own tokens into two arbitrary groups. Nothing then differs, so about 5% of the
-# uncorrected tests should find a difference. We deal in two ways: whole recordings, so that every speaker is in both
-# groups, and whole speakers. For a positive control, we swap the labels of [b] and [p] in one group, and those of [d]
-# and [t] too. That reverses two freps of voice, which the tests should notice.
+# uncorrected tests should find a difference. We deal in two ways: a third of the recordings, so that every speaker is
+# in both groups, and half of the speakers. For a positive control, we swap the labels of [b] and [p] in one group, and
+# those of [d] and [t] too. That reverses two freps of voice, which the tests should notice.
 
 # %%
 measures = cues.join(helpers.load_tokens("emodb").measures)
@@ -258,9 +263,8 @@ for _ in range(20):
         tables.append(found.dropna(subset="p_value").assign(groups=name))
 
 trials = pd.concat(tables, ignore_index=True)
-rates = (
-    (trials.p_value <= 0.05).groupby([trials.groups, trials.quantity]).mean().unstack()
-)
+is_found = trials.p_value <= 0.05
+rates = is_found.groupby([trials.groups, trials.quantity]).mean().unstack()
 
 # %% tags=["remove-input"]
 notebook.save("group-controls", rates.reset_index(), source="emodb")
@@ -323,7 +327,7 @@ page.say(f"""
 The cosine between the languages runs from {cosines.iloc[0]:.2f} for {cosines.index[0]} to {cosines.iloc[-1]:.2f}
 for {cosines.index[-1]}, where unrelated directions would give about 0. It is over 0.7 for
 {page.how_many((cosines > 0.7).sum(), len(cosines))} contrasts. Within a language it is at least
-{languages.within.min():.2f}, and the test finds a difference for {page.how_many(differing, len(cosines))}.
+{languages.within.min():.2f}. The test finds that the languages differ in {page.how_many(differing, len(cosines))}.
 """)
 
 # %% [markdown]

@@ -20,7 +20,7 @@
 folds = 10  # Parts into which the tokens are divided: 2 to 100
 assignments = 1999  # The most arbitrary classes to try: 0 to 99,999
 resamples = 1000  # Of the speakers, for each interval: 0 (none) to 100,000
-min_tokens = None  # The fewest that a phone needs: from 1, or None for the usual
+min_tokens = None  # The fewest tokens that a phone needs: from 1, or None for 5
 max_tokens = 50000  # Above this, a random sample is used: 100 to 10,000,000
 seed = 0  # For every random choice: a whole number from 0
 
@@ -72,14 +72,14 @@ svm = (
 page.figure(
     helpers.plot_classification(svm),
     "held-out",
-    f"""The weighted SVM in EmoDB, tested on random tokens, on new speakers and on new sentences.
+    f"""The weighted SVM in EmoDB, tested on random tokens, on new speakers and on new texts (sentences).
     {page.interval_note(svm)}""",
     alt="Balanced accuracy for each feature, with one panel for each way of making folds.",
 )
 headings = {
     "stratified": "random tokens",
     "speaker": "new speakers",
-    "text": "new sentences",
+    "text": "new texts",
 }
 svm = svm.assign(
     feature=plots_classes.feature_names(svm), split=svm.split.map(headings)
@@ -108,8 +108,8 @@ for heading in balanced.columns.drop("random tokens"):
 #
 # The paper's group of *consonants* has only seven phones, [m n ŋ l r j h], which will prove too few. So we also try
 # *all consonants* of EmoDB, which are 20 without [ʔ]. Their classes are the usual ones, with [ç] and [j] as coronals,
-# and [l] as no continuant. Every sonorant is voiced, so *voice* could succeed there by telling sonorants from
-# obstruents. To check that, we try two features among the 14 *obstruents* alone.
+# and [l] not counted as a continuant. Every sonorant is voiced, so *voice* could succeed there by telling sonorants
+# from obstruents. To check that, we try voice and continuant among the 14 *obstruents* alone.
 
 # %%
 recalls = helpers.phone_recalls(measures, labels, min_class_size=folds, **classes)
@@ -117,7 +117,7 @@ recalls = helpers.phone_recalls(measures, labels, min_class_size=folds, **classe
 # %% tags=["hide-input"]
 notebook.save("recalls", recalls, source="emodb", input="corpus")
 drawn = recalls[recalls.group != "obstruents"]
-names = plots_classes.feature_names(drawn)
+names = plots_classes.spelt_out(drawn) + " (" + drawn.group + ")"
 figure, axes = plots.panels(names.unique(), 2, 1.6, sharey=True)
 sides = {
     True: ("with the feature", style.CLASSIFIERS["lda"][1]),
@@ -134,7 +134,9 @@ plots.legend(figure)
 page.figure(
     figure,
     "recalls",
-    "How often each phone of EmoDB is put in its right class, by a classifier that has never heard it.",
+    """How often each phone of EmoDB is put in its right class, by a classifier that has never heard it.
+    *Consonants* are the paper's seven. The obstruents are not drawn, nor is a feature with a class of one phone.
+    The line marks 50%.""",
     alt="For each feature, a bar for the recall of each held-out phone.",
 )
 
@@ -156,7 +158,7 @@ shown = {
     "phones": unseen.group,
     "feature": plots_classes.spelt_out(unseen),
     "mean recall": unseen.phone_recall.map(page.percent),
-    "of arbitrary classes": unseen.baseline.map(page.percent),
+    "mean recall of arbitrary classes": unseen.baseline.map(page.percent),
     "classes tried": unseen.assignments.astype("Int64"),
     "p": unseen.p_value.map(page.p_text),
     "corrected p": unseen.p_holm.map(page.p_text),
@@ -176,8 +178,9 @@ if unseen.p_value.count():
     beats_all = unseen.p_value * (unseen.assignments + 1) < 1.5
     if (is_unlucky := beats_all & (unseen.p_holm > 0.05)).any():
         page.say(f"""
-        No arbitrary class beats {page.listing(names[is_unlucky])} either, but there are too few of them. With n
-        arbitrary classes, p cannot fall below 1 / (n + 1), and the correction raises it further.
+        For {page.listing(names[is_unlucky])}, the real classes beat every arbitrary one and still fail, because
+        there are too few of those. With n arbitrary classes, p cannot fall below 1 / (n + 1), and the correction
+        raises it further.
         """)
 
 # %% [markdown]
@@ -197,8 +200,13 @@ has = (
     helpers.load_features("german-consonants")[ratios.index] == "+"
 )  # phones × features
 
-equations = np.vstack([has.T, np.ones(len(has))])  # the last: the shares add up to 1
-theirs = pd.Series(np.linalg.solve(equations, [*(ratios / (1 + ratios)), 1]), has.index)
+# The phones with a feature add up to that feature's share, and all phones to 1.
+with_feature = ratios / (1 + ratios)
+equations = np.vstack([has.T, np.ones(len(has))])
+theirs = pd.Series(np.linalg.solve(equations, [*with_feature, 1]), has.index)
+
+binary = has[["cons", "voiced", "cont", "nas"]]
+of_its_class = theirs["h"] / (theirs @ (binary == binary.loc["h"]))  # [h]'s share
 
 all_measures, all_labels = helpers.load_tokens("emodb")
 spoken = all_labels.phone[all_labels.phone.isin(has.index)]
@@ -206,12 +214,10 @@ ours = spoken.value_counts(normalize=True)[has.index]
 (100 * pd.DataFrame({"the paper's (%)": theirs, "EmoDB's (%)": ours})).round(1).T
 
 # %% tags=["remove-input"]
-binary = has[["cons", "voiced", "cont", "nas"]]
-of_its_class = theirs["h"] / (theirs @ (binary == binary.loc["h"]))
 labial = paper.query("feature == 'LAB'").accuracy
 page.say(f"""
-Always answering "not labial" would score {1 / (1 + ratios["LAB"]):.1%} on their consonants. They report
-{labial.max():.2%} and {labial.min():.2%}, so that result gives no evidence that the place was recognised.
+Always answering "not labial" would score {1 - with_feature["LAB"]:.1%} on their consonants. Their two classifiers
+score {labial.max():.2%} and {labial.min():.2%}, so that result gives no evidence that the place was recognised.
 
 And [h] must be {theirs["h"]:.0%} of their consonant tokens, against {ours["h"]:.1%} in EmoDB. It is then at least
 {of_its_class.min():.0%} of its class for each of *consonantal*, *voiced*, *continuant* and *nasal*. So all four
@@ -237,7 +243,7 @@ def shared_measures(shares: pd.Series, rng: np.random.Generator) -> set[str]:
     chances = spoken.map(shares / ours) / len(spoken)
     drawn = rng.choice(spoken.index, len(spoken), p=chances)
     x = all_measures.loc[drawn].to_numpy(float)
-    y = has.loc[spoken[drawn], ["cons", "voiced", "cont", "nas"]].to_numpy(float)
+    y = binary.loc[spoken[drawn]].to_numpy(float)
     r = np.corrcoef(x, y, rowvar=False)[-4:, :-4]  # features × measures
     tops = all_measures.columns.to_numpy()[np.argsort(-np.abs(r))[:, :3]]
     return set.intersection(*map(set, tops))
@@ -268,8 +274,8 @@ caption = f"How many of their three best measures the four features share, as a 
 page.table(shown, "h-shares", caption)
 few, many = (shown["shared of 3"][numbers] for numbers in ([0, 2], [1, 3]))
 page.say(f"""
-With as much [h] as the paper had, the four features share at least {many.min():.1f} of their three best measures,
-and with as little as EmoDB has, at most {few.max():.1f}.
+With as much [h] as the paper had, the four features share {page.span(many.min(), many.max())} of their three best
+measures, and with as little as EmoDB has, {page.span(few.min(), few.max())}.
 {"So [h] alone could produce much of the paper's finding." if many.min() > few.max() + 1 else ""}
 """)
 

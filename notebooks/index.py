@@ -31,7 +31,7 @@ WORDS = {
     "voice": "voicing",
     "nasal": "nasality",
     "continuant": "unblocked airflow",
-    "sonorant": "sonority",
+    "sonorant": "sonorant against obstruent",
     "back": "vowel backness",
     "high": "vowel height",
     "tense": "tenseness",
@@ -77,8 +77,9 @@ made = (
     if "articulation" in found
     else ""
 )
-findings.append(f"""**{heading}.** We test six differences between English consonants. Recordings of read speech
-show {page.how_many(len(found["sound"]), 6)} {{ref}}`more clearly than chance would <uncertainty>`. {made}""")
+findings.append(f"""**{heading}.** We test six differences between English consonants: voicing, nasality, unblocked
+airflow and three of place. Recordings of read speech show {page.how_many(len(found["sound"]), 6)} {{ref}}`more
+clearly than chance would <uncertainty>`. {made}""")
 
 voice = tables["words"].query(
     "representation == 'lexicon-factors' and contrast == 'voice'"
@@ -93,18 +94,22 @@ if "voice" in list(found["vocabulary"]):
     heading = "English words show voicing" + ", largely through two suffixes" * bool(
         without < 0.6 * control
     )
+neural = scores.query(
+    "source == 'ami' and representation == 'phonotactic-nn' and verdict == 'above chance'"
+)
+other = page.either(
+    "(A second model finds … in conversation too.)", in_words(neural.contrast), ""
+)
 findings.append(f"""**{heading}.** A model that knows only which sounds stand beside which finds
 {page.listing(in_words(found["conversation"]), "none of the six")} in conversation, and
-{page.listing(in_words(found["vocabulary"]))} when {{ref}}`each word counts once <words>`. The consistency of
-voicing, where 1 is perfect, goes from {voice["tokens, run together"]:.2f} to {voice["types, apart"]:.2f}. It falls
-back to {without:.2f} without the words in *-s* and *-ed*, whose endings agree with the stem in voice, but only to
-{control:.2f} without as many random words.""")
+{page.listing(in_words(found["vocabulary"]))} when {{ref}}`each word counts once <words>`. {other} How alike voicing
+is from one pair of sounds to the next (its consistency, at most 1) goes from {voice["tokens, run together"]:.2f} to
+{voice["types, apart"]:.2f}. It falls back to {without:.2f} without the words in *-s* and *-ed*, whose endings agree
+with the stem in voice, whereas leaving out as many words at random gives {control:.2f}.""")
 
 ways = tables["four-ways"]
-firm = ways.query(
-    "firm and pairs_from == 'chart' and representation == 'lexicon-factors'"
-)[::-1]
-size = page.span(firm.consistency.min(), firm.consistency.max())
+size = page.span(ways.consistency[ways.firm].min(), ways.consistency[ways.firm].max())
+firm = ways[ways.firm].drop_duplicates("contrast")[::-1]
 shows = page.either(
     f"vocabularies show … in each of four ways of testing, with a consistency of {size}",
     in_words(firm.contrast),
@@ -152,9 +157,10 @@ page.figure(
     plots_scores.scores(shown, by="panel"),
     "summary",
     f"""How alike each difference is from one pair of English consonants to the next, where 1 means identical.
-    {page.chance_note(shown)} Coronal sounds are made with the front of the tongue, dorsal ones with its back, and
-    labial ones with the lips. The sound is LibriSpeech's, the articulation is from Dunbar et al., and the
-    conversation and its vocabulary are AMI's, in the factor model. {page.interval_note(shown)}""",
+    {page.chance_note(shown)} Coronal sounds are made with the tip or blade of the tongue, dorsal ones with its
+    back, and labial ones with the lips. The sound is LibriSpeech's, the articulation is from Dunbar et al., and the
+    conversation and its vocabulary come from recorded meetings (AMI).
+    {"In the first panel, lines are 95% intervals over speakers." * bool(shown.ci_low.notna().any())}""",
     alt="Consistency of six contrasts in sound, articulation and distribution, beside bands that show chance.",
 )
 

@@ -55,21 +55,22 @@ vectors = {
 }
 
 # %% [markdown]
-# The rule for one lexicon is that of the last chapter. A contrast of three pairs or more is *above chance* if it passes
-# the rotation test after Holm's correction, and beats all 39 scrambled lexicons. We say that it *passes* if it does so
-# without the correction.
+# The rule for one lexicon is that of the last chapter. A contrast *passes* if its rotation test gives p ≤ 0.05, and it
+# beats all 39 scrambled lexicons. It is *above chance* if that still holds after Holm's correction. A score needs two
+# pairs, and a test three.
 #
 # Pairs that differ only in a diacritic, such as Finnish u–y and uː–yː, are *twins*. They would agree if [u] merely
 # behaved like [uː], with no feature at all, so only the plainer one is scored.
 
 # %%
-rotations, shuffles = min(permutations, 1999), min(permutations, 199)
+rotations = min(permutations, 1999)
+shuffles = min(permutations, 199)  # these only describe the paper's score
 
 tables = []
 for source in languages.index:
     for model, by_source in vectors.items():
         found = helpers.alignment(
-            by_source[source], None, rotations, seed, shuffles=shuffles
+            by_source[source], permutations=rotations, seed=seed, shuffles=shuffles
         )
         tables.append(found.assign(source=source, representation=model))
 scores = pd.concat(tables, ignore_index=True).dropna(subset="consistency")
@@ -79,9 +80,13 @@ def passes(rows: pd.DataFrame) -> pd.Series:
     return (rows.p_value <= 0.05) & (rows.consistency > rows.scrambled_high)
 
 
+factors = scores[scores.representation == "lexicon-factors"]
+tested = factors.query("contrast == 'voice'").dropna(subset="p_value")
+few = tested.verdict[tested.pairs <= 5] == "above chance"
+many = tested.verdict[tested.pairs > 5] == "above chance"
+
 # %% tags=["hide-input"]
 notebook.save("alignment", in_family(scores))
-factors = scores[scores.representation == "lexicon-factors"]
 n_families = factors.source.map(languages.family).groupby(factors.contrast).nunique()
 common = [each.name for each in CONTRASTS if n_families.get(each.name, 0) >= 5]
 listed = languages.assign(size=-languages.groupby("family").family.transform("size"))
@@ -109,7 +114,7 @@ marks = {
     ),
     "not testable": (
         rows.verdict == "not testable",
-        {"marker": "x", "ms": 3, "mew": 0.6},
+        {"marker": "X", "ms": 5.5, "mec": "white", "mew": 0.5},
     ),
 }
 for label, (is_marked, look) in marks.items():
@@ -136,16 +141,11 @@ page.figure(
     figure,
     "languages",
     """The factor model in each lexicon, for the contrasts that five families or more have. † marks a narrow
-    transcription. A contrast needs two pairs for a score, and English consonants keep to the paper's six. *atr* is
-    tense against lax vowels, and *anterior* is [s] against [ʃ].""",
+    transcription. A coloured cell without a mark has not passed. English consonants keep to the paper's six. *atr*
+    is tense against lax vowels, *anterior* is [s] against [ʃ], and *back/round* is [u] against [i].""",
     alt="A grid of languages, grouped by family, against contrasts. Each cell is coloured by its consistency.",
 )
-tested = factors.query("contrast == 'voice'").dropna(subset="p_value")
 if len(tested):
-    few, many = (
-        tested.verdict[chosen] == "above chance"
-        for chosen in (tested.pairs <= 5, tested.pairs > 5)
-    )
     page.say(f"""
     Do not rank the contrasts by their marks, because a test of more pairs has more power. Voice is above chance in
     {many.sum()} of the {len(many)} languages where it has over five pairs, and in {few.sum()} of the {len(few)}
@@ -159,7 +159,7 @@ if len(tested):
 # related languages count once. But even unrelated languages are no independent evidence, because they use the same
 # phones. If [s] keeps unusual company everywhere, that one quirk would count in every family. So the languages *share*
 # their rotations: the same pairs are mixed in the same way wherever they occur. {ref}`checks` shows that this test
-# seldom passes arbitrary pairs, whereas a t test over the families often does.
+# seldom passes arbitrary pairs, whereas a test that treats the families as independent often does.
 #
 # The rule is the same as for one lexicon, applied to the mean over families. A contrast needs five families, and three
 # different pairs among them. A language with only two pairs counts in the mean.
@@ -326,16 +326,22 @@ page.table(
     ranked,
 )
 which = back.groupby([back.harmony, is_found]).language.agg(page.listing)
+untested = back.language[back.harmony & (back.verdict == "not testable")]
+by_factors = factors.query("contrast == 'back' and verdict == 'above chance'")
 if permutations:
     page.say(f"""
-    Of the languages with harmony, the test finds {which.get((True, True), "none")}, and does not find
-    {which.get((True, False), "none")}. That is {page.how_many(is_found[back.harmony].sum(), back.harmony.sum())},
-    so **the positive control {"holds" if holds else "fails"}**. Among the languages without such harmony, it finds
-    {which.get((False, True), "none")}.
+    Of the languages with harmony, the tiers show it in {which.get((True, True), "none")}. That is
+    {page.how_many(is_found[back.harmony].sum(), back.harmony.sum())}, so **the positive control
+    {"holds" if holds else "fails"}**.
+    {page.either("There are too few pairs to test …, which counts as a miss.", untested, "")} Among the languages
+    without such harmony, the test finds {which.get((False, True), "none")}.
+
+    The rule names the tiers, which are made for harmony. The factor model, in this chapter's first figure, finds
+    *back* in {page.listing(by_factors.source.map(languages.language), "no language")}.
     """)
 page.say(f"""
-By the odds ratio, the {ranked.harmony.cumprod().sum()} highest languages all have harmony. It counts [i] and [e] as
-front vowels, although Finnish treats them as neutral, which keeps the Finnish ratio low.
+By the odds ratio, the {ranked.harmony.cumprod().sum()} highest languages all have harmony. That ratio counts [i]
+and [e] as front vowels, although Finnish treats them as neutral, which keeps the Finnish ratio low.
 """)
 
 # %% [markdown]
@@ -343,7 +349,7 @@ front vowels, although Finnish treats them as neutral, which keeps the Finnish r
 # all. Turkish also has *rounding* harmony: a high vowel is round if the vowel before it is. So backness decides between
 # [ɯ] and [i] after an unrounded vowel, and between [u] and [y] after a rounded one. The freps ɯ–i and u–y then lie
 # largely in different columns of the table. We can check that by forcing each harmony on the counts of the eight
-# vowels, without exception.
+# vowels, without exception. With only these eight, the first value differs a little from the table's.
 
 # %%
 front, rear = list("ieyø"), list("ɯauo")
@@ -397,15 +403,12 @@ controls = helpers.load_language_controls()
 controls = controls[controls.source.isin(languages.index)]
 
 copies = controls[controls.control == "scrambled"].dropna(subset="p_value")
-is_common = (
-    copies.groupby(["contrast", "representation"]).source.transform("size") >= 45
-)
-by_case = [
-    copies.contrast.where(is_common, "all rarer contrasts"),
-    copies.representation,
-]
+n_copies = copies.groupby(["contrast", "representation"]).source.transform("size")
+case = copies.contrast.where(n_copies >= 45, "all rarer contrasts")
+by_case = [case, copies.representation]
 passing = passes(copies).groupby(by_case).mean().unstack()
 rotations_alone = (copies.p_value <= 0.05).groupby(by_case).mean().unstack()
+holds = passing.max(axis=None) <= 0.07
 
 # %% tags=["remove-input"]
 shown = passing.rename(columns=names).map(page.percent)
@@ -419,21 +422,21 @@ order = [
 page.table(
     shown.loc[order].reset_index(),
     "scrambled",
-    """Per cent of scrambled lexicons that pass, in each model. The last column is the worst of the three models if
-    the copies need not beat further scrambles.""",
+    """Per cent of scrambled lexicons that pass, in each model. The last column is the highest rate among the three
+    when only the rotation test is used.""",
     copies,
 )
 page.say(f"""
-The highest rate is {passing.max(axis=None):.1%}, so **the negative control
-{"holds" if passing.max(axis=None) <= 0.07 else "fails"}**. Rotations alone would pass up to
-{rotations_alone.max(axis=None):.0%}, for {rotations_alone.max(axis=1).idxmax()}, because one side of such a
-contrast is much the rarer. That is why a contrast must beat the scrambles too.
+The highest rate is {passing.max(axis=None):.1%}, so **the negative control {"holds" if holds else "fails"}**.
+Rotations alone would pass up to {rotations_alone.max(axis=None):.0%}, for {rotations_alone.max(axis=1).idxmax()},
+because one side of such a contrast is much the rarer. That is why a contrast must beat the scrambles too.
 """)
 
 # %% [markdown]
 # Scrambling cannot show whether rare phones keep special company in a real lexicon, as they might in loanwords. So we
 # also pair consonants at random, with the rarer one first. A contrast's *excess* is its consistency less the mean of
-# its scrambles. If rarity gave a direction of its own, these pairs would have a large excess.
+# its scrambles. If rarity gave a direction of its own, these pairs would have an excess like that of a real feature,
+# and not one near 0.
 
 # %%
 rng, excess = np.random.default_rng(seed), {}
@@ -451,10 +454,9 @@ for source, table in vectors["lexicon-factors"].items():
     excess[source] = helpers.alignment(table, arbitrary, seed=seed).excess.mean()
 
 of_rarity = pd.Series(excess).groupby(languages.family).mean().mean()
-of_voice = pooled.set_index(["representation", "contrast"]).excess[
-    "lexicon-factors", "voice"
-]
-print(f"mean excess of arbitrary pairs: {of_rarity:z.2f}, and of voice: {of_voice:.2f}")
+of_voice = pooled.query("representation == 'lexicon-factors' and contrast == 'voice'")
+print(f"mean excess of arbitrary pairs: {of_rarity:z.2f}")
+print(f"mean excess of voice: {of_voice.excess.item():.2f}")
 
 # %% [markdown]
 # ## Does it depend on the transcription, or on size?
@@ -509,6 +511,9 @@ samples = controls[(controls.control == "sample") & controls.contrast.isin(six)]
 samples = samples.assign(family=samples.source.map(languages.family))
 by_size = samples.groupby(["contrast", "number", "family"]).excess.mean().unstack()
 
+voice = samples.query("contrast == 'voice'").dropna(subset="p_value")
+counted = passes(voice).groupby(voice.number).agg(["sum", "size"])
+
 # %% tags=["hide-input"]
 figure, axes = plots.panels(six, height=1.9, sharex=True, sharey=True)
 for ax, title in zip(axes, six, strict=True):
@@ -524,12 +529,10 @@ figure.supylabel("excess")
 page.figure(
     figure,
     "sizes",
-    f"""The factor model on random samples of the {samples.source.nunique()} largest lexicons. Each pale line is a
-    family, and the dots are their mean.""",
+    f"""The excess of each contrast in the factor model, on random samples of the {samples.source.nunique()} largest
+    lexicons. Each pale line is a family, and the dots are their mean.""",
     alt="Six curves of excess against the number of words.",
 )
-voice = samples.query("contrast == 'voice'").dropna(subset="p_value")
-counted = passes(voice).groupby(voice.number).agg(["sum", "size"])
 page.say(f"""
 Voice passes in {counted["sum"].iloc[0]} of {counted["size"].iloc[0]} of these lexicons at 1,000 words, and in
 {counted["sum"].iloc[-1]} of {counted["size"].iloc[-1]} at 16,000. More words make each frep less noisy, but add
@@ -558,11 +561,12 @@ hardly any pairs, so they can help only so far.
 # ## Summary
 #
 # With the default settings and all the languages, voice and coronal-labial show firmly in lexicons, on average over
-# families. The paper's other four contrasts pass with some models or pairs and fail with others. Scrambled lexicons
-# show almost nothing. But the positive control fails: the method finds harmony in only three of seven languages, so
-# what it misses may well be there.
+# families. The paper's other four contrasts are above chance with some models or pairs, and not with others. Scrambled
+# lexicons show almost nothing. But the positive control fails: the tiers show harmony in only three of seven languages,
+# so what the method misses may well be there.
 #
 # ## Exercises
 #
 # 1. Drop the Indo-European rows from `languages`, and run the chapter again. Which verdicts change?
-# 2. Suppose that all the lists were copies of one. What would the shared rotations give, and what would a t test give?
+# 2. Suppose that all the lists were copies of one. What would the shared rotations give, and what would a test that
+#    takes them for independent give?

@@ -30,7 +30,7 @@ mel_bands = 40  # Bands of the filterbank: 2 to 80
 frames = 11  # Frames of the filterbank, 10 ms apart: 1 to 41
 window = 25.0  # The length of a frame in ms: 5 to 100
 stop_anchor = 0.5  # How far through a stop its frames are centred: 0 to 1
-min_tokens = None  # The fewest that a phone needs: from 1, or None for the usual
+min_tokens = None  # The fewest tokens that a phone needs: from 1, or None for 5
 phones = None  # The phones to keep, as in "p t k b d ɡ", or None for all
 download = True  # Whether absent data may be downloaded: True or False
 
@@ -105,48 +105,56 @@ networks = {  # each model and its untrained copy, with a table for each layer
 }
 scores = {
     name: helpers.alignment(tables, contrasts, resamples=resamples, **options)
-    for name, tables in (
-        networks | {"pooled-mel": {"pooled-mel": english.pooled_mel.table}}
-    ).items()
+    for name, tables in networks.items()
 }
+mel = {"pooled-mel": english.pooled_mel.table}
+scores["pooled-mel"] = helpers.alignment(mel, contrasts, resamples=resamples, **options)
 acoustic = {"acoustic": english.representations["acoustic"].table}
 in_filterbank = helpers.alignment(acoustic, contrasts, scaling=scaling, resamples=0)
+baselines = pd.concat([in_filterbank, scores["pooled-mel"]])
+
+
+def highest(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.groupby("contrast", sort=False)[["consistency", "auc"]].max()
+
+
+leads = {  # of each model's best layer over the best of its baselines
+    name: highest(scores[name])
+    - highest(pd.concat([scores[f"{name}-untrained"], baselines]))
+    for name in networks
+    if f"{name}-untrained" in networks
+}
 
 # %% tags=["hide-input"]
 for title, rows in scores.items():
     notebook.save("alignment", in_family(rows, title), source="librispeech")
-studied = [title for title in networks if f"{title}-untrained" in networks]
-baselines = pd.concat([in_filterbank, scores["pooled-mel"]])
-for title in studied:
+for title, lead in leads.items():
     trained, untrained = scores[title], scores[f"{title}-untrained"]
     for score, file, words in (
         ("consistency", "layers", "Consistency"),
         ("auc", "layers-auc", "The paper's alignment score"),
     ):
+        band = "The grey band is chance for the trained layers. Filled dots mark that model, and are no verdicts."
+        band *= score == "consistency" and permutations > 0
         page.figure(
             plots_scores.layers(trained, untrained, baselines, score),
             file,
-            f"""{words} in each layer of {page.plain(title)} and of its untrained copy. The level lines are the two
-            spectra. {page.interval_note(trained)}""",
+            f"""{words} in each layer of {page.plain(title)} and of its untrained copy. The horizontal lines are the
+            baselines *acoustic* and *pooled-mel*. {band} {page.interval_note(trained)}""",
             alt="For each contrast, curves across the layers of a trained and an untrained model, and two baselines.",
         )
-    highest, baseline = (
-        table.groupby("contrast", sort=False)[["consistency", "auc"]].max()
-        for table in (trained, pd.concat([untrained, baselines]))
-    )
-    leads = highest > baseline + 0.05
     page.say(f"""
     In consistency, the best trained layer leads every baseline by more than 0.05 for
-    {page.listing(leads.index[leads.consistency], "no contrast")}. In the paper's score, it does so for
-    {page.listing(leads.index[leads.auc], "no contrast")}. For
-    {page.how_many((highest.consistency < baseline.consistency).sum(), len(highest))} contrasts, a baseline is more
-    consistent than every trained layer.
+    {page.listing(lead.index[lead.consistency > 0.05], "no contrast")}. In the paper's score, it does so for
+    {page.listing(lead.index[lead.auc > 0.05], "no contrast")}. For
+    {page.how_many((lead.consistency < 0).sum(), len(lead))} contrasts, a baseline is more consistent than every
+    trained layer.
     """)
 
 # %% [markdown]
 # Those leads are flattered by the choice of layer, and we have not tested them. The comparison is uneven in another way
-# too: a spectrum sees a fraction of a second, whereas every frame of the model has heard its whole piece of audio, and
-# may know the word.
+# too: a spectrum sees a fraction of a second, whereas after layer 0 every frame of the model has heard its whole piece
+# of audio, and may know the word.
 #
 # ## Is the best layer better than chance?
 #
@@ -163,7 +171,7 @@ best = {
 # %% tags=["remove-input"]
 by_model = pd.concat(best, names=["model"]).reset_index("model")
 notebook.save("best-layers", by_model, source="librispeech")
-for title in studied:
+for title in leads:
     trained, untrained = (
         best[key].set_index("contrast") for key in (title, f"{title}-untrained")
     )
@@ -172,14 +180,17 @@ for title in studied:
         "consistency": trained.consistency,
         "corrected p": trained.p_holm.map(page.p_text),
         "verdict": trained.verdict,
-        "best untrained layer": untrained.consistency,
-        "its verdict": untrained.verdict,
+        "consistency, untrained": untrained.consistency,
+        "verdict, untrained": untrained.verdict,
     }
     caption = f"The most consistent layer of {page.plain(title)}, beside that of its untrained copy."
     page.table(pd.DataFrame(shown).reset_index(), "best-layers", caption, by_model)
 
 # %% [markdown]
 # ## Summary
+#
+# With the default settings, every contrast is most consistent in the first four layers. Only nasal and voice are above
+# chance, as they are in the untrained copy, and the other four miss narrowly.
 #
 # Alignment needs no classifier, so what it finds is in the layer's own vectors. Credit training only with what an
 # untrained copy and a plain spectrum lack. When you report the best layer, correct for having searched.

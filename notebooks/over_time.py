@@ -21,7 +21,7 @@ folds = 10  # Parts into which the tokens are divided: 2 to 100
 permutations = 9999  # Rotations for each test: 0 (no tests) to 99,999
 resamples = 1000  # Of the speakers, for each interval: 0 (none) to 100,000
 scaling = "zscore"  # "zscore", "none" or "whiten"
-min_tokens = None  # The fewest that a phone needs: from 1, or None for the usual
+min_tokens = None  # The fewest tokens that a phone needs: from 1, or None for 5
 seed = 0  # For every random choice: a whole number from 0
 
 # %% tags=["remove-cell"]
@@ -66,13 +66,12 @@ pd.DataFrame(levels).set_axis(sentence.segments.phone).add_suffix(
 
 # %% [markdown]
 # The book has measured LibriSpeech in this way. It follows the stops that stand before a vowel, and up to 200 tokens of
-# each diphthong and of the steady vowel that it starts from. What lies beyond the edge of a recording counts as
-# silence. As a check of the times, the second formant (F2) should rise in a glide to the front, and fall in a glide to
-# the back.
+# each diphthong and of a steady vowel like its start. What lies beyond the edge of a recording counts as silence. As a
+# check of the times, the second formant (F2) should rise in a glide to the front, and fall in a glide to the back.
 
 # %%
 measures, labels = helpers.load_tokens("librispeech", "time")  # a row for each token
-f2 = measures.filter(like="FFLpc1").groupby(labels.phone).median()
+f2 = measures.filter(like="FFLpc1").groupby(labels.phone).median()  # FFLpc1 is F2
 
 chart = helpers.contrasts_for(labels.phone.unique())
 glides = chart[chart.contrast.str.endswith("diphthong") & (chart.role == "minimal")]
@@ -89,14 +88,16 @@ for ax, (_, pairs) in zip(axes, glides.groupby("contrast", sort=False), strict=T
 page.figure(
     figure,
     "diphthongs",
-    "The median F2 of LibriSpeech's diphthongs (solid), and of the steady vowel that each starts from (dotted).",
+    "The median F2 of LibriSpeech's diphthongs (solid), and of the steady vowel that each is paired with (dotted).",
     alt="Curves of the second formant over six points in time, for diphthongs and steady vowels.",
 )
 
 # %% [markdown]
+# From 20% to 80%, it does. The outer points belong partly to the neighbouring phones.
+#
 # ## When can a feature be recognised?
 #
-# At each point, a classifier learns to tell a feature's two classes apart from all 106 measures, and is tested on new
+# At each point, a classifier uses all 106 measures to tell a feature's two classes apart, and is tested on new
 # speakers. It is the linear discriminant of {ref}`held-out`. Each place of the stops is set against the other two, and
 # the diphthongs against their steady vowels.
 #
@@ -150,11 +151,11 @@ page.say(
 )
 
 # %% [markdown]
-# With the default settings, the place of a stop is clearest near its release, although only by a few points. Every
-# feature is well above 50% before its segment begins and after it ends. That is partly because the neighbouring sounds
-# move towards it and away from it, and partly because the windows overlap the segment. But some of it is no phonetics
-# at all: different stops stand in different words, and so beside different phones. For the diphthongs, more points do
-# not help. With about a thousand tokens, 637 measures are probably too many.
+# With the default settings, the place of a stop is clearest near its release, although only by a few percentage points.
+# Every feature is well above 50% before its segment begins and after it ends. That is partly because the neighbouring
+# sounds move towards it and away from it, and partly because the Δ measures reach into the segment. But some of it is
+# no phonetics at all: different stops stand in different words, and so beside different phones. For the diphthongs,
+# more points in time do not help. With about a thousand tokens, six times 106 measures are probably too many.
 #
 # ## When does a feature have one direction?
 #
@@ -178,8 +179,9 @@ notebook.save("time-alignment", scores, source="librispeech")
 page.figure(
     plots_time.consistencies(scores),
     "time-alignment",
-    f"""Consistency over time, in the 106 measures. {page.chance_note(scores)} {page.interval_note(scores)} An
-    interval runs to the end of the scale where a frep is mostly noise.""",
+    f"""Consistency over time, in the 106 measures. {page.chance_note(scores)} {page.interval_note(scores)} A panel
+    without a band has no test. Where a frep is mostly noise, the interval runs to the highest or lowest possible
+    consistency.""",
     alt="For each contrast, a curve of consistency over six points in time, in front of a band that shows chance.",
 )
 by_point = scores.pivot_table("consistency", "contrast", "representation", sort=False)
@@ -190,12 +192,8 @@ page.table(
     "The same consistencies as numbers.",
     scores,
 )
-found = (
-    scores[scores.verdict == "above chance"]
-    .groupby("contrast", sort=False)
-    .representation
-)
-for title, when in found:
+above = scores[scores.verdict == "above chance"]
+for title, when in above.groupby("contrast", sort=False).representation:
     page.say(
         f"The test finds a direction for {title} at these points: {page.listing(when)}."
     )
@@ -206,20 +204,17 @@ for title, when in found:
 # chose them after looking, and make no test.
 
 # %%
-in_formants = {
-    point: helpers.alignment(
-        measures[[f"{point}:FFLpc0", f"{point}:FFLpc1"]],
-        glides,
-        labels=labels,
-        resamples=0,
-    )
-    .set_index("contrast")
-    .consistency
-    for point in ("20%", "50%", "80%")
-}
-pd.DataFrame(in_formants).add_prefix("consistency at ")
+in_formants = pd.DataFrame()
+for point in ("20%", "50%", "80%"):
+    formants = measures[[f"{point}:FFLpc0", f"{point}:FFLpc1"]]
+    found = helpers.alignment(formants, glides, labels=labels, resamples=0)
+    in_formants[f"consistency at {point}"] = found.set_index("contrast").consistency
+in_formants
 
 # %% [markdown]
+# In the formants, the front diphthongs agree from the midpoint on. The back ones have only two pairs, and so a single
+# cosine, which jumps about.
+#
 # ## Summary
 #
 # A feature is not heard at one instant, and the midpoint is only one choice. Before you call a feature absent from the

@@ -12,7 +12,8 @@
 #
 # The columns of a representation can have quite different units. Before we compare its vectors, they must be put on one
 # scale. {cite:t}`dunbar2015` say that they used principal component analysis (PCA) to "rotate, center, and rescale".
-# That can be read in two ways, and with many dimensions only one of them leaves anything to measure.
+# That can mean rescaling the columns before rotating (*z-scoring*), or rescaling the new axes afterwards (*whitening*).
+# With many dimensions, only the first leaves anything to measure.
 
 # %% tags=["parameters"]
 # Parameters
@@ -21,7 +22,7 @@ mel_bands = 40  # Bands of the filterbank: 2 to 80
 frames = 11  # Frames of the filterbank, 10 ms apart: 1 to 41
 window = 25.0  # The length of a frame in ms: 5 to 100
 stop_anchor = 0.5  # How far through a stop its frames are centred: 0 to 1
-min_tokens = None  # The fewest that a phone needs: from 1, or None for the usual
+min_tokens = None  # The fewest tokens that a phone needs: from 1, or None for 5
 phones = None  # The phones to keep, as in "p t k b d ɡ", or None for all
 embedding_size = 10  # Dimensions of the factor and neural models: 2 to 200
 svd_size = None  # Dimensions of the SVD model: 2 to 500, or None for 30
@@ -51,10 +52,10 @@ notebook.start(
 # ## What does PCA do?
 #
 # Think of each phone as a point, whose coordinates are the numbers of its vector. First *z-score* each column: subtract
-# its mean over the phones, and divide by its standard deviation. PCA then rotates the cloud of points so that the first
-# axis runs along its longest extent, the second along the longest that remains, and so on. The new axes are the
-# *components*. A rotation that keeps every axis changes no distance and no angle, as we can check on LibriSpeech's
-# acoustic vectors.
+# its mean over the phones, and divide by its *standard deviation*, the typical distance of its values from that mean.
+# PCA then rotates the cloud of points so that the first axis runs along its longest extent, the second along the
+# longest that remains, and so on. The new axes are the *components*. A rotation that keeps every axis changes no
+# distance and no angle, as we can check on LibriSpeech's acoustic vectors.
 
 # %%
 import numpy as np
@@ -87,10 +88,10 @@ rotated = PCA().fit_transform(standard)
 print("all distances are unchanged:", np.allclose(pdist(standard), pdist(rotated)))
 
 # %% [markdown]
-# So the rotation matters only for drawing. The first two components give the flat *map* that keeps most of the
-# differences between the phones. We draw one for the sound, and one for each model of running speech. The log-ratios,
-# their factors and the neural model are not z-scored, here or later, because each of those models has already weighted
-# its own columns.
+# So the rotation matters only for drawing. The *variance* of the phones is their mean squared distance from their
+# centre, and each component accounts for a share of it. The first two give the flat *map* that keeps the most. We draw
+# one for the sound, and one for each model of running speech. The log-ratios, their factors and the neural model are
+# not z-scored, here or later, because each of those models has already weighted its own columns.
 
 # %%
 ami = helpers.read_dataset(
@@ -128,8 +129,8 @@ page.figure(
     figure,
     "maps",
     """The phones on the first two components, with each component's share of the variance. The consonants that the
-    next chapters test are in bold. A symbol that would cover another is moved aside, on a line from its true
-    place.""",
+    next chapters test are in bold. A symbol that would cover another is moved aside, on a line from its true place.
+    Where many lines meet, the phones lie in one small clump.""",
     alt="For each representation, IPA symbols placed by their first two principal components.",
 )
 
@@ -137,8 +138,7 @@ page.figure(
 # ## How much does a map leave out?
 #
 # Earlier work looked for natural classes by eye, on maps like these. But a map shows two dimensions of many, so a
-# feature can be invisible on it and still be there. The *variance* of the phones is their mean squared distance from
-# their centre, and each component accounts for a share of it.
+# feature can be invisible on it and still be there.
 
 # %% tags=["hide-input"]
 figure, [ax] = plots.panels([""], height=2.8)
@@ -165,7 +165,8 @@ on_map = {name: shares[:2].sum() for name, shares in explained.items()}
 page.say(f"""
 The acoustic map holds {on_map["acoustic"]:.0%} of the variance, and the SVD's only {on_map["phonotactic-svd"]:.0%}.
 A nearly straight line in this figure is a warning. It means that the cloud is about equally long in all directions,
-which happens when the output of an SVD is z-scored. The next section shows why that is harmful.
+which happens when the output of an SVD is z-scored. That is much like whitening, whose harm the next section shows.
+We do it only because the paper did.
 """)
 
 # %% [markdown]
@@ -211,7 +212,8 @@ for name, (table, how) in trials.items():
 page.table(
     scores.reset_index(),
     "scalings",
-    "The paper's score for LibriSpeech's acoustic vectors, under each scaling.",
+    """The paper's score for LibriSpeech's acoustic vectors, under each
+scaling. Each row is a *contrast*: a difference such as voice, or coronal against dorsal place.""",
 )
 moved = {
     name: (scores[name] - scores[f"{name}, other unit"]).abs().max()
@@ -219,16 +221,17 @@ moved = {
 }
 page.say(f"""
 The change of unit moves the unscaled scores by up to {moved["unscaled"]:.2f}, and the z-scored ones by
-{moved["z-scored"]:.2f}. Whitening moves them by up to {(scores["whitened"] - scores["z-scored"]).abs().max():.2f}.
-The parameter `scaling` chooses among the three for the later chapters, and in this build it is `{scaling}`.
+{moved["z-scored"]:.2f}. The whitened scores differ from the z-scored ones by up to
+{(scores["whitened"] - scores["z-scored"]).abs().max():.2f}. The parameter `scaling` chooses z-scoring, no scaling
+or whitening for the later chapters, and in this build it is `{scaling}`.
 """)
 
 # %% [markdown]
 # ## Summary
 #
-# Z-scoring removes the arbitrary units, and keeps the correlations between columns. Whitening removes those too, and
-# with them the shape of the data. Z-scoring the output of an SVD is much like whitening, because its columns are
-# already components.
+# Z-scoring removes the arbitrary units, and keeps the way in which columns rise and fall together. Whitening removes
+# that too, and with it the shape of the data. Z-scoring the output of an SVD is much like whitening, because its
+# columns are already components.
 #
 # The means and deviations come from all phones in the table, the *scaling set*. So phones that are never tested still
 # affect the scores. That is why rare labels are dropped first (`min_tokens`), and why you can choose the set

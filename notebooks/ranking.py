@@ -16,7 +16,7 @@
 # %% tags=["parameters"]
 # Parameters
 folds = 10  # Parts into which the tokens are divided: 2 to 100
-min_tokens = None  # The fewest that a phone needs: from 1, or None for the usual
+min_tokens = None  # The fewest tokens that a phone needs: from 1, or None for 5
 max_tokens = 50000  # Above this, a random sample is used: 100 to 10,000,000
 seed = 0  # For every random choice: a whole number from 0
 
@@ -29,10 +29,11 @@ notebook.start(folds=folds, min_tokens=min_tokens, max_tokens=max_tokens, seed=s
 # %% [markdown]
 # ## Which phones have which feature?
 #
-# The paper studies German sonorants with [h], which it calls the consonants, and German vowels. It leaves out stops and
-# diphthongs, which one window cannot describe. A *binary* feature is + or −. A *privative* feature, which the paper
-# writes in capitals, is either present or absent. The paper and our result files shorten five names: `cons` is
-# *consonantal*, `cont` is *continuant*, `nas` is *nasal*, and `LAB` and `COR` are the places *labial* and *coronal*.
+# The paper studies two groups of German phones: the vowels, and the *consonants*, which are only the sonorant
+# consonants and [h]. It leaves out stops and diphthongs, which one window cannot describe. A *binary* feature is + or
+# −. A *privative* feature, which the paper writes in capitals, is either present or absent. The paper and our result
+# files shorten five names: `cons` is *consonantal*, `cont` is *continuant*, `nas` is *nasal*, and `LAB` and `COR` are
+# the places *labial* and *coronal*.
 
 # %%
 import pandas as pd
@@ -76,8 +77,9 @@ r = measures[is_consonant].corrwith(is_nasal.astype(float))
 r.sort_values(key=abs, ascending=False).head().to_frame("r with nasal")
 
 # %% [markdown]
-# Nasals have most of their energy at low frequencies, which is what a low first spectral peak and few zero crossings
-# both say. `helpers.rank` does the same for every feature that has enough tokens for the next chapter's tests.
+# Nasals have most of their energy at low frequencies, which is what a low first spectral peak (`lspFreq0`) and few zero
+# crossings (`ZCR`) both say. `helpers.rank` does the same for every feature that has enough tokens for the next
+# chapter's tests.
 
 # %%
 ranking = helpers.rank(measures, labels, min_class_size=folds, **classes)
@@ -88,7 +90,7 @@ def show_leaders(table: pd.DataFrame, name: str, caption: str) -> None:
     top = table[(table.selector == "correlation") & (table["rank"] <= 3)]
     shown = {
         "feature": plots_classes.feature_names(top).where(top["rank"] == 1, " "),
-        "measure": top.name,
+        "cue" if name == "cues" else "measure": top.name,
         "r": top.sign * top.score,
         "mean with the feature": top.mean_with.map(page.figures),
         "mean without": top.mean_without.map(page.figures),
@@ -110,7 +112,8 @@ page.figure(
     figure,
     "ranking",
     f"""The {len(leaders)} measures that rank highest for any feature in EmoDB. Blue means that the measure is
-    higher with the feature, and red that it is lower.""",
+    higher with the feature, and red that it is lower. The names are spelt out: periodicity is `voiceProb`, F1 and
+    F2 are `FFLpc0` and `FFLpc1`, and line spectral frequency 0 is `lspFreq0`.""",
     alt="A heat map with a row per feature and a column per measure.",
 )
 show_leaders(ranking, "ranking", "The three best measures for each feature.")
@@ -122,8 +125,8 @@ The clearest single measure is {strongest["name"]} for {strongest.title} (|r| = 
 """)
 
 # %% [markdown]
-# Compare such values with care: a correlation with a rare class is small even when the measure separates that class
-# well.
+# Compare such values with care. Very few of the consonant tokens lack *voiced* or *consonantal*, and a correlation with
+# so rare a class is small even when the measure separates it well.
 #
 # ## Which of a phonetician's cues go with a feature?
 #
@@ -165,23 +168,25 @@ for number, (feature, listed) in enumerate(
     zip(theirs.feature, theirs.measures, strict=True)
 ):
     right = ours.get(("vowels", feature), set())
-    wrong = ours.iloc[number % len(ours)]  # the consonants' features come first
-    for family, k in re.findall(r"(mfccΔ*)(\d+)", listed):
+    # The first vowel feature gets the first consonant feature's list, and so on.
+    wrong = ours.iloc[number % len(ours)]
+    for family, k in re.findall(r"(mfccΔ*)(\d+)", listed):  # as in mfccΔ and 4
         for shift in (-1, 0, 1):
             name = f"{family}{int(k) + shift}"
             rows.append((feature, family + k, shift, name in right, name in wrong))
 matches = pd.DataFrame(
     rows, columns=["feature", "measure", "shift", "in_ours", "in_control"]
 )
+found = matches.groupby("shift")[["in_ours", "in_control"]].sum()
+n_chroma = ours.explode().str.startswith("chroma").sum()
 
 # %% tags=["remove-input"]
 notebook.save("mfcc-matches", matches)
-found = matches.groupby("shift")[["in_ours", "in_control"]].sum()
 total = (matches["shift"] == 0).sum()
 shown = {
-    "the paper's MFCC k as our": ["k − 1", "k", "k + 1"],
-    "in our list for that feature": found.in_ours.to_numpy(),
-    "in a consonant feature's list": found.in_control.to_numpy(),
+    "our number for the paper's MFCC k": ["k − 1", "k", "k + 1"],
+    "in our list for the same feature": found.in_ours.to_numpy(),
+    "in a wrong feature's list (control)": found.in_control.to_numpy(),
 }
 page.table(
     pd.DataFrame(shown),
@@ -193,27 +198,27 @@ page.say(f"""
 With the paper's MFCC k taken as our k − 1, our lists hold {found.in_ours[-1]} of the {total}. We chose that shift
 after looking, and cannot confirm its cause.
 
-The paper's lists also hold much chroma, and ours hold {ours.explode().str.startswith("chroma").sum() or "none"}.
-That refutes nothing. A 25 ms window cannot resolve semitones, so what chroma picks up depends on the details of its
-filters, and ours are not openSMILE's.
+The paper's lists also hold much chroma, and ours hold {n_chroma or "none"}. That refutes nothing. A 25 ms window
+cannot resolve semitones, so what chroma picks up depends on the details of its filters, and ours are not
+openSMILE's.
 """)
 
 # %% [markdown]
 # ## Does another ranking agree?
 #
 # Correlation misses a measure whose middle values mark one class and whose extremes mark the other. As a check, the
-# paper also ranks by OneR {cite:p}`holte1993`. It cuts one measure's range into intervals, each with at least six
-# tokens of its commoner class, and answers with that class. A measure's score is how often this rule is right on tokens
-# that it was not made from. `helpers.rank` has made that ranking too.
+# paper also ranks by OneR {cite:p}`holte1993`. It cuts one measure's range into intervals, and in each answers with the
+# class that is commoner there. An interval must hold at least six tokens of that class. A measure's score is how often
+# this rule is right on tokens that it was not made from. `helpers.rank` has made that ranking too.
 
 # %%
 shared = ours.combine(best_15("oner"), lambda one, other: len(one & other))
 shared.to_frame("measures among the best 15 of both rankings")
 
 # %% [markdown]
-# OneR has a blind spot too. When one class is rare, nearly every rule answers with the other, and the ranking among
-# those rules is close to arbitrary. {ref}`The next chapter <classification>` checks whether the choice of ranking
-# matters to a classifier.
+# The two rankings agree on many measures, but not on all. OneR has a blind spot too. When one class is rare, nearly
+# every rule answers with the other, and the ranking among those rules is close to arbitrary. {ref}`The next chapter
+# <classification>` checks whether the choice of ranking matters to a classifier.
 #
 # ## Summary
 #

@@ -18,11 +18,13 @@
 # Parameters
 folds = 10  # Parts into which the tokens are divided: 2 to 100
 resamples = 1000  # Of the speakers, for each interval: 0 (none) to 100,000
-min_tokens = None  # The fewest that a phone needs: from 1, or None for the usual
+min_tokens = None  # The fewest tokens that a phone needs: from 1, or None for 5
 max_tokens = 50000  # Above this, a random sample is used: 100 to 10,000,000
 seed = 0  # For every random choice: a whole number from 0
 
 # %% tags=["remove-cell"]
+from matplotlib.ticker import MultipleLocator
+
 from helpers.site import notebook, page, plots, plots_classes
 
 notebook.start(
@@ -37,13 +39,13 @@ notebook.start(
 # ## How else can measures be chosen?
 #
 # **PCA**, which {ref}`pca` explains, replaces the z-scored measures by components that are uncorrelated with each
-# other. We rank those by their correlation with the class. Every component is a mixture of all 106 measures, so none is
-# saved in measuring, and the result is hard to read.
+# other. We rank those by their correlation with the class. Every component is a mixture of all 106 measures, so all 106
+# must still be measured, and a component is hard to interpret.
 #
 # The **residual** ranking keeps real measures. It takes the best one, and subtracts from all the others whatever that
-# one predicts of them. What is left is their *residual*, and the best residual comes next. A near copy of a chosen
-# measure has almost nothing left, and drops down the list. Here are its first five steps for *nasal*, among the paper's
-# consonants.
+# one predicts of them. What is left is their *residual*, and the best residual comes next. What is left of a near copy
+# of a chosen measure says little about the class, so it drops down the list. Here are this ranking's first five steps
+# for *nasal*, among the paper's consonants.
 
 # %%
 import numpy as np
@@ -64,14 +66,15 @@ residuals, chosen = consonants - consonants.mean(), []
 for _ in range(5):
     chosen.append(residuals.corrwith(is_nasal).abs().idxmax())
     best = residuals.pop(chosen[-1])
-    residuals -= np.outer(best, best @ residuals / (best @ best))
+    slopes = best @ residuals / (best @ best)  # how far each rises with the best
+    residuals -= np.outer(best, slopes)  # take away what the best one predicts
 
 plain = consonants.corrwith(is_nasal).abs().nlargest(5).index
 pd.DataFrame({"by correlation": plain, "by residual": chosen}, range(1, 6))
 
 # %% [markdown]
-# Correlation takes both `ZCR` and `MCR`, which count nearly the same crossings. The residual ranking moves on to
-# something new.
+# Correlation takes both `ZCR` and `MCR`, which count nearly the same crossings. The residual ranking takes neither,
+# because `lspFreq0` already says most of what they say about nasality.
 #
 # ## How few measures does a classifier need?
 #
@@ -97,6 +100,12 @@ results = helpers.classify(
 with_all = helpers.classify(measures, labels, "stratified", sizes=["all"], **options)
 means = results.pivot_table("balanced_accuracy", "n_features", "selector")
 
+target = means.correlation[15]  # what the paper's way of choosing reaches
+needed = {
+    name: min(means.index[means[name] >= target], default="more than 30")
+    for name in means
+}
+
 # %% tags=["hide-input"]
 notebook.save("redundancy", results, source="emodb", input="corpus")
 tested = results.dropna(subset="accuracy")
@@ -120,7 +129,8 @@ for ax, (key, panel) in zip(
         )
     ax.axhline(100 * ceilings[key], color="grey", linestyle=":", label="all 106")
     ax.set_xscale("log")
-    ax.set_xticks([1, 3, 8, 30], ["1", "3", "8", "30"])
+    ax.set_xticks([1, 3, 8, 15, 30], ["1", "3", "8", "15", "30"])
+    ax.yaxis.set_major_locator(MultipleLocator(10))
     ax.minorticks_off()
 figure.supxlabel("measures or components")
 figure.supylabel("balanced accuracy (%)")
@@ -133,7 +143,8 @@ bands = (
 page.figure(
     figure,
     "redundancy",
-    f"The weighted SVM on EmoDB, with the best measures of three rankings, in {folds} stratified folds. {bands}",
+    f"""The weighted SVM on EmoDB, with the best measures of three rankings, in {folds} stratified folds. The dotted
+    line is the result with all 106. {bands}""",
     alt="For each feature, three curves of balanced accuracy against the number of measures.",
 )
 page.table(
@@ -142,22 +153,18 @@ page.table(
     "The same balanced accuracies in %, as means over the features.",
     results,
 )
-target = means.correlation[15]
-needed = {
-    name: next(iter(means.index[means[name] >= target]), "more than 30")
-    for name in means
-}
 page.say(f"""
-The 15 best measures by correlation reach a balanced accuracy of {target:.1%}. Among the sizes tried, PCA needs
-{needed["pca"]} components to match that, and the residual ranking {needed["residual"]} measures. All 106 reach
-{ceilings.mean():.1%}.
+On average over the features, the 15 best measures by correlation reach a balanced accuracy of {target:.1%}. Among
+the sizes tried, PCA needs {needed["pca"]} components to match that, and the residual ranking {needed["residual"]}
+measures. All 106 reach {ceilings.mean():.1%}.
 """)
 
 # %% [markdown]
 # ## Summary
 #
 # The measures that are best one at a time are not the best team, because they repeat one another. With the default
-# settings, choosing each measure for what it adds gives the same accuracy from about half as many.
+# settings, choosing each measure for what it adds gives the same balanced accuracy, on average, from about half as
+# many.
 #
 # ## Exercises
 #

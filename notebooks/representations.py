@@ -12,7 +12,8 @@
 #
 # A *representation* gives each phone one *vector*, which is a list of numbers. The method of {cite:t}`dunbar2015` does
 # not care where the numbers come from, so it can put the same question to sound, to articulation and to distribution.
-# This chapter builds the vectors. None of them is told anything about features.
+# This chapter builds the vectors. None of them is told about features, except that one model knows vowels from
+# consonants.
 
 # %% tags=["parameters"]
 # Parameters
@@ -20,7 +21,7 @@ mel_bands = 40  # Bands of the filterbank: 2 to 80
 frames = 11  # Frames of the filterbank, 10 ms apart: 1 to 41
 window = 25.0  # The length of a frame in ms: 5 to 100
 stop_anchor = 0.5  # How far through a stop its frames are centred: 0 to 1
-min_tokens = None  # The fewest that a phone needs: from 1, or None for the usual
+min_tokens = None  # The fewest tokens that a phone needs: from 1, or None for 5
 phones = None  # The phones to keep, as in "p t k b d ɡ", or None for all
 embedding_size = 10  # Dimensions of the factor and neural models: 2 to 200
 svd_size = None  # Dimensions of the SVD model: 2 to 500, or None for 30
@@ -62,14 +63,17 @@ import helpers
 
 sentence, samples = helpers.load_sentence()  # 16,000 samples per second
 boosted = np.append(samples[0], samples[1:] - 0.97 * samples[:-1])  # pre-emphasis
-padded = np.pad(boosted, 8000)  # silence, for frames that reach past either end
+padded = np.pad(boosted, 8000)  # half a second of silence at each end
 
 token, length = sentence.segments.iloc[0], round(16 * window)
 midpoint = 8000 + round((token.start + token.end) / 2 * 16_000)
-starts = midpoint + 160 * np.arange(frames) - 80 * (frames - 1) - length // 2
+centres = midpoint + 160 * np.arange(frames) - 80 * (frames - 1)  # 160 are 10 ms
+starts = centres - length // 2
 framed = np.array([padded[start : start + length] for start in starts])
+# Each frame's energy at each frequency, after fading the frame in and out.
 power = np.abs(np.fft.rfft(framed * np.hamming(length), 2048)) ** 2
 
+# One triangle for each band, in equal steps of the mel scale up to 8,000 Hz.
 mels = np.linspace(0, np.log(1 + 8000 / 700), mel_bands + 2)
 edges, hertz = 700 * (np.exp(mels) - 1), np.fft.rfftfreq(2048, 1 / 16_000)
 bands = [np.interp(hertz, edges[i : i + 3], [0, 1, 0]) for i in range(mel_bands)]
@@ -122,8 +126,8 @@ page.figure(
 #
 # *Phonotactics* is about which phones occur next to which. If features organise a language's patterns, then phones that
 # share a feature should keep similar company. The four models below see only how often each run of five phones occurs
-# in AMI's meetings. They ignore word boundaries. Here are the commonest runs, from *yeah* and *okay*. An empty cell
-# lies beyond the end of the utterance.
+# in AMI's meetings. They ignore word boundaries, except in a variant of the first, which makes five models in all. Here
+# are the commonest runs, from *yeah* and *okay*. An empty cell lies beyond the end of the utterance.
 
 # %%
 ami = helpers.read_dataset(
@@ -162,7 +166,7 @@ reduced = (u * s)[:, : svd_size or 30]
 print("{} phones × {} dimensions".format(*reduced.shape))
 
 # %% tags=["hide-input"]
-common = left.sum(axis=1).nlargest(20).index
+common = ami.windows.groupby("phone").sum().nlargest(20).index
 figure, [ax] = plots.panels([""], height=4.2)
 plots.heat_map(ax, frequencies.loc[common, common], "relative frequency")
 ax.tick_params(axis="x", rotation=0)
@@ -179,9 +183,10 @@ page.figure(
 #
 # This model (*phonotactic-pmi*) is our addition. It divides how often a phone has each neighbour by how often it would
 # if phones followed one another at random. The logarithm of that ratio is called *pointwise mutual information* (PMI).
-# It is positive for a neighbour that the phone seeks, and negative for one that it avoids. Adding a little to both
-# counts pulls the ratio towards 1 where data are few, and we give common neighbours more weight. Here is the half of
-# its vectors that describes the left side. The edge of an utterance counts as one more neighbour.
+# It is positive for a neighbour that the phone seeks, and negative for one that it avoids. Adding 1 to both counts
+# pulls the ratio towards 1 where data are few, and adding a tenth of the expected count keeps it away from 0. We also
+# give common neighbours more weight. Here is the half of its vectors that describes the left side. The edge of an
+# utterance counts as one more neighbour.
 
 # %%
 observed = neighbours("left1")
@@ -190,7 +195,7 @@ expected = np.outer(observed.sum(axis=1), share)
 
 ratios = (observed + 1 + 0.1 * expected) / (1.1 * expected + 1)
 log_ratios = np.log(ratios) * np.sqrt(share)
-print(f"[ŋ] is {ratios.loc['ŋ', 'ɪ']:.1f} times as common after [ɪ] as by chance")
+print(f"the ratio for [ŋ] with [ɪ] on its left: {ratios.loc['ŋ', 'ɪ']:.1f}")
 
 # %% [markdown]
 # ### The factor model
@@ -211,8 +216,10 @@ print("{} phones × {} dimensions".format(*factors.shape))
 #
 # The paper's second model (*phonotactic-nn*) learns a short vector for each phone, its *embedding*. From that vector
 # alone it must predict which phone stands in each of the four places around it. The *loss* measures how badly it does
-# so: it is the mean negative logarithm of the probability that the model gave the true neighbour. Training starts from
-# random numbers, and changes them in many small steps, each of which lowers the loss.
+# so: it is the mean negative logarithm of the probability that the model gave the true neighbour. In the code, the
+# *weights* turn an embedding into a score for each possible neighbour, the *bias* adds how common that neighbour is,
+# and `softmax` turns the scores into probabilities. Training starts from random numbers, and moves them in many small
+# steps, each against the error of the predictions.
 #
 # As the paper describes the model, its vectors can be stretched in any direction and still predict equally well. Their
 # angles would then depend on where training happens to stop. We therefore add a small *penalty* on large weights, which
@@ -224,8 +231,8 @@ from scipy.special import softmax
 sides = ["left2", "left1", "right1", "right2"]
 counts = np.array([neighbours(place).drop(columns="") for place in sides])
 true = counts / counts.sum()  # places × phones × neighbours
-of_phone = true.sum(axis=2, keepdims=True)
-of_neighbour = true.sum(axis=1, keepdims=True)
+of_phone = true.sum(axis=2, keepdims=True)  # each phone's share of the data
+of_neighbour = true.sum(axis=1, keepdims=True)  # and each neighbour's
 
 rng, penalty = np.random.default_rng(seed), 0.03
 embedding = rng.normal(0, 0.1, (len(left), embedding_size))
@@ -242,11 +249,13 @@ for _ in range(3000):
 
 squares = (of_phone * embedding**2).sum() + (of_neighbour * weights**2).sum()
 loss = -(true * np.log(predicted)).sum() + penalty / 2 * squares
-print(f"loss {loss:.4f}, where a blind guess would cost {np.log(len(left)):.4f}")
+print(f"loss with the penalty: {loss:.4f}")
+print(f"loss of a blind guess: {np.log(len(left)):.4f}")
 
 # %% [markdown]
 # Training can come to rest short of the best fit. So the book's own model, which takes quicker steps towards the same
-# goal, starts many times and keeps the vectors with the lowest loss. These are all the book's representations of AMI:
+# goal, starts many times and keeps the vectors with the lowest loss. We now take all the book's representations of AMI,
+# and look at the losses of that one.
 
 # %%
 vectors = {name: each.table for name, each in ami.representations.items()}

@@ -22,7 +22,7 @@ mel_bands = 40  # Bands of the filterbank: 2 to 80
 frames = 11  # Frames of the filterbank, 10 ms apart: 1 to 41
 window = 25.0  # The length of a frame in ms: 5 to 100
 stop_anchor = 0.5  # How far through a stop its frames are centred: 0 to 1
-min_tokens = None  # The fewest that a phone needs: from 1, or None for the usual
+min_tokens = None  # The fewest tokens that a phone needs: from 1, or None for 5
 phones = None  # The phones to keep, as in "p t k b d ɡ", or None for all
 embedding_size = 10  # Dimensions of the factor and neural models: 2 to 200
 svd_size = None  # Dimensions of the SVD model: 2 to 500, or None for 30
@@ -53,7 +53,7 @@ notebook.start(
 # %% [markdown]
 # ## What does it take to get the published numbers?
 #
-# A short paper cannot state every choice. Three that it leaves open are needed to match its figure. We keep them for
+# A short paper cannot state every choice. Three that it leaves open are needed to match its Figure 4. We keep them for
 # the authors' tables, whatever the parameters above are.
 #
 # 1. Columns are z-scored, and not whitened.
@@ -76,12 +76,10 @@ with suppress(helpers.InputError):  # the tables are a download, which may be ab
     for name in published.representation.unique():
         theirs[name] = helpers.load_vectors("dunbar2015", name, download=download)
 
-scores = {
-    name: helpers.alignment(vectors, contrasts, permutations, seed).set_index(
-        "contrast"
-    )
-    for name, vectors in theirs.items()
-}
+scores = {}
+for name, vectors in theirs.items():
+    found = helpers.alignment(vectors, contrasts, permutations, seed)
+    scores[name] = found.set_index("contrast")
 
 # %% tags=["remove-input"]
 if not theirs:
@@ -91,6 +89,7 @@ if not theirs:
 
 # %% [markdown]
 # For the replication, LibriSpeech takes the place of TIMIT and AMI that of Buckeye. We have no open articulatory data.
+# Our neural model also differs from theirs: it has a penalty, is the best of many starts, and is not z-scored.
 
 # %%
 acoustic = helpers.load_vectors(
@@ -126,6 +125,9 @@ for name, (vectors, how) in ours.items():
     for contrast, auc in zip(found.contrast, found.auc, strict=True):
         figure4.loc[(name, contrast), "replicated"] = auc
 
+sound = figure4.loc["acoustic"]
+agreement = sound.published.corr(sound.replicated)
+
 # %% tags=["hide-input"]
 figure, axes = plots.panels(
     published.representation.unique(), 4, 2.7, sharex=True, sharey=True
@@ -137,9 +139,7 @@ for ax, (title, rows) in zip(
         rows.index.get_level_values("contrast"),
         {"color": style.INK, "clip_on": False},
     )
-    ax.barh(
-        names, rows.published, color=style.colour(title), alpha=0.55, label="published"
-    )
+    ax.barh(names, rows.published, color=style.colour(title), alpha=0.55)
     if theirs:
         ax.plot(rows.recomputed, names, "|", ms=14, label="recomputed", **look)
     ax.plot(
@@ -159,7 +159,8 @@ plots.legend(figure)
 page.figure(
     figure,
     "figure4",
-    "The paper's Figure 4, with our replication on LibriSpeech and AMI.",
+    f"""The paper's Figure 4. Bars are the published scores, and diamonds our replication on LibriSpeech and AMI.
+    {"The black tick at the end of each bar is our recomputation." * bool(theirs)}""",
     alt="Bars of the 24 published scores, with marks for the recomputed and the replicated scores.",
 )
 
@@ -172,17 +173,15 @@ if theirs:
     {(figure4.published - figure4.recomputed).abs().max():.7f}. The published values are those of the authors' R
     code to six decimals, and agree with the heights of the bars in the paper to four.
     """)
-sound, company = (
-    figure4.loc["acoustic"],
-    figure4.loc[["phonotactic-nn", "phonotactic-svd"]],
-)
+company = figure4.loc[["phonotactic-nn", "phonotactic-svd"]]
 gaps = (sound.published - sound.replicated).abs()
 page.say(f"""
-Over the six contrasts, the acoustic scores of TIMIT and LibriSpeech correlate at r =
-{sound.published.corr(sound.replicated):.2f}. They differ by {gaps.mean():.2f} on average, and by at most
-{gaps.max():.2f}. The authors' stops appear to be centred on TIMIT's label for the release, which LibriSpeech's
-labels do not mark. The phonotactic scores run from {company.published.min():.2f} to {company.published.max():.2f}
-on Buckeye, and from {company.replicated.min():.2f} to {company.replicated.max():.2f} on AMI.
+Over the six contrasts, the acoustic scores of TIMIT and LibriSpeech rise and fall together: their correlation is
+{agreement:.2f}, where 1 is perfect and 0 is none. They differ by {gaps.mean():.2f} on average, and by at most
+{gaps.max():.2f}. One possible cause is that the authors' stops appear to be centred on TIMIT's label for the
+release, which LibriSpeech's labels do not mark. The phonotactic scores run from {company.published.min():.2f} to
+{company.published.max():.2f} on Buckeye, and from {company.replicated.min():.2f} to {company.replicated.max():.2f}
+on AMI.
 """)
 
 # %% [markdown]
@@ -223,7 +222,7 @@ plots.legend(figure)
 page.figure(
     figure,
     "figure3",
-    "ROC curves for voice, as in the paper's Figure 3.",
+    "ROC curves for voice, as in the paper's Figure 3. Each panel's title names its data.",
     alt="ROC curves for voice in each representation.",
 )
 if theirs:
@@ -241,15 +240,25 @@ if theirs:
     page.figure(
         figure,
         "figure5",
-        "After the paper's Figure 5: high scores on the left and low ones on the right, from the authors' tables.",
+        """After the paper's Figure 5, from the authors' tables. Each title ends in the alignment score, which is
+        high on the left and low on the right. The lines are medians.""",
         alt="Four panels, each with three within similarities above many between similarities.",
     )
 
 # %% [markdown]
 # ## Which of the paper's results are above chance?
 #
-# The paper reads its scores against a chance level of 0.5, which is no boundary. The first cell of this chapter has
-# also computed each contrast's consistency, and run the rotation test on it.
+# The paper reads its scores against a chance level of 0.5, but with so few pairs chance alone can give far more or far
+# less. Our call of `helpers.alignment` on the authors' tables has also computed each contrast's consistency, and run
+# the rotation test on it. It has shuffled the phones too, so we can see how much the choice of test matters.
+
+# %%
+if theirs and permutations:
+    together = pd.concat(scores)
+    by_shuffles, by_rotation = together.p_above <= 0.05, together.p_value <= 0.05
+    print(f"of {len(together)} results, without Holm's correction,")
+    print(f"{by_shuffles.sum()} pass by shuffling, and {by_rotation.sum()} by rotation")
+    print(f"the two tests disagree on {(by_shuffles != by_rotation).sum()}")
 
 # %% tags=["hide-input"]
 if theirs:
@@ -288,13 +297,10 @@ if theirs:
     {shared.consistency:.2f}: it has a direction, which other contrasts share. The authors' neural table comes from
     a single run of training, and may owe much to its random start.
     """)
-    if permutations:
-        by_shuffles, by_rotation = tests.p_above <= 0.05, tests.p_value <= 0.05
-        page.say(f"""
-        Before any correction, {by_shuffles.sum()} of the {len(tests)} would pass a test by shuffling, and
-        {by_rotation.sum()} pass the rotation test. The two disagree on {(by_shuffles != by_rotation).sum()}. After
-        the correction, {(tests.verdict == "above chance").sum()} are above chance.
-        """)
+    page.say("""
+    For acoustic *nasal* and for the three places in articulation, wrong partners do almost as well as the true
+    pairs. Two tight clusters of phones explain most of that agreement.
+    """)
 else:
     page.say("That needs the authors' tables, so this build has no results here.")
 

@@ -26,7 +26,7 @@ mel_bands = 40  # Bands of the filterbank: 2 to 80
 frames = 11  # Frames of the filterbank, 10 ms apart: 1 to 41
 window = 25.0  # The length of a frame in ms: 5 to 100
 stop_anchor = 0.5  # How far through a stop its frames are centred: 0 to 1
-min_tokens = None  # The fewest that a phone needs: from 1, or None for the usual
+min_tokens = None  # The fewest tokens that a phone needs: from 1, or None for 5
 phones = None  # The phones to keep, as in "p t k b d ɡ", or None for all
 embedding_size = 10  # Dimensions of the factor and neural models: 2 to 200
 download = True  # Whether absent data may be downloaded: True or False
@@ -67,8 +67,9 @@ notebook.start(
 # random noise that is as likely to point one way as the opposite way. Then a random *mixture* of the freps, such as 0.8
 # × (b–p) − 0.6 × (d–t), is noise of just the same kind. But if the freps share a direction, mixing destroys it, because
 # some are added and others subtracted. A set of mixtures that keeps the overall size and shape of the freps is called a
-# *rotation* {cite:p}`langsrud2005`. We rotate many times, and see how often the mixtures are as consistent as the true
-# freps.
+# *rotation* {cite:p}`langsrud2005`. This is not the rotation of PCA, which mixes the columns and keeps every angle.
+# This one mixes the freps with one another, so their angles change. We rotate many times, and see how often the
+# mixtures are as consistent as the true freps.
 
 # %%
 import numpy as np
@@ -143,14 +144,17 @@ page.figure(
 
 # %% [markdown]
 # That is the whole *rotation test* when no two pairs share a phone. `helpers.alignment` runs it, and also allows for
-# pairs that do. The test is exact if the noise is Gaussian (bell-shaped) and alike for all phones. It errs on the safe
-# side when some phones are much noisier than others.
+# pairs that do. The test is wrong exactly one time in twenty if there is no feature, and the noise is Gaussian
+# (bell-shaped) and alike for all phones. It errs on the safe side when some phones are much noisier than others.
 #
 # ## Does the test keep its promise?
 #
 # A valid test finds an absent feature only one time in twenty. Such a finding is a *false alarm*, and counting false
 # alarms is called *calibrating* the test. We make up vectors for the paper's 15 consonants, in which the tested feature
-# plays no part. There are several ways to do so, from pure noise to tables that are built from real measurements.
+# plays no part. The first such *world* is pure noise. In the next two, the other features have vectors of their own,
+# singly or in combination. In the fourth, the noise runs mostly along a few directions. The last two start from a real
+# table, of {ref}`a neural network trained on speech <layers>` or of articulation. They keep what the other features
+# explain of it, and rotate the rest. You need not follow every line of the next two cells.
 
 # %%
 from contextlib import suppress
@@ -186,13 +190,13 @@ def interacting(others: np.ndarray) -> np.ndarray:
 
 def like(table: np.ndarray, others: np.ndarray) -> np.ndarray:
     """Keep what the other features explain of a real table, and rotate the rest."""
-    unexplained = null_space(others.T)
+    unexplained = null_space(others.T)  # the patterns that no sum of features gives
     rest = unexplained.T @ table
     return table + unexplained @ (rotated(rest, 1) - rest)
 
 
 layer = helpers.load_vectors("librispeech", "wav2vec2-base-960h:layer02")
-speech_model = layer.loc[features.index].to_numpy()  # see "Where does a speech model…"
+speech_model = layer.loc[features.index].to_numpy()
 worlds = {
     "pure noise": lambda others: noise(),
     "other features, added up": lambda others: added_up(others) + noise(),
@@ -262,9 +266,9 @@ for column, method in {
     )
 page.say(f"""
 Shuffling finds the absent feature in up to {alarms.shuffles.max():.0%} of simulations. Rotation stays between
-{alarms.rotations.min():.1%} and {alarms.rotations.max():.1%}. Among {len(alarms)} cells, one or two should stray
-beyond the caption's margin by luck. So whenever this book says that a contrast has a direction, that rests on the
-rotation test.
+{alarms.rotations.min():.1%} and {alarms.rotations.max():.1%}. Luck alone can put one or two of the {len(alarms)}
+cells beyond the caption's margin. Because shuffling fails this check, every verdict on a direction in this book
+rests on the rotation test.
 """)
 
 # %% [markdown]
@@ -279,7 +283,7 @@ rotation test.
 # - *Not above chance:* the test finds no direction. That is no proof that the feature is absent.
 # - *Not testable:* the test could not have told, usually because the contrast has only two pairs.
 #
-# The models of distribution must clear one more hurdle, which {ref}`words` explains.
+# The log-ratio and factor models must clear one more hurdle, which {ref}`words` explains.
 
 # %%
 scores = helpers.alignment(
@@ -319,7 +323,8 @@ page.table(
 # Tokens from one speaker resemble each other, so a thousand of them are not a thousand independent pieces of evidence.
 # What counts is the number of speakers. The *jackknife* leaves out one speaker at a time, and computes the result
 # again. The more the result moves, the larger is its *standard error*: the amount by which it would typically differ in
-# another sample of speakers.
+# another sample of speakers. Any two of these results share all but one of their speakers, and so differ very little.
+# The formula scales their spread up to allow for that.
 
 # %%
 measures, labels = english.tokens("filterbank")  # each speaker's mean of each phone
@@ -339,9 +344,9 @@ print(f"standard error over {len(without_one)} speakers: {error:.3f}")
 
 # %% [markdown]
 # A *95% interval* is a range that should hold the true value in 95 of 100 such studies. It usually reaches about two
-# standard errors to either side. Ours reach further upwards, because the mean of a few tokens is noisy, and noise makes
-# two freps look less alike than they are. {ref}`The manual <intervals>` gives the exact method, and shows how often it
-# works.
+# standard errors to either side. Ours can reach further upwards, because the mean of a few tokens is noisy, and noise
+# makes two freps look less alike than they are. {ref}`The manual <intervals>` gives the exact method, and shows how
+# often it works.
 #
 # *Reliability* says how much of that noise there is. It is about the cosine that you would find between a frep and the
 # same frep measured on as many new tokens. If it is low, either the tokens are too few or the two phones hardly differ.
@@ -367,8 +372,9 @@ page.table(
 #
 # ## Which pair carries a result?
 #
-# An interval over speakers says nothing about other pairs of phones. That is why a narrow interval can lie inside the
-# band of chance. With few pairs, one of them can make or break a contrast, so we leave each out in turn.
+# An interval over speakers says nothing about other pairs of phones. So a consistency can be measured precisely, and
+# still be no better than chance. With few pairs, one of them can make or break a contrast, so we leave each out in
+# turn.
 
 # %%
 freps = {name: freps_of(acoustic, name) for name in contrasts.contrast.unique()}
@@ -430,6 +436,15 @@ in_sound = helpers.sensitivity(
 )
 in_factors = helpers.sensitivity(factors, contrasts)
 
+
+def largest_moves(varied: pd.DataFrame) -> pd.DataFrame:
+    """Return the most that each choice moves each score, in any contrast."""
+    by_case = varied.groupby(["choice", "contrast"])[["consistency", "auc"]]
+    return (by_case.max() - by_case.min()).groupby("choice").max()
+
+
+sound, company = largest_moves(in_sound), largest_moves(in_factors)
+
 # %% tags=["hide-input"]
 for source, title, table in (
     ("librispeech", "acoustic", in_sound),
@@ -459,17 +474,15 @@ for ax, (choice, table) in zip(
 page.figure(
     figure,
     "choices",
-    "The scores of LibriSpeech's acoustic vectors under each option of three choices.",
+    """The scores of LibriSpeech's acoustic vectors under each option of three choices. The scaling set is all
+    phones, the consonants, or the tested ones. The reference pairs are the authors' (*as used*), those of the other
+    contrasts, or all pairs of the tested phones.""",
     alt="For each choice and contrast, one marker per option along the scale of scores.",
-)
-sound, company = (
-    table.dropna().groupby(["choice", "contrast"])[["consistency", "auc"]].agg(np.ptp)
-    for table in (in_sound, in_factors)
 )
 page.say(f"""
 In the sound, consistency moves by up to {sound.consistency.max():.2f}. The reference pairs alone move the paper's
-score by up to {sound.auc["reference pairs"].max():.2f} there, and by up to
-{company.auc["reference pairs"].max():.2f} in the factor model. No interval over speakers includes this uncertainty.
+score by up to {sound.auc["reference pairs"]:.2f} there, and by up to {company.auc["reference pairs"]:.2f} in the
+factor model. No interval over speakers includes this uncertainty.
 """)
 
 # %% [markdown]
@@ -481,7 +494,7 @@ score by up to {sound.auc["reference pairs"].max():.2f} there, and by up to
 #
 # ## Exercises
 #
-# 1. In the first cell, reverse one frep of `voice`. What happens to the consistency and to the p-value? What would
-#    happen to the paper's score?
+# 1. In the cell that defines `voice`, reverse one of its freps. What happens to the consistency and to the p-value?
+#    What would happen to the paper's score?
 # 2. Three freps are exactly parallel. What can a rotation make of them, and how low can p be?
 # 3. Why does the band of chance narrow as a contrast gains pairs, but not as the corpus gains tokens?

@@ -21,7 +21,7 @@ embedding_size = 10  # Dimensions of the factor and neural models: 2 to 200
 runs = 20  # Random starts of the neural model: 20 to 1,000
 permutations = 9999  # Rotations for each test: 0 (no tests) to 99,999
 seed = 0  # For every random choice: a whole number from 0
-min_tokens = None  # The fewest that a phone needs: from 1, or None for the usual
+min_tokens = None  # The fewest tokens that a phone needs: from 1, or None for 5
 phones = None  # The phones to keep, as in "p t k b d ɡ", or None for all
 
 # %% tags=["remove-cell"]
@@ -49,9 +49,9 @@ notebook.start(
 # Models of distribution have a trap of their own. The log-ratios of a rare phone are pulled towards zero. If one side
 # of a contrast is always the rarer, as long consonants are, that alone gives its freps a common direction. So we also
 # *scramble* the data: we deal the consonants at random over the consonants' positions, and the vowels over theirs. That
-# keeps how frequent each phone is, and nothing else. To be above chance in the log-ratios or their factors, a contrast
-# must pass the rotation test and also beat all of 39 scrambles. The neural model and the SVD treat rare and common
-# phones alike, and need no such check.
+# keeps how frequent each phone is, and where consonants and vowels stand, but not which one stands there. To be above
+# chance in the log-ratios or their factors, a contrast must pass the rotation test and also beat all of 39 scrambles.
+# The neural model and the SVD treat rare and common phones alike, and need no such check.
 
 # %%
 import pandas as pd
@@ -115,24 +115,35 @@ shown = in_cmudict[["contrast", "consistency"]].assign(
 )
 caption = "The factor model of CMUdict. *Best scramble* is the highest consistency among the scrambled lexicons."
 page.table(shown, "cmudict", caption, in_cmudict)
+if permutations:
+    above = in_cmudict.contrast[in_cmudict.verdict == "above chance"]
+    page.say(
+        page.either(
+            "In CMUdict, the factor model finds ….",
+            above,
+            "In CMUdict, no contrast is above chance.",
+        )
+    )
 
 # %% [markdown]
 # ## Is it frequency, the edges of words, or neighbours?
 #
 # Going from speech to a lexicon changes two things at once. Common words lose their weight, and the last phone of a
 # word no longer stands beside the first of the next. So we count AMI in all four ways: tokens or types, run together or
-# kept apart. Three more *conditions* each take one thing away:
+# kept apart. Types are run together in a random order. Three more *conditions* keep the words apart, and take more
+# away:
 #
 # - Without the 100 commonest words, tokens keep most of their differences in frequency, but lose the extreme ones.
 # - If the phones are scrambled but those at the edges of words stay at edges, only *where* a phone stands is left.
-# - If they are scrambled altogether, only their frequencies are left. This is the negative control.
+# - If they are scrambled altogether, only their frequencies and the pattern of consonants and vowels are left. This is
+#   the negative control.
 #
-# The book stores the counts of neighbours under each condition, and under some more that the next section explains. We
-# fit three models to each.
+# The book stores the counts of neighbours under each condition, and under some more that the next section explains.
+# Some of those are random samples of words, and `draw` numbers the samples. We fit three models to each.
 
 # %%
 conditions = helpers.load_lexicon("ami/conditions")
-speech = ami.inventories["transcripts"]  # every condition keeps to these phones
+speech = ami.inventories["transcripts"]  # the phones to fit, and those to score
 settings = {"embedding_size": embedding_size, "runs": runs, "seed": seed}
 rotations = min(permutations, 1999)
 
@@ -148,6 +159,7 @@ for (condition, draw), counts in conditions.groupby(["condition", "draw"], sort=
         vectors, contrasts, rotations, seed, shuffles=0, scrambled=False
     )
 
+    # The sizes, for the next section's table.
     adjacent = counts[counts.relation == "next"]
     n_words = adjacent["count"][adjacent.earlier == ""].sum()  # "" is a word's edge
     n_phones = adjacent["count"].sum() - n_words
@@ -178,7 +190,8 @@ rows = rows.assign(
 page.figure(
     plots_scores.scores(rows, by="panel", corrected=False),
     "conditions",
-    "Two contrasts under seven ways of counting AMI. These tests are by rotation alone, without Holm's correction.",
+    """Two contrasts under seven ways of counting AMI. These tests are by rotation alone, without scrambles or
+    Holm's correction, so a dot just inside the band can pass.""",
     alt="Consistency of voice and of coronal-labial in two models, for seven ways of counting the same words.",
 )
 rows = counted[(counted.representation == "lexicon-factors") & ~has_fewer_types]
@@ -205,8 +218,8 @@ with nothing left except which phones stand at the edges, voice has only
 
 Place is another matter. In the log-ratios, the edges alone give coronal-labial
 {place["types, scrambled but for the edges"]:.2f}, against {place["types, apart"]:.2f} in the real lexicon. English
-words often end in a coronal, and seldom in a labial. Scrambling removes each phone's own habits, which is why that
-one difference can then stand out more.
+words often end in a coronal, and seldom in a labial. In the real lexicon, each phone's own favourite neighbours
+pull the freps apart. Scrambling removes those, and leaves only this shared difference.
 """)
 
 # %% [markdown]
@@ -219,7 +232,8 @@ one difference can then stand out more.
 # *-us*.
 #
 # A smaller lexicon is noisier, which could lower consistency by itself. Each condition therefore has a control: as many
-# words drawn at random from the whole lexicon, with the same lengths. The cell above has scored ten such draws.
+# words drawn at random from the whole lexicon, with the same lengths. The last section's cell has scored ten such
+# draws.
 
 # %% tags=["remove-input"]
 chosen = counted[has_fewer_types | (counted.condition == "types, apart")].query(
@@ -257,11 +271,11 @@ give {page.span(lowest[MATCHED + clusters], highest[MATCHED + clusters])} and
 #
 # ## Summary
 #
-# With the default settings, voice is much clearer in AMI once each word counts once. That is largely the agreement of
-# *-s* and *-ed* with their stems, which is a real rule about voicing, but one rule. Conversation weakens the signal and
-# does not hide it. The neural model finds voice in AMI's running speech, although only just, and so does {ref}`our test
-# of the authors' table from Buckeye <reproduction>`. Whether English is special is the question of {ref}`the next
-# chapter <languages>`.
+# With the default settings, voice is much clearer in AMI once each word counts once. In all three models, it comes from
+# the words with two obstruents in a row. In the factor model, about half of it goes with *-s* and *-ed*, whose
+# agreement with the stem is a real rule about voicing, but one rule. In conversation, the factors and the log-ratios
+# miss voice. The neural model finds it there, although only just, both in AMI and in {ref}`the authors' table from
+# Buckeye <reproduction>`. Whether English is special is the question of {ref}`the next chapter <languages>`.
 #
 # ## Exercises
 #

@@ -1,5 +1,4 @@
 import os
-import shutil
 from functools import cache
 
 import pytest
@@ -9,11 +8,14 @@ from helpers.errors import InputError
 from helpers.paths import ROOT, cache_folder, download_folder
 from tests import synthetic
 
+USUAL_CACHE = cache_folder()
+
 
 def use_cache(patch, folder):
-    """It starts without results, but with any machine code of the present cache, which would be slow to make."""
-    if (cache_folder() / "numba").is_dir():
-        shutil.copytree(cache_folder() / "numba", folder / "numba", ignore=shutil.ignore_patterns("*.*"))
+    """It starts without results, but shares the machine code of the usual cache, which would be slow to make."""
+    (USUAL_CACHE / "numba").mkdir(parents=True, exist_ok=True)
+    folder.mkdir(exist_ok=True)
+    (folder / "numba").symlink_to(USUAL_CACHE / "numba")
     patch.setenv("FREPBOOK_CACHE", str(folder))
     return folder
 

@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 import helpers
 from helpers import published
-from helpers.analysis import freps, scores
+from helpers.analysis import freps
 from helpers.analysis.feature_systems import FeatureSystem, built_in, paper_contrasts, rows_for
 from helpers.analysis.minimal_pairs import pairs_of, with_references
 from tests.synthetic import CONSONANTS
@@ -49,8 +49,8 @@ def test_figure_4_is_reproduced(need):
     tables = published.authors_tables(download=False)
     assert [table.shape for table in tables.values()] == [(37, 440), (29, 319), (39, 10), (38, 30)]
     ours = pd.concat([helpers.alignment(table) for table in tables.values()]).query("group == 'consonants'")
-    assert list(ours.contrast) == list(published.figure4().contrast)
-    assert np.abs(ours.auc.to_numpy() - published.figure4().auc).max() < 1e-6
+    assert list(ours.contrast) == list(helpers.load_published("dunbar2015-figure4").contrast)
+    assert np.abs(ours.auc.to_numpy() - helpers.load_published("dunbar2015-figure4").auc).max() < 1e-6
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -126,12 +126,6 @@ def test_lost_pairs_are_named():
 def test_invalid_vectors(vectors):
     with pytest.raises(helpers.InputError, match="vectors"):
         helpers.alignment(vectors)
-
-
-def test_leaving_a_pair_out():
-    vectors = random_vectors(0)
-    row = scores.leave_one_out(vectors, PAIRS).set_index("without").loc["b–p"]
-    assert row.consistency == pytest.approx(slow_consistency(vectors, pairs_of(PAIRS, "voice")[1:]))
 
 
 def test_a_feature_table_yields_table_1():

@@ -20,6 +20,7 @@ def folder(tmp_path_factory, toy_folder):
     folder = tmp_path_factory.mktemp("examples")
     shutil.copytree(toy_folder, folder / "my-corpus")
     synthetic.peterson_barney(folder / "vowels.Table")
+    synthetic.folder_of(folder, {"my-report/results/alignment.csv": "source,auc\nuser,0.5"})
     files = {name: examples(page, "text")[0] for page, name in FILES.items()}
     return synthetic.folder_of(folder, files | {"turkish.tsv": examples("lexicon", "text")[0]})
 

@@ -1,16 +1,19 @@
 """The default book, as ``make book`` left it."""
 
-import io
+import os
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 
-from helpers import published
+import helpers
 from helpers.paths import ROOT
-from helpers.site.csv_files import to_csv
 from tests.browser import inspect_site
-from tests.test_manual import OWN_DATA, examples
+from tests.conftest import USUAL_CACHE
 
 pytestmark = [pytest.mark.book, pytest.mark.xdist_group("default book")]
 
@@ -32,7 +35,9 @@ def test_every_page_is_sound_in_a_browser(site, default_book):
 
 def test_the_results(default_book):
     scores = pd.read_csv(default_book / "results" / "alignment.csv")
-    both = scores.query("source == 'dunbar2015'").merge(published.figure4(), on=["representation", "contrast"])
+    both = scores.query("source == 'dunbar2015'").merge(
+        helpers.load_published("dunbar2015-figure4"), on=["representation", "contrast"]
+    )
     assert len(both) == 24 and np.abs(both.auc_x - both.auc_y).max() < 1e-6
     lexicons = scores[scores.source.str.startswith("wikipron/")]
     scores, pooled = scores.drop(lexicons.index), pd.read_csv(default_book / "results" / "languages.csv")
@@ -50,38 +55,59 @@ def test_the_results(default_book):
     assert len(list((default_book / "figures").glob("*.pdf"))) > 25
 
 
-def test_the_manual_makes_every_result_table_from_the_public_names(default_book):
-    exec("\n".join(examples("python", "python")[OWN_DATA:]), made := {})
-    parts = {  # the rows of a file that a variable stands for, where those are not all
-        "alignment": "source == 'librispeech' and representation == 'acoustic'",
-        "by_layer": "family == 'wav2vec2-base-960h'",
-        "turkish": "source == 'wikipron/tur' and representation == 'lexicon-factors'",
-        "sensitivity": "source == 'librispeech'",
-        "best_layers": "model == 'wav2vec2-base-960h'",
-        "languages": "representation == 'lexicon-factors'",
-        "words": "condition == 'types without -s and -ed'",
-    }
-    files = {path.stem.replace("-", "_"): path for path in (default_book / "results").glob("*.csv")}
-    labelling = {"source", "input", "family", "representation", "model", "condition", "draw", "tokens", "sequences"}
-    for name, path in (files | dict.fromkeys(("by_layer", "turkish"), files["alignment"])).items():
-        built, own = pd.read_csv(path, low_memory=False), pd.read_csv(io.BytesIO(to_csv(made[name])), low_memory=False)
-        built = built.query(parts[name]).reset_index(drop=True) if name in parts else built
-        columns = built.columns.difference(labelling, sort=False)
-        pd.testing.assert_frame_equal(own[columns], built[columns], check_dtype=False, atol=1e-8, obj=name)
+def test_plain_jupyter_book_renders_the_same_chapters(default_book, tmp_path):
+    command = [Path(sys.executable).with_name("jupyter-book"), "build", ".", "-W", "--path-output", tmp_path]
+    environment = os.environ | {"FREPBOOK_CACHE": str(USUAL_CACHE)}  # where make book has left the chapters
+    run = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, encoding="utf-8")
+    assert run.returncode == 0, run.stdout[-2000:] + run.stderr[-2000:]
+
+    def outputs(html, name):
+        page = BeautifulSoup(max(html.rglob(name), key=lambda path: path.stat().st_size).read_bytes(), "html.parser")
+        return [output.text for output in page.select(".cell_output")]
+
+    for name in ("index.html", "languages.html", "discussion.html"):
+        assert outputs(tmp_path / "_build" / "html", name) == outputs(default_book / "html", name) != []
+
+
+def test_the_results_of_the_default_book_load_without_a_folder(default_book, monkeypatch):
+    monkeypatch.setenv("FREPBOOK_CACHE", str(USUAL_CACHE))
+    built, loaded = helpers.load_results(default_book / "results"), helpers.load_results()
+    assert built.keys() - loaded.keys() == {"claims"} and all(built[name].equals(loaded[name]) for name in loaded)
+    manual = (ROOT / "book" / "manual" / "results.md").read_text(encoding="utf-8")
+    assert not [name for name in built if f"`{name}.csv`" not in manual]
+
+
+def test_the_controls_hold(default_book):
+    tables = helpers.load_results(default_book / "results")
+    alarms = tables["calibration"].set_index("world")
+    assert len(alarms) == 36 and alarms.rotations.between(0.03, 0.07).all()
+    assert alarms.shuffles["pure noise"].max() < 0.07 and alarms.shuffles["noise in a few directions"].min() > 0.4
+
+    rates = tables["planted"].pivot_table("is_found", "representation", "is_planted")
+    assert rates[False].max() <= 0.07 and rates[True]["phonotactic-svd"] < 0.3
+    assert rates[True].drop(["phonotactic-svd", "clipped"]).min() > rates[True]["clipped"] > 0.3
+    kept = tables["svd-control"].query("contrast in ('nasal', 'voice')").groupby("representation").consistency
+    assert kept.max()["30 dimensions"] < 0.25 < 0.7 < kept.min()["as they are"]
+
+    rates = tables["group-controls"].set_index("groups").drop(columns="source")
+    assert rates.drop("swapped labels").max(axis=None) <= 0.07 and rates.direction["swapped labels"] > 0.9
+    q2 = tables["articulation"].set_index(["predictor", "property"]).q2
+    assert q2["articulation (control)"].min() > 0.5
+    assert q2["LibriSpeech"].round(2).tolist() == [0.37, 0.24, 0.42, 0.03]  # as a closed form of the nested ridge gives
 
 
 def test_fixed_sentences_hold_for_the_default_data(site, default_book):
     pages = site[1]
-    assert "yet a consistency of −0." in pages["uncertainty"] and "our lists hold 30 of the 30" in pages["ranking"]
-    assert "Q² is 0.5" in pages["decodable"] and "So [h] alone could produce much" in pages["held_out"]
-    assert "The recipe fails this control" in pages["controls"]
+    assert "yet a consistency of −0." in pages["reproduction"] and "our lists hold 30 of the 30" in pages["ranking"]
+    assert "In noise, 4%" in pages["decodable"] and "So [h] alone could produce much" in pages["held_out"]
+    assert "residual ranking 8 measures" in pages["redundancy"] and "2 ZCR mfcc0 3 MCR" in pages["redundancy"]
+    assert "same sign in both groups for all 8 cues. Its size differs" in pages["groups"]
     assert not [name for name in ("reproduction", "decodable") if "frepbook" in pages[name]]
+    assert "In lexicon-factors, the test finds a direction for voice" in pages["words"]
+    for name in ("alignment", "reproduction"):
+        assert "In phonotactic-nn, the test finds a direction for voice" in pages[name]
     assert all(
-        f"In {name}, the test finds a direction for voice" in pages["words"]
-        for name in ("lexicon-factors", "phonotactic-nn")
-    )
-    assert all(
-        words in pages["languages"] for words in ("positive control fails", "3 of the seven", "negative control holds")
+        words in pages["languages"] for words in ("positive control fails", "3 of the 7", "negative control holds")
     )
     assert "the evidence is firm for coronal-labial and voice." in pages["languages"]
     assert "largely through two suffixes" in pages["index"]
@@ -99,4 +125,4 @@ def test_fixed_sentences_hold_for_the_default_data(site, default_book):
         assert over_time.balanced_accuracy[place].drop(["all", "50% and duration"]).idxmax() in ("80%", "end")
     assert (over_time.gain_low.xs("all", level="point") > 0).tolist() == [False, True, True, False, True, True]
     assert over_time.balanced_low.xs("20 ms before", level="point").min() > 0.5
-    assert pages["alignment"].count("0.9684") == 3  # the three routes agree
+    assert pages["alignment"].count("0.9684") == 2  # the two routes agree

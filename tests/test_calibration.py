@@ -4,37 +4,40 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers import open_data
-from helpers.analysis import calibration, classification, rotations, significance
+import helpers
+from helpers.analysis import classification, freps, rotations, significance
 from helpers.analysis.feature_systems import built_in
-from helpers.parameters import Parameters
+from tests.chapter_cells import functions_of, run_visible
 from tests.synthetic import CONSONANTS
-from tests.test_alignment import PAIRS
+from tests.test_alignment import PAIRS, random_vectors
 
 pytestmark = pytest.mark.slow
 FEATURES = built_in("english").loc[CONSONANTS, ["nasal", "continuant", "voice", "place", "posterior"]]
 
 
-@pytest.fixture(scope="module")
-def librispeech():
-    return open_data.LIBRISPEECH.dataset(Parameters())
-
-
-def test_false_alarms_when_the_other_features_are_present(need, librispeech):
+def test_false_alarms_of_the_librarys_test_in_the_chapters_worlds(need):
     need("dunbar2015")
-    real = {
-        "articulation": open_data.authors_dataset(Parameters(download=False)).vectors["articulatory"].means,
-        "layer 2": librispeech.table("layers").means.filter(like="layer02"),
-    }
-    alarms = calibration.false_alarms(FEATURES, PAIRS, real, simulations=1500, shuffle=False, seed=1)
-    print(alarms.pivot_table("rotations", "null", "contrast", sort=False).round(3).to_string())
-    assert len(alarms) == 36 and alarms.rotations.between(0.03, 0.07).all()
+    chapter, alarms = run_visible("uncertainty", until="worlds = {", seed=1, download=False), {}
+    for contrast, rows in PAIRS.query("role == 'minimal'").groupby("contrast", sort=False):
+        pairs = rows[["first", "second"]].map(chapter["features"].index.get_loc).to_numpy()
+        others = chapter["other_features"](contrast)
+        for name, world in chapter["worlds"].items():
+            p_values = []
+            for seed in range(1500):
+                own = np.subtract(*freps.scale(world(others))[pairs.T])
+                chance = rotations.null(own @ own.T, pairs, 99, seed)
+                p_values.append(significance.p_value(rotations.consistency(own @ own.T), chance))
+            alarms[name, contrast] = np.mean(np.array(p_values) <= 0.05)
+    print(pd.Series(alarms).unstack().round(3).to_string())
+    assert len(alarms) == 36 and pd.Series(alarms).between(0.03, 0.07).all()
 
 
-def test_those_nulls_fool_the_shuffles():
-    voice = PAIRS.query("contrast == 'voice'")
-    alarms = calibration.false_alarms(FEATURES, voice, {}, simulations=200).set_index("null").shuffles
-    assert alarms["pure noise"] < 0.09 and alarms["other features, uneven noise"] > 0.5
+def test_the_chapters_score_is_the_papers():
+    vectors, voice = freps.scaled(random_vectors(0)), PAIRS.query("contrast == 'voice'")
+    own = vectors.loc[voice["first"]].to_numpy() - vectors.loc[voice["second"]].to_numpy()
+    chapter = functions_of("uncertainty")
+    assert chapter["papers_score"](own[None], 6)[0] == pytest.approx(helpers.alignment(vectors, voice).auc[0])
+    assert chapter["consistency"](own) == pytest.approx(helpers.alignment(vectors, voice).consistency[0])
 
 
 @pytest.mark.parametrize(

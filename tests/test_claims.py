@@ -1,19 +1,17 @@
 """Every rule behind a verdict can fail: made-up results that agree with the papers, and results that do not."""
 
 from itertools import product
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from helpers import published
-from helpers.analysis import measure_lists
+import helpers
 from helpers.measuring.acoustic import NAMES
-from helpers.study.claims_dunbar import MANNER, PLACE, dunbar_claims
-from helpers.study.claims_kisler import kisler_claims
-from helpers.study.verdicts import verdict
-from tests.test_classification import PHONES, make_tokens
+from tests.chapter_cells import functions_of, run_visible
 
+MANNER, PLACE = ["nasal", "continuant"], ["coronal-dorsal", "coronal-labial", "labial-dorsal"]
 CONTRASTS = [*MANNER, *PLACE, "voice"]
 FOUND = {"verdict": "above chance", "p_value": 1e-4, "consistency": 0.8, "consistency_high": 0.9}
 MISSED = {"verdict": "not above chance", "p_value": 0.5, "consistency": 0.0, "consistency_high": 0.1}
@@ -33,7 +31,17 @@ MISSED = {"verdict": "not above chance", "p_value": 0.5, "consistency": 0.0, "co
     ],
 )
 def test_from_evidence_to_a_verdict(evidence, expected):
-    assert verdict(evidence) == expected
+    functions_of("discussion", claims=(claims := {}))["judge"]("key", "claim", "rule", evidence)
+    assert claims["key"]["verdict"] == expected
+
+
+def claims_from(alignment, **tables):
+    """Return the claims as the chapter judges them. Without further tables, those are the first paper's."""
+    with patch(
+        "helpers.site.book.load_results", lambda _: {"alignment": pd.concat(alignment, ignore_index=True)} | tables
+    ):
+        claims = run_visible("discussion", until=None if tables else '"low scores"')["claims"]
+    return pd.DataFrame(claims).T
 
 
 def alignment_tables(agree, **changes):
@@ -47,26 +55,30 @@ def alignment_tables(agree, **changes):
     ours += [row("ami", "phonotactic-svd-boundaries", name, True, 0.5) for name in CONTRASTS]
     theirs = [
         row("dunbar2015", name, contrast, name == "articulatory" and contrast not in MANNER, auc + 1e-5 * (not agree))
-        for name, contrast, auc in published.figure4().itertuples(index=False)
+        for name, contrast, auc in helpers.load_published("dunbar2015-figure4").itertuples(index=False)
     ]
     return pd.DataFrame(ours), pd.DataFrame(theirs)
 
 
 def test_each_of_dunbars_claims_can_fail_and_can_hold():
-    assert set(dunbar_claims(*alignment_tables(False)).verdict) == {"not replicated", "not reproduced"}
-    agreeing = dunbar_claims(*alignment_tables(True)).set_index("claim").verdict
-    assert set(agreeing.drop(boundaries := "Word boundaries make no difference")) == {"replicated", "reproduced"}
-    assert dunbar_claims(*alignment_tables(True, **FOUND)).set_index("claim").verdict[boundaries] == "replicated"
+    assert set(claims_from(alignment_tables(False)).verdict) == {"not replicated", "not reproduced"}
+    assert set(claims_from(alignment_tables(True)).verdict.drop("boundaries")) == {"replicated", "reproduced"}
+    assert claims_from(alignment_tables(True, **FOUND)).verdict["boundaries"] == "replicated"
 
 
 def test_finding_nothing_confirms_nothing():
-    claims = dunbar_claims(*alignment_tables(True, **MISSED | {"consistency_high": np.nan}))
+    claims = claims_from(alignment_tables(True, **MISSED | {"consistency_high": np.nan}))
     assert claims[claims.claim.str.contains("not align|hardly|no difference")].verdict.tolist() == ["inconclusive"] * 3
 
 
 def classifier_tables(agree):
     rng, rows, ranks = np.random.default_rng(0), [], []
-    features = published.kisler_tables().query("n_features == 15").groupby(["group", "feature"]).accuracy.mean()
+    features = (
+        helpers.load_published("kisler2013-tables")
+        .query("n_features == 15")
+        .groupby(["group", "feature"])
+        .accuracy.mean()
+    )
     for (group, feature), theirs in features.items():
         is_binary_consonant = group == "consonants" and feature.islower()
         level = theirs if agree else 0.3 if is_binary_consonant or (group, feature) == ("vowels", "LAB") else 0.6
@@ -84,36 +96,21 @@ def classifier_tables(agree):
             same = NAMES[-15:] if group == "vowels" else rng.permutation(NAMES)[:15]
             lists = {"correlation": same, "oner": NAMES[:15]}
         elif group == "vowels":
-            shifted = pd.Series(published.kisler_vowel_lists()[group, feature]).str.replace(
-                r"(mfccΔ*)(\d+)", lambda found: f"{found[1]}{int(found[2]) - 1}", regex=True
-            )
-            lists = dict.fromkeys(("correlation", "oner"), shifted)
+            lists = dict.fromkeys(("correlation", "oner"), rng.permutation(NAMES)[:15])
         else:
             lists = dict.fromkeys(("correlation", "oner"), NAMES[:15])
         ranks += [(group, feature, selector, *ranked) for selector in lists for ranked in enumerate(lists[selector], 1)]
     keys = ["group", "feature", "selector"]
     results = ["n_features", "classifier", "accuracy", "balanced_accuracy", "train_accuracy", "majority"]
-    return pd.DataFrame(rows, columns=[*keys, *results]), pd.DataFrame(ranks, columns=[*keys, "rank", "measure"])
+    return {
+        "classification": pd.DataFrame(rows, columns=[*keys, *results]).assign(split="stratified"),
+        "ranking": pd.DataFrame(ranks, columns=[*keys, "rank", "measure"]),
+        "mfcc-matches": pd.DataFrame({"shift": [-1, -1, 0], "in_ours": [agree, agree, False]}),
+    }
 
 
 @pytest.mark.parametrize("agree, expected", [(True, "replicated"), (False, "not replicated")])
 def test_each_of_kislers_claims_can_fail_and_can_hold(agree, expected):
-    claims = kisler_claims(*classifier_tables(agree)).set_index("claim")
+    claims = claims_from(alignment_tables(True), **classifier_tables(agree)).loc["tables":]
     assert claims.verdict[claims.rule != ""].to_dict() == dict.fromkeys(claims.index[claims.rule != ""], expected)
-    assert claims.verdict["Chroma measures rank high"] == "not testable"
-
-
-def test_class_ratios_give_back_the_shares_of_the_phones():
-    shares = pd.Series([0.5, 0.3, 0.2], list("mnh"))
-    classes = {"nasal": {"m": True, "n": True, "h": False}, "labial": {"m": True, "n": False, "h": False}}
-    assert np.allclose(measure_lists.implied_shares(classes, pd.Series({"labial": 1, "nasal": 4})), shares)
-    assert np.allclose(measure_lists.with_share(shares, "h", 0.6), [0.25, 0.15, 0.6])
-
-
-def test_one_common_phone_makes_features_share_its_cue():
-    tokens = make_tokens(own=6, repeats=4)  # measure 1 is the cue of [p]
-    targets = {("all", name): {phone: phone in name for phone in PHONES} for name in ("pbt", "pdk", "pɡf")}
-    even = pd.Series(1 / 8, PHONES)
-    rare, common = (measure_lists.with_share(even, "p", share) for share in (0.01, 0.4))
-    assert measure_lists.shared_leaders(tokens, targets, common, top=1, draws=3) == [{1}] * 3
-    assert measure_lists.shared_leaders(tokens, targets, rare, top=1, draws=3) == [set()] * 3
+    assert claims.verdict[claims.rule == ""].to_dict() == dict.fromkeys(["tables", "chroma"], "not testable")

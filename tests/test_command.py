@@ -4,7 +4,6 @@ import json
 import shutil
 import subprocess
 import sys
-import time
 from types import SimpleNamespace
 
 import pytest
@@ -112,13 +111,9 @@ def test_publishing_touches_only_what_a_build_made(tmp_path):
     assert json.loads((out / publish.MANIFEST).read_text()).keys() == {"html/a"}
 
 
-@pytest.mark.parametrize("with_checksums", [True, False])
-def test_an_edited_file_is_kept_whether_it_would_be_replaced_or_removed(tmp_path, capsys, with_checksums):
+def test_an_edited_file_is_kept_whether_it_would_be_replaced_or_removed(tmp_path, capsys):
     out, first = tmp_path / "out", {f"notebooks/{name}": "1" for name in "abc"}
     publish.publish(folder_of(tmp_path / "1", first), folder_of(out, {"x": ""}))
-    if not with_checksums:  # as release 0.1.0 recorded its files
-        (out / publish.MANIFEST).write_text(json.dumps(list(first)))
-    time.sleep(0.02)
     folder_of(out, {"notebooks/a": "mine", "notebooks/b": "mine too"})
     publish.publish(folder_of(tmp_path / "2", {"notebooks/a": "2"}), out)
     [kept] = (out / "edited").iterdir()

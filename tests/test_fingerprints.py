@@ -1,17 +1,14 @@
-"""The keys of the cache: they follow content and the code that computes, and nothing else."""
+"""The keys of the cache: they follow content, and our source."""
 
-import importlib
 import shutil
 import subprocess
 import sys
 
 import numpy as np
 import pandas as pd
-import pytest
 
-from helpers.fingerprints import code_fingerprint, fingerprint
+from helpers.fingerprints import fingerprint
 from helpers.paths import ROOT
-from tests.synthetic import folder_of
 from tests.test_alignment import random_vectors
 
 
@@ -31,97 +28,52 @@ def test_keys_follow_content():
     assert len(set(map(fingerprint, things))) == len(things)
 
 
-FILES = {
-    "constants.py": "STEP = 2\nUNUSED = 1\n",
-    "parts.py": """
-from helpers.compiling import compiled
-from sample.constants import STEP
+def copy_of_the_source(folder):
+    """Return a function that runs code on a copy of `helpers`, after editing any of its files."""
+    shutil.copytree(ROOT / "helpers", folder / "helpers")
+    (folder / "data").symlink_to(ROOT / "data")
 
-@compiled()
-def stepped(x):
-    return x + STEP
-
-class Halver:
-    def apply(self, x, by=2):
-        return x / by
-
-TABLE = {"half": Halver}
-
-def unused():
-    return 1
-""",
-    "main.py": '''
-from sample import parts
-
-def compute(x):
-    """Step, then halve."""
-    return [parts.TABLE["half"]().apply(parts.stepped(y)) for y in (x,)]  # a comment
-''',
-}
-
-
-@pytest.fixture
-def edited(tmp_path, monkeypatch):
-    """Imports the sample package afresh, with one piece of text replaced."""
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(sys, "dont_write_bytecode", True)
-
-    def load(old="", new=""):
-        for name, text in FILES.items():
-            path = tmp_path / "sample" / name
-            if not path.exists() or path.read_text() != text.replace(old, new):  # the others keep their dates
-                folder_of(path.parent, {name: text.replace(old, new)})
-        for name in [name for name in sys.modules if name.partition(".")[0] == "sample"]:
-            del sys.modules[name]
-        importlib.invalidate_caches()
-        return importlib.import_module("sample.main").compute
-
-    return load
-
-
-@pytest.mark.parametrize(
-    "old, new, matters",
-    [
-        ("STEP = 2", "STEP = 3", True),
-        ("x + STEP", "x - STEP", True),
-        ("x / by", "x // by", True),
-        ("by=2", "by=4", True),
-        ("(x,)", "(x, 1)", True),
-        ("# a comment", "# another\n\n", False),
-        ("Step, then halve.", "Other words.", False),
-        ("UNUSED = 1", "UNUSED = 2", False),
-        ("return 1", "return 2", False),
-    ],
-)
-def test_a_key_covers_the_code_that_computes_and_no_more(edited, old, new, matters):
-    assert (code_fingerprint(edited()) != code_fingerprint(edited(old, new))) == matters
-
-
-def test_machine_code_is_kept_until_a_constant_in_another_file_changes(edited, empty_cache):
-    before = set(empty_cache.glob("numba/*/*"))
-    assert edited()(4) == [3]
-    [entry] = set(empty_cache.glob("numba/*/*")) - before
-    assert edited()(4) == [3] and sys.modules["sample.parts"].stepped.stats.cache_hits
-    entry.write_bytes(entry.read_bytes()[:2000] + bytes(1000) + entry.read_bytes()[3000:])
-    assert edited()(4) == [3] and not sys.modules["sample.parts"].stepped.stats.cache_hits
-    assert edited("STEP = 2", "STEP = 6")(4) == [5]
-
-
-def test_measured_audio_outlives_a_change_elsewhere_in_the_package(tmp_path):
-    code = """
-from helpers.fingerprints import fingerprint
-from helpers.measuring import acoustic, filterbank, pieces
-print(*(fingerprint(pieces._measure, pieces.Audio, kind) for kind in (filterbank.Filterbank(), acoustic.Acoustic())))
-"""
-
-    def keys(**edits):
-        shutil.copytree(ROOT / "helpers", tmp_path / "helpers", dirs_exist_ok=True)
+    def run(code, **edits):
         for name, (old, new) in edits.items():
-            [path] = tmp_path.rglob(f"{name}.py")
+            [path] = (folder / "helpers").rglob(f"{name}.py")
             assert old in path.read_text(encoding="utf-8")
             path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
-        return subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).split()
+        return subprocess.check_output([sys.executable, "-c", code], cwd=folder, text=True).split()
 
-    before = keys()
-    after = keys(cli=("130", "131"), textgrid=("Praat.", "praat"), pitch=("VOICED = 0.45", "VOICED = 0.456"))
-    assert before[0] == after[0] and before[1] != after[1]
+    return run
+
+
+def test_machine_code_is_kept_until_a_constant_in_another_file_changes(tmp_path):
+    run = copy_of_the_source(tmp_path)
+    (tmp_path / "helpers" / "analysis" / "step.py").write_text("STEP = 2")
+    (tmp_path / "helpers" / "analysis" / "stepping.py").write_text(
+        "from helpers.analysis.step import STEP\nfrom helpers.compiling import compiled\n"
+        "stepped = compiled()(lambda x: x + STEP)"
+    )
+    code = "from helpers.analysis.stepping import stepped; print(stepped(4), len(stepped.stats.cache_hits))"
+    assert [run(code), run(code), run(code, step=("2", "60"))] == [["6", "0"], ["6", "1"], ["64", "0"]]
+
+
+def test_measured_audio_outlives_a_change_elsewhere_and_no_result_does(tmp_path):
+    code = """
+from helpers.fingerprints import source_fingerprint
+from helpers.measuring.pieces import SOURCE
+print(source_fingerprint(*SOURCE), source_fingerprint())
+"""
+    run = copy_of_the_source(tmp_path)
+    first, elsewhere = run(code), run(code, cli=("130", "131"), textgrid=("Praat.", "praat"))
+    assert first[0] == elsewhere[0] != run(code, pitch=("VOICED = 0.45", "VOICED = 0.456"))[0]
+    assert first[1] != elsewhere[1]
+
+
+def test_an_edit_while_the_code_runs_leaves_no_result_under_either_version(tmp_path):
+    code = """
+from pathlib import Path
+from helpers.fingerprints import source_fingerprint
+print(source_fingerprint())
+Path("helpers/cli.py").write_text("")
+print(source_fingerprint())
+"""
+    run = copy_of_the_source(tmp_path)
+    (before, during), (after, _) = run(code), run(code)
+    assert len({before, during, after}) == 3

@@ -7,9 +7,6 @@ from scipy import stats
 
 import helpers
 from helpers import InputError
-from helpers.analysis import group_controls
-from helpers.parameters import Parameters
-from helpers.study.study import Study
 
 PHONES = list("bpdtɡkzs")
 VOICE = pd.DataFrame({"contrast": "voice", "first": PHONES[::2], "second": PHONES[1::2]})
@@ -107,14 +104,6 @@ def test_consistency_is_not_tested_where_a_group_is_mostly_noise():
     noisy = measures + noise * (labels[["mood"]] == "b").to_numpy()
     row = helpers.compare(noisy, labels, by="mood", contrasts=VOICE).set_index("quantity").loc["consistency"]
     assert np.isnan(row.p_value) and "mostly noise" in row.note
-
-
-@pytest.mark.slow
-def test_false_alarms_among_emodbs_own_tokens():
-    [each] = Study(Parameters()).having("groups")
-    arguments = each.all_measures.astype(float), each.labels, each.inventory.contrasts, each.inventory.phones
-    print(rates := group_controls.rejections(*arguments, trials=50, seed=1))
-    assert rates.iloc[:2].stack().le(0.07).all() and rates.direction["planted"] > 0.9
 
 
 def test_all_groups_get_the_same_pairs_and_few_speakers_no_test():

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from helpers import open_data
-from helpers.analysis import artificial_language, freps, intervals, jackknife, significance
+from helpers.analysis import freps, intervals, jackknife, significance
 from helpers.analysis.spaces import Space
 from helpers.analysis.speaker_freps import SpeakerFreps
 from helpers.measuring import phonotactics
@@ -18,7 +18,7 @@ from helpers.totals import Totals
 from tests.synthetic import CONSONANTS
 from tests.test_alignment import PAIRS
 from tests.test_calibration import FEATURES
-from tests.test_phonotactics import PHONES, TABLE
+from tests.test_phonotactics import PHONES, artificial_speech
 
 
 def test_the_corrected_consistency_against_a_loop_over_two_different_speakers():
@@ -106,10 +106,8 @@ def test_coverage_of_consistency(population, speakers):
 @pytest.mark.slow
 @pytest.mark.parametrize("model", [LogRatios, partial(Factors, size=10)], ids=["pmi", "factors"])
 def test_coverage_of_consistency_in_phonotactic_models(model):
-    language = artificial_language.transitions(TABLE, 8, 0)
-
     def spoken(seed, utterances):
-        speech = artificial_language.speak(language, seed, utterances)
+        speech = artificial_speech(8, seed, utterances)
         return model(phonotactics.count_windows((i % 8, line) for i, line in enumerate(speech)), PHONES, PHONES)
 
     true = Space(spoken(10**6, 200_000).fit(), PAIRS, "none")

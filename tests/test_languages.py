@@ -1,24 +1,20 @@
 """The study across WikiPron's languages."""
 
-import os
 import re
-import subprocess
-import sys
 from collections import Counter
-from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
+import helpers
 from helpers import chart
 from helpers.analysis import freps, pooling, rotations, significance
-from helpers.parameters import Parameters
 from helpers.paths import DATA, download_folder
 from helpers.phones import decomposed
 from helpers.reading import alphabets
-from helpers.study import languages
+from helpers.study import languages, lexicons
 from tests.report_runner import alignment_of
 
 FAMILIES = languages.listed().family
@@ -43,28 +39,21 @@ def test_copies_of_one_language_are_no_more_evidence_than_one():
     assert stats.ks_2samp(alone, shared).pvalue > 0.01 and apart.std() == pytest.approx(alone.std() / 6**0.5, rel=0.1)
 
 
-@pytest.mark.slow
-def test_the_languages_are_counted_on_the_papers_pairs_too():
-    voice = languages.four_ways(Parameters(permutations=199)).query("contrast == 'voice' and pairs_from == 'paper'")
-    assert voice.pairs.tolist() == [6, 6] and (voice.passing_alone >= voice.above_chance).all()
-    assert voice.above_chance.min() > 0
-
-
-@pytest.mark.slow
-def test_the_pooled_table():
-    p = Parameters(permutations=199)
-    rows = languages._once(languages._all_scored, p).query(
-        "pairs_from == 'chart' and representation == 'lexicon-pmi' and contrast in ('voice', 'ejective')"
-    )
-    table = pooling.pooled(rows, FAMILIES, permutations=199, seed=0).set_index("contrast")
-    voice = rows[rows.contrast == "voice"]
-    assert table.consistency["voice"] == pytest.approx(
-        voice.consistency.groupby(voice.source.map(FAMILIES)).mean().mean()
-    )
+def test_the_pooled_table(monkeypatch):
+    sources = [*FAMILIES.drop_duplicates().index[:7], "wikipron/deu", "wikipron/pol"]
+    vectors = {source: helpers.load_vectors(source, "lexicon-pmi") for source in sources}
+    each = pd.concat({source: helpers.alignment(table).set_index("contrast") for source, table in vectors.items()})
+    voice = each.consistency.xs("voice", level=1).dropna()
+    table = helpers.pool(vectors, FAMILIES, 199, only=["voice", "ejective"]).set_index("contrast")
+    assert table.consistency["voice"] == pytest.approx(voice.groupby(FAMILIES).mean().mean())
     assert table.verdict.to_dict() == {"voice": "above chance", "ejective": "not testable"}
     assert table.p_holm["voice"] == table.p_value["voice"] and "5 families" in table.note["ejective"]
-    by_frequency = rows.assign(scrambled=rows.scrambled + rows.consistency)
-    withdrawn = pooling.pooled(by_frequency, FAMILIES, permutations=199, seed=0).set_index("contrast").loc["voice"]
+
+    papers = helpers.pool(vectors, FAMILIES, only=helpers.load_contrasts()).set_index("contrast")
+    assert len(papers) == 6 and papers.pairs["voice"] == 6 < table.pairs["voice"]
+
+    monkeypatch.setattr(lexicons.Ratios, "scrambled", lambda model, seed: [model.table()])  # as if it were frequency
+    withdrawn = helpers.pool(vectors, FAMILIES, 199, only="voice").iloc[0]
     assert withdrawn.verdict == "not above chance" and "frequency alone" in withdrawn.note
 
 
@@ -75,9 +64,7 @@ def test_false_alarms_for_arbitrary_pairs_held_fixed_across_languages(model, pho
     """The pairs are among those for which the chart's features predict no consistency."""
     features = pd.get_dummies(chart.feature_table(phones).replace("-", None)).astype(float)
     predicted, rng, p_values = freps.distances(features, phones, "none"), np.random.default_rng(0), []
-    tables = {
-        name: languages.models_of(own, Parameters())[model].table() for name, own in languages.neighbours().items()
-    }
+    tables = {source: helpers.load_vectors(source, model) for source in FAMILIES.index}
     distances = {source: freps.distances(table, phones, "none") for source, table in tables.items()}
     while len(p_values) < 400:
         pairs, products = rng.choice(len(phones), (n_pairs, 2), replace=False), {}
@@ -143,14 +130,8 @@ def test_some_languages_measured_again(need, table):
 def test_a_list_as_a_users_lexicon_gives_the_books_scores(need):
     need("wikipron")
     own = alignment_of(permutations=499, lexicon=download_folder() / languages.listed().file["wikipron/tur"])
-    book = languages.alignment(Parameters(permutations=499)).query("source == 'wikipron/tur'")
+    tables = ({model: helpers.load_vectors("wikipron/tur", model)} for model in languages.MODELS)
+    book = pd.concat(helpers.alignment(table, permutations=499) for table in tables)
     both = own.merge(book, on=["representation", "contrast"])
     assert len(both) == len(book) and both.minimal_pairs_x.equals(both.minimal_pairs_y)
     assert np.allclose(both.excess_x, both.excess_y) and both.verdict_x.equals(both.verdict_y)
-
-
-def test_the_scores_are_cached_across_processes():
-    code = "from helpers import cache; import helpers.study.languages as own"
-    code += "; print(cache.fingerprint(own._all_scored))"
-    run = partial(subprocess.check_output, [sys.executable, "-c", code])
-    assert run(env=os.environ | {"PYTHONHASHSEED": "1"}) == run(env=os.environ | {"PYTHONHASHSEED": "2"})

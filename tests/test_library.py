@@ -16,7 +16,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import helpers
-from helpers import InputError, published
+from helpers import InputError
 from tests import synthetic
 from tests.report_runner import alignment_of
 
@@ -40,7 +40,7 @@ def turkish():
 
 def test_all_24_bars_of_figure_4(need):
     need("dunbar2015")
-    bars = published.figure4().set_index(["representation", "contrast"]).auc
+    bars = helpers.load_published("dunbar2015-figure4").set_index(["representation", "contrast"]).auc
     names = bars.index.unique("representation")
     ours = pd.concat({name: helpers.alignment(helpers.load_vectors("dunbar2015", name)) for name in names})
     ours = ours.droplevel(1).set_index("contrast", append=True).auc

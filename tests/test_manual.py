@@ -15,7 +15,6 @@ from helpers.paths import ROOT, download_folder
 from tests import synthetic
 from tests.report_runner import alignment_of, result_tables
 
-OWN_DATA = 4  # so many examples on the page "In your own notebook" use files. The others use the book's data
 FILES = {
     "vectors": "my-embeddings.csv",
     "contrasts": "my-pairs.csv",
@@ -43,7 +42,7 @@ def test_the_python_examples(folder):
     for code in examples("lexicon", "python") + examples("features", "python"):
         with warnings.catch_warnings(action="ignore"):  # of the example's rare phones
             exec(code, {})
-    for code in examples("python", "python")[:OWN_DATA] + examples("vectors", "python"):
+    for code in examples("python", "python") + examples("vectors", "python"):
         exec(code, names)
     built = alignment_of(corpus=folder / "my-corpus")
     pd.testing.assert_frame_equal(names["scores"], built[names["scores"].columns])

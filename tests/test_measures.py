@@ -12,11 +12,11 @@ import helpers
 from helpers.measuring import acoustic
 from helpers.measuring.filterbank import Filterbank
 from helpers.measuring.pieces import Segments, per_token
-from helpers.open_data import EMODB, clip
+from helpers.open_data import EMODB
 from helpers.phones import is_vowel
 from tests.synthetic import write_corpus
 
-SPEECH = clip().audio["sentence"].read()
+SPEECH = helpers.load_sentence()[0].audio["sentence"].read()
 FRAMES = np.arange(10, 280, 7)
 SECOND = np.arange(16_000) / 16_000
 

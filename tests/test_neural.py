@@ -16,7 +16,7 @@ from helpers.analysis.orientation import for_inventory
 from helpers.analysis.spaces import Space
 from helpers.measuring import neural, phonotactics
 from helpers.parameters import Parameters
-from helpers.study import languages
+from helpers.study import languages, lexicons
 from tests.test_phonotactics import PHONES, WINDOWS, text_with_rare_long_consonants
 from tests.test_significance import listed
 
@@ -50,10 +50,9 @@ def test_two_processors_give_the_same_scores_and_verdicts(tmp_path):
     """OpenBLAS is told to use the code for two old processors, whose sums round differently."""
     code = """
 import sys, pandas as pd, threadpoolctl
-from helpers.parameters import Parameters
-from helpers.study.study import Study
-study = Study(Parameters(download=False))
-rows = study.results("alignment", study["ami"])
+import helpers
+models, pairs = helpers.read_dataset("ami").representations, helpers.load_contrasts()
+rows = pd.concat(helpers.alignment({name: each.table}, pairs, 9999, shuffles=0) for name, each in models.items())
 kernels = {pool.get("architecture", "") for pool in threadpoolctl.threadpool_info()}
 sys.stdout.buffer.write(rows.assign(kernel=max(kernels)).to_csv().encode())
 """
@@ -94,7 +93,7 @@ def test_frequency_alone_gives_it_no_direction_in_scrambled_lexicons():
     found = []
     for iso in ("ukr", "gle", "hin", "hun", "fin", "kor"):
         neighbours = languages.neighbours()[f"wikipron/{iso}"]
-        model = languages.models_of(neighbours, Parameters())["lexicon-nn"]
+        model = lexicons.models(neighbours, *[languages.modelled_phones(neighbours)] * 2, Parameters())["lexicon-nn"]
         tables, pairs = [table[model.kept] for table in model._counts()], helpers.contrasts_for(model.kept)
         pairs = for_inventory(model.kept, pairs, None).contrasts
         found += [passes(own, model.kept, pairs, k) for k, own in enumerate(phonotactics.scrambles(tables, 100, 0))]

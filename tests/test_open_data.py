@@ -6,16 +6,12 @@ import pytest
 
 import helpers
 from helpers import InputError, open_data
-from helpers.analysis.classification import BEST_15
 from helpers.analysis.feature_systems import paper_contrasts
 from helpers.measuring.filterbank import Filterbank
 from helpers.parameters import Parameters
 from helpers.paths import DATA, download_folder
-from helpers.study import analyses
 from helpers.study.stored import MEASURED
-from helpers.study.study import Study
-
-QUICK = {"permutations": 99, "resamples": 20, "download": False}
+from tests.report_runner import datasets
 
 
 @pytest.mark.slow
@@ -59,14 +55,12 @@ def test_other_settings_never_get_the_committed_table(monkeypatch, tmp_path):
 
 
 def test_the_english_corpora_keep_to_the_papers_six():
-    assert all(each.contrasts.equals(paper_contrasts()) for each in Study(Parameters(**QUICK)).representations)
-    with pytest.raises(InputError, match="no contrast has two pairs"):
-        Study(Parameters(**QUICK, phones="i ɪ u ʊ ɛ ɔ"))
-
-
-@pytest.fixture(scope="module")
-def default():
-    return Study(Parameters(**QUICK))
+    assert all(
+        each.contrasts.equals(paper_contrasts()) for data in datasets() for each in data.representations.values()
+    )
+    for phones in ("i ɪ u ʊ ɛ ɔ", "m n ŋ b d ɡ"):
+        with pytest.raises(InputError, match="the book works its examples on voice"):
+            datasets(phones=phones)
 
 
 @pytest.mark.slow
@@ -84,41 +78,45 @@ def default():
         ("svd_size", 10, "phonotactic-svd"),
     ],
 )
-def test_a_setting_changes_the_scores(need, default, name, value, representation):
+def test_a_setting_changes_the_scores(need, name, value, representation):
     if hasattr(Filterbank, name):
         need("librispeech")
-    studies = default, Study(Parameters(**QUICK, **{name: value}))
-    chosen = (each for study in studies for each in study.representations if each.name == representation)
-    before, after = (analyses.score([each], Parameters(permutations=0, resamples=0)).auc for each in chosen)
-    assert (before - after).abs().max() > 0.003
+    source = "librispeech" if representation == "acoustic" else "ami"
+    chosen = (helpers.read_dataset(source, **own).representations[representation] for own in ({}, {name: value}))
+    before, after = (
+        helpers.alignment(each.table, each.contrasts, scaling=each.scaling, resamples=0) for each in chosen
+    )
+    assert (before.auc - after.auc).abs().max() > 0.003
 
 
 @pytest.mark.slow
-def test_librispeech_as_a_users_corpus_gives_the_default_scores(need, default):
+def test_librispeech_as_a_users_corpus_gives_the_default_scores(need):
     need("librispeech")
     own = helpers.read_dataset(corpus=download_folder() / "librispeech", labels=DATA / "librispeech-segments.csv")
-    ours, theirs = (
-        analyses.score([data.representations["acoustic"]], default.parameters) for data in (default["librispeech"], own)
-    )
+    chosen = (data.representations["acoustic"] for data in (helpers.read_dataset("librispeech"), own))
+    ours, theirs = (helpers.alignment(each.table, each.contrasts, 99, resamples=20) for each in chosen)
     scores = ["auc", "ci_low", "ci_high", "consistency_low", "consistency_high"]
     assert np.allclose(ours[scores], theirs[scores][:6], atol=1e-3) and set(theirs.group[6:]) == {"vowels"}
     assert ours.verdict.equals(theirs.verdict[:6])
 
 
 @pytest.mark.slow
-def test_emodb_as_a_users_corpus_gives_the_default_accuracies(need, default):
+def test_emodb_as_a_users_corpus_gives_the_default_accuracies(need):
     need("emodb")
-    own = helpers.read_dataset(corpus=download_folder() / "emodb")
-    ours, theirs = (
-        analyses.cross_validate(dataset.token_sets[0], BEST_15)[["group", "feature", "n_tokens", "accuracy"]]
-        for dataset in (default["emodb"], own)
+    own, columns = (
+        helpers.read_dataset(corpus=download_folder() / "emodb"),
+        ["group", "feature", "n_tokens", "accuracy"],
     )
-    pd.testing.assert_frame_equal(ours, theirs, atol=0.005)
+    ours, theirs = (
+        helpers.classify(
+            each.measures, each.labels, "stratified", sizes=[15], features=each.features, phones=each.phones
+        )
+        for [each] in (helpers.read_dataset("emodb").token_sets, own.token_sets)
+    )
+    pd.testing.assert_frame_equal(ours[columns], theirs[columns], atol=0.005)
     assert own.corpus.skipped.groupby("reason")["count"].sum()["unknown label"] == 467
 
 
 def test_a_large_corpus_is_sampled_by_seed():
-    first, again, other = (
-        Study(Parameters(max_tokens=500, seed=seed))["emodb"].token_sets[0].tokens for seed in (0, 0, 1)
-    )
+    first, again, other = (helpers.load_tokens("emodb", max_tokens=500, seed=seed).measures for seed in (0, 0, 1))
     assert len(first) == 500 and first.equals(again) and not first.equals(other)

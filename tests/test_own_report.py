@@ -75,12 +75,7 @@ def book(toy_folder, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         use_cache(patch, home / "cache")
         patch.setenv("FREPBOOK_CACHE", "cache")  # a page must find it from where the build started
-        ipython = home / "ipython" / "profile_default" / "startup"  # none of the user's own settings may reach a page
-        synthetic.folder_of(ipython, {"a.py": "import helpers; helpers.alignment = None"})
-        spec = {"argv": ["false", "{connection_file}"], "language": "python", "display_name": "another"}
-        synthetic.folder_of(home, {"jupyter/kernels/python3/kernel.json": json.dumps(spec), "helpers.py": "1 / 0"})
-        patch.setenv("IPYTHONDIR", str(home / "ipython"))
-        patch.setenv("JUPYTER_PATH", str(home / "jupyter"))
+        synthetic.folder_of(home, {"helpers.py": "1 / 0"})  # a file of the user's, which no page may import
         command = [home / "env" / "bin" / "frepbook", "build", "-f", "my study/study.yaml", "--out", "mein Buch"]
         run = subprocess.run(command, cwd=home, capture_output=True, encoding="utf-8")
     assert run.returncode == 0 and "Warning" not in run.stderr, run.stderr
@@ -164,7 +159,7 @@ def test_plain_papermill_gives_what_the_build_gave(book, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name, message", [("alignment", "take no files of yours"), ("report/alignment", "vectors: this page takes only")]
+    "name, message", [("alignment", "Files of yours go to"), ("report/alignment", "vectors: this notebook takes only")]
 )
 def test_an_old_command_never_quietly_analyses_other_data(tmp_path, name, message):
     write_vectors_with_contrasts(tmp_path)

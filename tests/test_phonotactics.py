@@ -8,7 +8,6 @@ import scipy.stats
 
 import helpers
 from helpers import InputError
-from helpers.analysis import artificial_language
 from helpers.analysis.feature_systems import built_in, paper_contrasts
 from helpers.analysis.reliability import Estimate
 from helpers.analysis.spaces import Space
@@ -16,15 +15,25 @@ from helpers.measuring import phonotactics
 from helpers.measuring.neighbours import Neighbours
 from helpers.parameters import Parameters
 from helpers.reading.transcripts import pronounce, with_boundaries
-from helpers.study import controls, lexicons
+from helpers.study import lexicons
 from helpers.study.representations import Factors, LogRatios
+from tests.chapter_cells import functions_of
 from tests.report_runner import alignment_of, datasets
 from tests.synthetic import CONSONANTS
 from tests.test_significance import listed
 
 TABLE = built_in("english").loc[[*CONSONANTS, *"iɑu"]]
 PHONES = sorted(TABLE.index)
-SPEECH = artificial_language.speak(artificial_language.transitions(TABLE, 1, 0), 0, 300, 9)
+CONTROLS = functions_of("controls", features=TABLE)
+
+
+def artificial_speech(strength, seed, utterances):
+    """Return speech in one of the artificial languages of the chapter on controls."""
+    language = CONTROLS["make_language"](strength, np.random.default_rng(0))
+    return CONTROLS["speak"](language, np.random.default_rng(seed), utterances)
+
+
+SPEECH = [utterance[:9] for utterance in artificial_speech(1, 0, 300)]
 WINDOWS = phonotactics.count_windows((f"s{i % 2}", utterance) for i, utterance in enumerate(SPEECH))
 
 
@@ -64,13 +73,21 @@ def test_the_factors_of_speech_are_those_of_its_utterances_as_words():
 
 
 def test_planted_agreement_is_in_the_speech_and_is_found():
-    speech = artificial_language.speak(artificial_language.transitions(TABLE, 50, 0), 0, 1000)
+    speech = artificial_speech(50, 0, 1000)
     clusters = [(a, b) for u in speech for a, b in zip(u, u[1:], strict=False) if {a, b} <= set(CONSONANTS)]
     assert np.mean([TABLE.voice[a] == TABLE.voice[b] for a, b in clusters]) > 0.9
-    trials = controls.planted_languages(TABLE, paper_contrasts(), strengths=[1, 16], languages=4, embedding_size=5)
-    power = controls.power(trials).unstack("strength")
-    assert power.loc["voice", 16][["phonotactic-factors", "phonotactic-nn", "phonotactic-pmi"]].tolist() == [1] * 3
-    assert power[1].mean() < 0.12 and power.loc[["nasal", "continuant"], 16].mean() < 0.15
+    models = helpers.phonotactic_vectors(speech, embedding_size=5, runs=1)
+    p_values = helpers.alignment({"pmi": models["phonotactic-pmi"]}, permutations=199).set_index("contrast").p_value
+    assert p_values["voice"] <= 0.01 and p_values["nasal"] > 0.05
+
+
+def test_utterances_in_python_give_the_vectors_of_a_file(tmp_path):
+    from_file = helpers.read_dataset(transcripts=saved(tmp_path, SPEECH), embedding_size=3).representations
+    for name, table in helpers.phonotactic_vectors(SPEECH, embedding_size=3).items():
+        pd.testing.assert_frame_equal(table, from_file[name].table)
+    for wrong, message in ((["k æ t"], "a list of phones"), (SPEECH[:40], "their models need 1,000")):
+        with pytest.raises(helpers.InputError, match=message):
+            helpers.phonotactic_vectors(wrong)
 
 
 def log_ratios(speech):
@@ -92,8 +109,7 @@ def test_the_log_ratios_are_the_obvious_ones():
 
 @pytest.mark.parametrize("utterances", [50, 300])
 def test_their_reliability_is_the_agreement_of_two_corpora(utterances):
-    language = artificial_language.transitions(TABLE, 4, 0)
-    one, other = (Estimate(*log_ratios(artificial_language.speak(language, seed, utterances))) for seed in (1, 2))
+    one, other = (Estimate(*log_ratios(artificial_speech(4, seed, utterances))) for seed in (1, 2))
     pairs = paper_contrasts().query("role == 'minimal'")
     x, y = (
         each.vectors.loc[pairs["first"]].to_numpy() - each.vectors.loc[pairs["second"]].to_numpy()
@@ -109,7 +125,7 @@ def saved(folder, speech):
 
 
 def test_a_small_inventory_keeps_its_data_in_the_default_svd(tmp_path):
-    speech = artificial_language.speak(artificial_language.transitions(TABLE, 50, 0), 0, 1000)
+    speech = artificial_speech(50, 0, 1000)
     both = (helpers.read_dataset(transcripts=saved(tmp_path, speech), svd_size=size) for size in (None, 30))
     kept, erased = (helpers.alignment(data.representations["phonotactic-svd"].table, permutations=999) for data in both)
     assert kept.set_index("contrast").p_value["voice"] < 0.02 and kept.consistency.max() > 0.3

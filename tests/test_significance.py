@@ -8,13 +8,10 @@ import pytest
 from scipy.stats import ks_2samp, ortho_group
 
 import helpers
-from helpers import open_data
 from helpers.analysis import freps, rotations, scores, significance
 from helpers.analysis.orientation import orient
 from helpers.analysis.spaces import Space
-from helpers.parameters import Parameters
 from helpers.paths import ROOT
-from helpers.study import analyses
 from tests.report_runner import alignment_of
 from tests.synthetic import CONSONANTS
 from tests.test_alignment import PAIRS, random_vectors, slow_score
@@ -35,12 +32,12 @@ def listed(*pairs, name="mine"):
 def test_the_reference_values(need):
     """They come from an independent script, with 99,999 rotations."""
     need("dunbar2015")
-    p = Parameters(download=False, resamples=0)
-    datasets = open_data.authors_dataset(p), open_data.LIBRISPEECH.dataset(p)
-    ours = pd.concat(analyses.alignment(dataset).assign(source=dataset.name) for dataset in datasets)
-    both = ours.merge(
-        pd.read_csv(ROOT / "tests" / "data" / "consistency.csv"), on=["source", "representation", "contrast"]
-    )
+    reference, keys = pd.read_csv(ROOT / "tests" / "data" / "consistency.csv"), ["source", "representation"]
+    ours = {
+        key: helpers.alignment(helpers.load_vectors(*key), PAIRS, 9999, resamples=0, shuffles=0)
+        for key, _ in reference.groupby(keys)
+    }
+    both = pd.concat(ours, names=keys).reset_index(keys).merge(reference, on=[*keys, "contrast"])
     assert len(both) == 30 and (both.consistency_x - both.consistency_y).abs().max() < 6e-5
     standard_error = np.sqrt(both.p_value_y * (1 - both.p_value_y) * (1 / both.rotations + 1 / 99_999))
     assert ((both.p_value_x - both.p_value_y).abs() < 3.5 * standard_error + 1e-4).all()

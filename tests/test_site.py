@@ -79,7 +79,7 @@ def test_a_table_downloads_and_says_that_it_scrolls_only_where_it_does(tab, home
     expect(hint).to_be_visible()
     with tab.expect_download() as download:
         tab.locator("a[download='tests.csv']").tap()
-    assert "consistency,interval,wrong partners,reliability,Holm,verdict" in Path(download.value.path()).read_text()
+    assert "consistency,wrong partners,95% of rotations,p,corrected p" in Path(download.value.path()).read_text()
     tab.set_viewport_size({"width": 1400, "height": 900})
     expect(hint).to_be_hidden()
 

@@ -86,7 +86,7 @@ def test_weights_are_loaded_whole_and_safely_or_refused_at_once(tmp_path):
     import torch
     import transformers
 
-    weights, clip = save_tiny_model(tmp_path / "good").state_dict(), open_data.clip()
+    weights, clip = save_tiny_model(tmp_path / "good").state_dict(), helpers.load_sentence()[0]
 
     def opened(name, saved, rate=16_000):
         shutil.copytree(tmp_path / "good", tmp_path / name, ignore=shutil.ignore_patterns("*.safetensors"))
@@ -125,13 +125,13 @@ def test_the_untrained_copy_is_seeded_and_has_none_of_the_weights(tmp_path):
             torch.nn.init.normal_(weights, std=ord(name) / 500)
         network.save_pretrained(tmp_path / name)
     models = [SpeechModel.open(str(tmp_path / name)) for name in "ab"]
-    corpus = open_data.clip()
+    corpus = helpers.load_sentence()[0]
     a, b, untrained_a, untrained_b = (per_token(corpus, replace(m, trained=t)) for t in (True, False) for m in models)
     assert untrained_a.equals(untrained_b) and not np.allclose(a, b) and not np.allclose(a, untrained_a)
 
 
 def test_pooled_mel_is_the_mean_of_filterbank_frames():
-    samples = open_data.clip().audio["sentence"].read()
+    samples = helpers.load_sentence()[0].audio["sentence"].read()
     centres = np.array([0.3125, 0.3325, 0.3525])  # those of a model's frames, between 0.3 and 0.36 s
     frames = Filterbank(frames=1)(samples, Segments(centres, centres, centres, list("aaa")))
     pooled = speech_model.PooledMel()(samples, Segments(np.array([0.3]), np.array([0.36]), np.array([np.nan]), ["a"]))

@@ -17,7 +17,7 @@ def directions(rows: pd.DataFrame, names: pd.Series) -> Figure:
     ax.plot(rows.within, y, "|", color=GREY, ms=10, mew=2, label="within a group")
     ax.plot(rows.between, y, "o", color=shade, mfc="white", label="between the groups")
     if differs.any():
-        ax.plot(rows.between[differs], y[differs], "o", color=shade, label="between, and significantly different")
+        ax.plot(rows.between[differs], y[differs], "o", color=shade, label="between, and found to differ")
     ax.set_yticks(y, [wrap(name, 44) for name in names])
     ax.set(
         ylim=(len(rows) - 0.5, -0.5),

@@ -34,7 +34,7 @@ def spectrogram(ax: Axes, samples: np.ndarray, segments: pd.DataFrame) -> None:
     ax.vlines([*segments.start, *segments.end], 0, 8, color=colour("acoustic"), linewidth=0.6)
     top = ax.secondary_xaxis("top")
     top.set_xticks((segments.start + segments.end) / 2, segments.phone)
-    top.tick_params(length=0, labelsize=10)
+    top.tick_params(length=0, labelsize=9)
     ax.set(xlim=(0, duration), ylabel="frequency (kHz)")
 
 

@@ -152,7 +152,7 @@ def phonotactic_vectors(
     Example:
         >>> models = helpers.phonotactic_vectors(["p a t i k u".split(), "b i d u ɡ a".split()] * 100, runs=1)
         >>> models["phonotactic-pmi"].shape
-        (9, 20)
+        (9, 18)
     """
     p = checked_parameters({"embedding_size": embedding_size, "svd_size": svd_size, "seed": seed})
     check_whole(1, runs=runs)  # a build needs 20, but a simulation may make do with one

@@ -21,9 +21,7 @@ import soundfile
 
 import helpers
 from helpers.analysis.classification import PAPERS, Grid, cross_validate
-from helpers.open_data import LIBRISPEECH, clip
-from helpers.parameters import Parameters
-from helpers.study.study import Study
+from helpers.open_data import LIBRISPEECH
 from tests.synthetic import textgrid
 
 
@@ -36,7 +34,7 @@ def peak_megabytes():
 
 def vectors(folder):
     os.environ["FREPBOOK_CACHE"] = str(folder / "cache")
-    helpers.filterbank_vectors(clip())  # loads the compiled code
+    helpers.filterbank_vectors(helpers.load_sentence()[0])  # loads the compiled code
     start, before = time.process_time(), peak_megabytes()
     corpus = helpers.read_corpus(folder)
     reading, read = time.process_time() - start, peak_megabytes()
@@ -89,7 +87,7 @@ def recording():
 
 
 def whole_grid():
-    emodb, rng = Study(Parameters())["emodb"].token_sets[0], np.random.default_rng(0)
+    emodb, rng = helpers.read_dataset("emodb").token_sets[0], np.random.default_rng(0)
     tested = emodb.tokens[emodb.tokens.index.isin(set().union(*emodb.targets.values()), level="phone")]
     tokens = tested.sample(200_000, replace=True, random_state=0)
     tokens += rng.standard_normal(tokens.shape, np.float32) * tested.std().to_numpy(np.float32) / 2

@@ -8,10 +8,9 @@ import sys
 import numpy as np
 import pandas as pd
 
+import helpers
 from helpers.analysis import ranking
 from helpers.analysis.classification import CLASSIFIERS, PAPERS, classes_of, make_folds
-from helpers.parameters import Parameters
-from helpers.study.study import Study
 from tests.benchmarks import weka
 
 
@@ -34,7 +33,7 @@ def compare(tokens, classes, size, classifier):
 
 
 def main(sizes):
-    emodb = Study(Parameters())["emodb"].token_sets[0]
+    emodb = helpers.read_dataset("emodb").token_sets[0]
     table = pd.DataFrame(
         {
             (classifier, size, *feature): compare(emodb.tokens, classes, size, classifier)
