@@ -71,7 +71,7 @@ def processes(jobs: int | None) -> int:
 
 @contextmanager
 def workers(jobs: int | None, scheduler: str | None = None) -> Iterator[None]:
-    """Within this block, `run` uses `jobs` local processes, or the workers of a Dask scheduler."""
+    """Within this block, make `run` use `jobs` local processes, or the workers of a Dask scheduler."""
     if scheduler is None:
         # joblib takes a worker that loads a speech model for one that leaks, and restarts it. No result is lost.
         warnings.filterwarnings("ignore", "A worker stopped while some jobs were given", module="joblib")

@@ -13,7 +13,7 @@ def percent(share: float) -> str:
 
 
 def figures(value: float) -> str:
-    """Three significant figures, or a whole number."""
+    """Return the value to two or three significant figures, or as a whole number."""
     if isnan(value):
         return "–"
     style = ",.0f" if abs(value) >= 100 else "#.3g" if abs(value) >= 1 else "#.2g"
@@ -27,7 +27,7 @@ def span(low: float, high: float, form: str = ".2f") -> str:
 
 
 def without_links(myst: str) -> str:
-    """Each link to a page that has a text of its own becomes that text."""
+    """Return the Markdown with each link to a page replaced by its text, if it has one."""
     return re.sub(r"\{ref\}`([^`]+?)\s<[\w-]+>`", r"\1", myst)
 
 
@@ -76,5 +76,5 @@ for _delta in ("", "Δ", "ΔΔ"):
 
 
 def measure_name(column: str) -> str:
-    """What a phonetician would call one of our measures. A user's keeps its name."""
+    """Return what a phonetician would call one of our measures. A user's measure keeps its name."""
     return _MEASURES.get(column, column)

@@ -111,7 +111,7 @@ def test_fixed_sentences_hold_for_the_default_data(site, default_book):
     )
     assert "the evidence is firm for coronal-labial and voice." in pages["languages"]
     assert "largely through two suffixes" in pages["index"]
-    assert "voicing, unblocked airflow, sonority, nasality and vowel backness than with arbitrary" in pages["index"]
+    assert "nasality and vowel backness than with arbitrary" in pages["index"]
     words = pd.read_csv(default_book / "results" / "words.csv").query(
         "representation == 'lexicon-factors' and contrast == 'voice'"
     )

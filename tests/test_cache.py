@@ -15,7 +15,7 @@ import soundfile
 
 import helpers
 from helpers import cache, fingerprints, parallel
-from helpers.analysis.classification import BEST_15, cross_validate
+from helpers.analysis.classification import Grid, cross_validate
 from helpers.measuring.recipes import token_table
 from tests import synthetic
 
@@ -164,7 +164,9 @@ def test_memory_does_not_grow_with_a_recording(tmp_path, entries):
 def analyse(folder):
     corpus = helpers.read_corpus(folder)
     targets = {("all", "nasal"): {phone: phone in "mnŋ" for phone in synthetic.CONSONANTS}}
-    return helpers.filterbank_vectors(corpus), cross_validate(token_table(corpus), targets, BEST_15)
+    return helpers.filterbank_vectors(corpus), cross_validate(
+        token_table(corpus), targets, Grid(("correlation",), (15,))
+    )
 
 
 @pytest.mark.slow

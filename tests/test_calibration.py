@@ -37,7 +37,7 @@ def test_the_chapters_score_is_the_papers():
     own = vectors.loc[voice["first"]].to_numpy() - vectors.loc[voice["second"]].to_numpy()
     chapter = functions_of("uncertainty")
     assert chapter["papers_score"](own[None], 6)[0] == pytest.approx(helpers.alignment(vectors, voice).auc[0])
-    assert chapter["consistency"](own) == pytest.approx(helpers.alignment(vectors, voice).consistency[0])
+    assert chapter["consistency"](own[:6]) == pytest.approx(helpers.alignment(vectors, voice).consistency[0])
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from tests.chapter_cells import run_all, run_visible
 pytestmark = pytest.mark.book
 QUICK = {"permutations": 19, "resamples": 0, "assignments": 4, "folds": 2, "simulations": 10, "planted": 1}
 QUICK |= {"embedding_size": 3, "max_tokens": 3000}
-FEW_LANGUAGES = [f"wikipron/{iso}" for iso in "tur fin hun deu kor tha heb tgl kat".split()]
+FEW_LANGUAGES = [f"wikipron/{iso}" for iso in "tur fin hun deu kor tha ara tgl kat".split()]
 
 
 @pytest.fixture

@@ -12,12 +12,13 @@ from sklearn.pipeline import make_pipeline
 
 import helpers
 from helpers.analysis import classification, decoding, ranking, unseen_phones
-from helpers.analysis.classification import BEST_15, Grid, cross_validate
+from helpers.analysis.classification import Grid, cross_validate
 from helpers.analysis.feature_systems import FeatureSystem
 from helpers.analysis.minimal_pairs import with_references
 from helpers.analysis.ranking_table import rank_measures
 
 PHONES = list("pbtdkɡfv")
+BEST_15 = Grid(("correlation",), (15,))
 VOICE = {("all", "voice"): {phone: phone in "bdɡv" for phone in PHONES}}
 
 

@@ -7,6 +7,7 @@ from scipy import stats
 
 import helpers
 from helpers import InputError
+from helpers.analysis.comparison import compare_groups
 
 PHONES = list("bpdtɡkzs")
 VOICE = pd.DataFrame({"contrast": "voice", "first": PHONES[::2], "second": PHONES[1::2]})
@@ -92,7 +93,9 @@ def test_planted_differences_are_found(shared):
     ],
 )
 def test_false_alarms(speakers, shared, size, repeats, stray):
-    rows = pd.concat(compared(seed, shared, speakers, size, repeats, stray=stray) for seed in range(1000))
+    samples = (tokens(seed, shared, speakers, size, repeats, stray=stray) for seed in range(1000))
+    pairs = VOICE.assign(role="minimal")  # helpers.compare would spend half its time on checking the same input again
+    rows = pd.concat(compare_groups(measures, labels, "mood", pairs, PHONES, 0) for measures, labels in samples)
     rates = (rows.p_value <= 0.05).groupby(rows.quantity).mean().round(3).to_dict()
     print(speakers, shared, size, repeats, stray, rates)
     assert all(0.01 <= rate <= 0.07 for rate in rates.values())

@@ -77,7 +77,8 @@ def passes(counts, phones, contrasts, seed):
 
 
 @pytest.mark.slow
-def test_frequency_alone_gives_it_no_direction_in_text():
+def test_frequency_alone_gives_it_no_direction_in_text(monkeypatch):
+    monkeypatch.setattr(neural, "TOLERANCE", 1e-5)  # ten times as fast, and here the consistency moves by 0.001 at most
     pairs, found = listed(*(f"{phone}ː {phone}" for phone in "ptkmnsl")), []
     for seed in range(400):
         windows = phonotactics.count_windows(("s", line) for line in text_with_rare_long_consonants(seed))

@@ -107,7 +107,7 @@ def test_the_api_has_types_and_links(tab, home):
     assert all(tab.locator(f"[id='helpers.{name}']").count() for name in helpers.__all__)
     expect(tab.locator("[id='helpers.alignment'] + dd")).to_contain_text("contrasts (DataFrame | None): Pairs as")
     assert tab.locator("article a[href*='manual/']").count() > 5
-    named = re.findall(r'(?:chapter|See)\s+"', tab.locator("article").inner_text())
+    named = re.findall(r'(?:chapter|See|page)\s+"', tab.locator("article").inner_text())
     assert tab.locator("article a.page").count() == len(named) > 5
 
 

@@ -50,7 +50,6 @@ class Grid:
         return product(self.selectors, self.sizes, self.classifiers)
 
 
-BEST_15 = Grid(("correlation",), (USUAL,))
 FROM_ONE = Grid(("correlation",), (1, 3, USUAL, ALL))
 
 
@@ -63,7 +62,7 @@ class Fit:
 
 
 def classes_of(tokens: pd.DataFrame, classes: Mapping[str, bool]) -> tuple[np.ndarray, np.ndarray]:
-    """The rows of the tokens that take part in a feature's test, and their class."""
+    """Return the rows of the tokens that take part in a feature's test, and their class."""
     phones = tokens.index.get_level_values("phone")
     rows = np.flatnonzero(phones.isin(list(classes)))
     return rows, phones[rows].isin([phone for phone, has in classes.items() if has])
@@ -80,7 +79,7 @@ def why_untestable(y: np.ndarray, folds: int) -> str:
 
 
 def make_folds(index: pd.Index, y: np.ndarray, split: str, folds: int, seed: int) -> list[Fold]:
-    """Stratified folds, or folds that each hold out whole speakers or texts (one each, if there are few)."""
+    """Return stratified folds, or folds that each hold out whole speakers or texts (one each, if there are few)."""
     if split == "stratified":
         return list(StratifiedKFold(folds, shuffle=True, random_state=seed).split(y, y))
     groups, names = pd.factorize(index.get_level_values(split))
@@ -90,7 +89,7 @@ def make_folds(index: pd.Index, y: np.ndarray, split: str, folds: int, seed: int
 
 
 def filled(train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Both sets, with each missing value replaced by the training set's mean of that measure."""
+    """Return the training and test sets, with each missing value replaced by its measure's mean in training."""
     known = np.isfinite(train)
     if known.all() and np.isfinite(test).all():
         return train, test
@@ -99,7 +98,7 @@ def filled(train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, np.ndarray]
 
 
 def principal_components(train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Both sets, on the principal axes of the z-scored training set."""
+    """Return the training and test sets, on the principal axes of the z-scored training set."""
     centre, spread = train.mean(axis=0), np.where(np.ptp(train, axis=0) > 0, train.std(axis=0), 1)
     train, test = (train - centre) / spread, (test - centre) / spread
     variances, axes = np.linalg.eigh(train.T @ train)
@@ -117,7 +116,7 @@ def _trained(grid: Grid, classifier: str, x: np.ndarray, y: np.ndarray) -> tuple
 
 
 def fit_fold(x: np.ndarray, train: np.ndarray, y: np.ndarray, test: np.ndarray, grid: Grid) -> list[Fit]:
-    """Every cell of the grid, trained on the rows `train` of x, whose classes are y."""
+    """Train each classifier of the grid on the rows `train` of x, whose classes are y, and return its results."""
     fits = []
     done: dict[tuple[Any, ...], Fit] = {}
     measured = filled(x[train].astype(float), x[test].astype(float))
@@ -135,7 +134,7 @@ def fit_fold(x: np.ndarray, train: np.ndarray, y: np.ndarray, test: np.ndarray, 
 
 
 def held_out_predictions(folds: Sequence[Fold], fits: Sequence[Fit]) -> np.ndarray:
-    """Each token's class, from the fold that tested it."""
+    """Return the class that was predicted for each token, by the fold that tested it."""
     tested = np.concatenate([test for _, test in folds])
     return np.concatenate([fit.predicted for fit in fits])[np.argsort(tested)]
 
@@ -143,7 +142,7 @@ def held_out_predictions(folds: Sequence[Fold], fits: Sequence[Fit]) -> np.ndarr
 def means_over_speakers(
     values: np.ndarray, y: np.ndarray, speakers: pd.Index, resamples: int, seed: int, bounds: tuple[float, float]
 ) -> np.ndarray:
-    """The mean over all tokens, and that of the two classes' means. Each row has its 95% interval over speakers too."""
+    """Return the mean over all tokens and the mean of the two classes' means, each with its 95% interval."""
     numbers, names = pd.factorize(speakers, sort=True)
     cells = 2 * numbers + y
     sums, counts = (np.bincount(cells, each, 2 * len(names)).reshape(-1, 2) for each in (values, None))
@@ -158,7 +157,7 @@ def means_over_speakers(
 
 
 def accuracies(y: np.ndarray, predicted: np.ndarray, speakers: pd.Index, resamples: int, seed: int) -> dict[str, float]:
-    """Accuracy over all tokens and the mean of the two classes' recalls, with 95% intervals over speakers."""
+    """Return the accuracy and the balanced accuracy (the mean of the two recalls), with 95% intervals over speakers."""
     plain, balanced = means_over_speakers(predicted == y, y, speakers, resamples, seed, (0, 1))
     return dict(
         zip(RESULTS, (plain[0], balanced[0], max(y.mean(), 1 - y.mean()), *plain[1:], *balanced[1:]), strict=True)
@@ -166,12 +165,12 @@ def accuracies(y: np.ndarray, predicted: np.ndarray, speakers: pd.Index, resampl
 
 
 def overlap(choices: Sequence[Sequence[Any]]) -> float:
-    """The mean share of members that two of the choices have in common."""
+    """Return the share of members that two of the choices have in common, on average."""
     return float(np.mean([len({*a} & {*b}) / len(a) for a, b in combinations(choices, 2)]))
 
 
 def _in_most(fits: Sequence[Fit]) -> np.ndarray:
-    """The columns that over half of the folds chose."""
+    """Return the columns that over half of the folds chose."""
     return np.flatnonzero(np.bincount(np.concatenate([fit.columns for fit in fits])) > len(fits) / 2)
 
 
@@ -185,7 +184,7 @@ def cross_validate(
     resamples: int = 1000,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """One row per feature and cell of the grid. A feature that cannot be tested has a ``note`` and no values."""
+    """Return a row for each feature and cell of the grid. A feature that cannot be tested has only a ``note``."""
     x, plans, grid = np.ascontiguousarray(tokens.to_numpy()), [], grid.within(tokens.shape[1])
     for classes in targets.values():
         rows, y = classes_of(tokens, classes)

@@ -111,14 +111,14 @@ class FeatureSystem:
         return cls(name, rows, [phone for phone in inventory if phone not in rows.index])
 
     def contrasts(self, min_pairs: int | None = None, language: Collection[str] = ()) -> pd.DataFrame:
-        """`language` is the whole inventory, where these phones are a part of it."""
+        """Return the pairs of each contrast. If these phones are only part of an inventory, `language` is the whole."""
         if self.name == "user":
             return derive_contrasts(self.table, min_pairs=min_pairs or 3)
         phones = list(self.table.index)
         return _chart_or_papers(phones, language or phones, min_pairs or 2)
 
     def targets(self) -> Targets:
-        """A user's table is taken whole. The others are split into consonants and vowels."""
+        """Return each feature's two classes. Only the built-in tables are split into consonants and vowels."""
         if self.name == "user":
             return targets_of(self.table, "all")
         if self.name == KISLER:

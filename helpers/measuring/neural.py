@@ -14,6 +14,7 @@ from helpers import parallel
 from helpers.measuring.phonotactics import principal_axes
 
 PENALTY = 0.03  # times half the squared length of each phone's weights, in both layers, times that phone's share
+TOLERANCE = 1e-10  # training stops when no slope is steeper
 _PSEUDO_COUNT = 0.001  # keeps the weights finite for a phone that never stands in some place
 _UNUSED = 1e-4  # the penalty shrinks a dimension to nothing if it predicts too little, and this is what is left of it
 
@@ -52,7 +53,7 @@ def train_embedding(
         return value, np.concatenate([first_slope.ravel(), second_slope.ravel()])
 
     start = np.random.default_rng(seed).normal(0, 0.01, n_phones * size + places * (size + 1) * n_outputs)
-    fit = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 5000, "ftol": 0, "gtol": 1e-10})
+    fit = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 5000, "ftol": 0, "gtol": TOLERANCE})
     weighted, _ = layers(fit.x)
     components = principal_axes(weighted.T)  # turning the embedding to its principal components settles the rotation
     lengths = np.linalg.norm(weighted.T @ components, axis=0)

@@ -26,7 +26,7 @@ MISSING = ["", *"--undefined-- undefined NA na N/A n/a #N/A NaN nan NAN NULL nul
 
 
 def read_text(path: Path) -> str:
-    """The text of a file in UTF-8, UTF-16 or Windows Latin-1, with Unix line ends."""
+    """Return the text of a file in UTF-8, UTF-16 or Windows Latin-1, with Unix line ends."""
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path}: is larger than the limit of {MAX_BYTES // 10**9} GB. Pass a part of it.")
@@ -44,7 +44,7 @@ def _split(text: str, separator: str) -> Any:
 
 
 def separator_of(text: str) -> str:
-    """The separator that cuts the most lines into equally many cells."""
+    """Return the separator that cuts the most lines into equally many cells."""
 
     def regular_lines(separator: str) -> int:
         widths = Counter(len(row) for row in islice(_split(text, separator), 200) if len(row) > 1)
@@ -56,7 +56,7 @@ def separator_of(text: str) -> str:
 
 
 def read_cells(path: Path) -> pd.DataFrame:
-    """All filled rows and columns of a table as stripped strings, indexed by line number."""
+    """Return all filled rows and columns of a table as stripped strings, indexed by line number."""
     return cells_in(read_text(path), path)
 
 
@@ -95,7 +95,7 @@ def unquote(cell: str) -> str:
 
 
 def below_title(cells: pd.DataFrame) -> pd.DataFrame:
-    """The table from its header on. Title rows and comments fill fewer cells than a header does."""
+    """Return the table from its header on. Title rows and comments fill fewer cells than a header does."""
     filled = (cells.to_numpy() != "").sum(axis=1)
     corner = cells.iloc[:, 0] == ""
     wide = filled + corner >= max(2, np.median(filled))
@@ -103,7 +103,7 @@ def below_title(cells: pd.DataFrame) -> pd.DataFrame:
 
 
 def with_header(cells: pd.DataFrame, path: Path) -> pd.DataFrame:
-    """The rows under the first, named by it. A header that comes again, as in joined files, is not data."""
+    """Return the rows under the header, with its names. A header that comes again, as in joined files, is dropped."""
     names = [unquote(name) for name in cells.iloc[0]]
     if repeated := [name for name, count in Counter(names).items() if name and count > 1]:
         raise InputError(f"{path}, line {cells.index[0]}: the header repeats {some(repeated)}. Name each column once.")
@@ -114,13 +114,13 @@ def with_header(cells: pd.DataFrame, path: Path) -> pd.DataFrame:
 
 
 def one_spelling(names: pd.Series) -> pd.Series:
-    """Names that differ only in letter case, as the first of them."""
+    """Return the names, with those that differ only in letter case spelt like the first of them."""
     first: dict[str, str] = {}
     return names.map({name: first.setdefault(name.casefold(), name) for name in names.unique()}).astype(names.dtype)
 
 
 def label_column(names: Sequence[str]) -> int:
-    """The position of the column of phones: the one that is named so, or else the first beside the speaker."""
+    """Return the position of the column of phones: the one named so, or else the first beside the speaker."""
     folded = [name.casefold() for name in names]
     return next((folded.index(name) for name in LABEL_NAMES if name in folded), int(folded[0] == "speaker"))
 
@@ -133,7 +133,7 @@ def read_columns(
     *,
     keep_others: bool = False,
 ) -> pd.DataFrame:
-    """Named columns of a table. `required` gives other accepted names for each; case and order are free."""
+    """Read columns by name, in any order and letter case. `required` gives further accepted names for each."""
     cells = read_cells(path)
     own_name = {other: name for name, others in required.items() for other in others}
     missing = list(required)

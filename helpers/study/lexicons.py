@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Final, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -22,7 +22,6 @@ from helpers.reading.lexicon import VARIANT, read_words
 from helpers.reading.segments import Skipped
 
 FACTORS, NEURAL, ADJACENT, ON_TIER = MODELS = ("lexicon-factors", "lexicon-nn", "lexicon-pmi", "lexicon-tier")
-SCALING: Final = "none"  # every model weighs its own columns
 USUAL_MIN_TOKENS = 50
 
 

@@ -20,7 +20,7 @@ MEASURED = DATA / "measured"
 def save(
     path: Path, table: pd.DataFrame | pd.Series | Totals, settings: dict[str, Any], *, coarse: bool = False
 ) -> None:
-    """A `coarse` table, or the variances of such totals, is rounded to eighths of each column's spread."""
+    """Write a table. If `coarse`, it is rounded to eighths of each column's spread (of totals, only the variances)."""
     if isinstance(table, Totals):
         save(_variances(path), table.variances.astype(np.float32), settings, coarse=coarse)
         table, coarse = table.sums, False
@@ -37,7 +37,7 @@ def save(
 
 
 def load(path: Path) -> tuple[pd.DataFrame, dict[str, Any]]:
-    """One file's table, and the settings that made it."""
+    """Return one file's table, and the settings that made it."""
     with np.load(path, allow_pickle=False) as file:
         header = json.loads(str(file["header"]))
         index = pd.MultiIndex(header["levels"], file["codes"], names=header["names"])
@@ -47,7 +47,7 @@ def load(path: Path) -> tuple[pd.DataFrame, dict[str, Any]]:
 
 
 def made_with(path: Path, settings: dict[str, Any]) -> Any:
-    """What `save` was given, or None if that had other settings."""
+    """Return the table that was saved, or None if it was made with other settings."""
     table, recorded = load(path)
     if recorded != settings:
         return None
