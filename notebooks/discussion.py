@@ -11,7 +11,8 @@
 # # Discussion and limits
 #
 # Are phonological features found in speech? That depends on where one looks, on how one counts, and on what counts as
-# finding one. This chapter analyses no new data. It reads the tables that the earlier chapters have saved.
+# finding one. This chapter analyses no new data. It reads the tables that the earlier chapters have saved. Its
+# numbers and verdicts follow the settings of the build, but the conclusions around them are written for the defaults.
 
 # %% tags=["parameters"]
 # Parameters

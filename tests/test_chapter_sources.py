@@ -164,3 +164,9 @@ def test_a_built_notebook_holds_its_values_and_a_page_holds_no_folder(tmp_path):
     assert (
         not re.search("/ann|Ann", str(shown)) and shown["where"]["phone"] == ["stop"] and shown["vectors"] == ["f.csv"]
     )
+
+
+def test_no_fixed_text_links_to_the_chapter_that_a_build_may_leave_out():
+    prose = [path.read_text(encoding="utf-8") for path in (ROOT / "book").rglob("*.md")]
+    prose += [cell.source for name in chapter_names() for cell in read_notebook(name).cells if "outputs" not in cell]
+    assert len(prose) > 100 and not re.findall(r"\{ref\}`(?:groups|[^`]*<groups>)`", "".join(prose))

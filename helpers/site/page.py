@@ -109,6 +109,7 @@ def say(text: str) -> None:
     """Show prose. A paragraph's lines are joined, since one that happens to start with ``1.`` would start a list."""
     text = re.sub(r"(?<=[^\n])\n(?!\n|- )", " ", textwrap.dedent(text).strip())
     text = re.sub(r"(?<=[ (])-(?=\d)", "−", text)
+    text = re.sub(r"−(?=0\.0+\b)", "", text)  # a number that is rounded to zero has no sign
     display({"text/markdown": text, "text/html": _in_html(text)}, raw=True)
 
 
