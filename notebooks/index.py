@@ -104,8 +104,8 @@ findings.append(f"""**{heading}.** A model that knows only which sounds stand be
 {page.listing(in_words(found["conversation"]), "none of the six")} in conversation, and
 {page.listing(in_words(found["vocabulary"]))} when {{ref}}`each word counts once <words>`. {other} How alike voicing
 is from one pair of sounds to the next (its consistency, at most 1) goes from {voice["tokens, run together"]:.2f} to
-{voice["types, apart"]:.2f}. It falls back to {without:.2f} without the words in *-s* and *-ed*, whose endings agree
-with the stem in voice, whereas leaving out as many words at random gives {control:.2f}.""")
+{voice["types, apart"]:.2f}. Without the words in *-s* and *-ed*, whose endings agree with the stem in voice, it is
+{without:.2f}, whereas leaving out as many words at random gives {control:.2f}.""")
 
 ways = tables["four-ways"]
 size = page.span(ways.consistency[ways.firm].min(), ways.consistency[ways.firm].max())
@@ -149,7 +149,8 @@ if len(unseen):
     findings.append(f"""**{heading}.** A classifier that listens for a German feature is right
     {page.span(100 * balanced.min(), 100 * balanced.max(), ".0f")}% of the time, on a scale where guessing gives
     50%. But the real test is {{ref}}`a sound that it has never heard <held-out>`.
-    {page.either("There, it does better with … than with arbitrary groups of sounds.", carried, "")}
+    There, it {page.either("does better with …", carried, "should do better with a feature")} than with arbitrary
+    groups of sounds.
     {page.either("That is not shown for ….", others, "")}""")
 
 page.say("\n".join(f"- {' '.join(text.split())}" for text in findings))

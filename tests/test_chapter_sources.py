@@ -140,11 +140,16 @@ def test_the_visible_cells_of_the_reports_pages_run_alone(tmp_path):
         ("scaling = None", 'scaling: "None" is not zscore, none or whiten'),
         ("scaling = 'robust'", 'scaling: "robust" is not'),
         ("seed = -1", 'seed: "-1" is not a whole number'),
+        ("download = 'false'", 'download: write False in place of "false"'),
         ("svd_size = True", 'svd_size: "True" is not'),
     ],
 )
 def test_a_wrong_name_or_value_is_an_error(monkeypatch, injected, message):
-    cells = ["mine = 1", "# Parameters\nseed = 0\nscaling = 'zscore'\nsvd_size = None", f"# Parameters\n{injected}"]
+    cells = [
+        "mine = 1",
+        "# Parameters\nseed = 0\nscaling = 'zscore'\nsvd_size = None\ndownload = True",
+        f"# Parameters\n{injected}",
+    ]
     monkeypatch.setattr(notebook, "get_ipython", lambda: SimpleNamespace(user_ns={"In": [*cells, "start()"]}))
     exec("\n".join(cells), variables := {})
     with pytest.raises(InputError, match=message):

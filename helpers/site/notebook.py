@@ -40,7 +40,10 @@ def _check_names(taken: Mapping[str, Any]) -> None:
 
 
 def _check_values(parameters: Mapping[str, Any]) -> None:
-    """Raise an error for each value that a build would refuse, and for a None that stands for no default."""
+    """Raise an error for each value that a build would refuse, or would first have to convert.
+
+    The cells use a value just as it is, and papermill passes ``-p download false`` as text, which counts as true.
+    """
     declared = {name: field for name, field in Parameters.model_fields.items() if name in parameters}
     faults = Faults(
         f'{name}: "None" is not {field.title}.'
@@ -48,7 +51,11 @@ def _check_values(parameters: Mapping[str, Any]) -> None:
         if parameters[name] is None and field.default is not None
     )
     with faults.collect():
-        checked_parameters({name: parameters[name] for name in declared})
+        checked = checked_parameters({name: parameters[name] for name in declared})
+        for name in declared:
+            given, meant = parameters[name], getattr(checked, name)
+            if isinstance(meant, bool | int | float | str) and given not in (meant, None):
+                faults.append(f'{name}: write {meant} in place of "{given}".')
     faults.raise_any()
 
 
