@@ -1,5 +1,9 @@
 """The measurements, against librosa, SciPy, Praat and signals with known answers."""
 
+import os
+import subprocess
+import sys
+
 import librosa
 import numpy as np
 import pandas as pd
@@ -145,3 +149,16 @@ def test_agreement_with_praat_on_real_speech(need):
     }
     print(len(table), len(vowels), agreement, "HNR median gap", (periodic.HNR - periodic.hnr).abs().median())
     assert min(agreement.values()) > 0.8
+
+
+@pytest.mark.slow
+def test_the_run_that_compiles_gives_the_same_bits_as_later_ones(tmp_path):
+    code = """
+import sys, numpy as np
+from helpers.measuring import acoustic
+samples = (np.random.default_rng(0).normal(size=16_000) + 3 * np.sin(np.arange(16_000) / 20)).astype("float32")
+sys.stdout.buffer.write(acoustic.measure(samples, np.linspace(0.1, 0.9, 100)).tobytes())
+"""
+    environment = os.environ | {"FREPBOOK_CACHE": str(tmp_path)}
+    first, later = (subprocess.check_output([sys.executable, "-c", code], env=environment) for _ in range(2))
+    assert first == later and len(first) >= 100 * 106 * 4

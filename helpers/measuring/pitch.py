@@ -17,7 +17,7 @@ _SHORTEST, _LONGEST = RATE // HIGHEST, RATE // LOWEST + 1
 _LAGS = (_LONGEST + 5) // 4 * 4
 
 
-@compiled(fastmath=True)
+@compiled(inline="always")  # as a function of its own, it would round otherwise in the run that compiles it
 def _correlate(span: np.ndarray, r: np.ndarray) -> None:
     """Fill `r` with the normalised correlation at each lag. The earlier copy starts at (len(r) − lag) // 2.
 
