@@ -58,7 +58,7 @@ def in_words(names: pd.Series) -> list[str]:
     ]
 
 
-scores = tables["alignment"].fillna({"verdict": ""})
+scores = tables["alignment"].astype({"verdict": str}).fillna({"verdict": ""})
 scores["panel"] = (scores.source + " " + scores.representation).map(PANELS)
 shown = pd.concat(scores[scores.panel == panel] for panel in PANELS.values())
 found = {

@@ -3,12 +3,14 @@ from functools import cache
 
 import pytest
 
+from helpers import parallel
 from helpers.download import fetch
 from helpers.errors import InputError
 from helpers.paths import ROOT, cache_folder, download_folder
 from tests import synthetic
 
 USUAL_CACHE = cache_folder()
+parallel.collect_garbage_seldom()
 
 
 def use_cache(patch, folder):

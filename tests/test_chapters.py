@@ -15,6 +15,7 @@ from helpers.study.from_parameters import datasets_of
 from tests import synthetic
 from tests.browser import leaks
 from tests.chapter_cells import run_all, run_visible
+from tests.conftest import use_cache
 
 pytestmark = pytest.mark.book
 QUICK = {"permutations": 19, "resamples": 0, "assignments": 4, "folds": 2, "simulations": 10, "planted": 1}
@@ -22,10 +23,18 @@ QUICK |= {"embedding_size": 3, "max_tokens": 3000}
 FEW_LANGUAGES = [f"wikipron/{iso}" for iso in "tur fin hun deu kor tha ara tgl kat".split()]
 
 
+@pytest.fixture(scope="module")
+def rough_cache(tmp_path_factory):
+    """Keep these tests' half-trained neural models from all other tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        yield use_cache(patch, tmp_path_factory.mktemp("rough"))
+
+
 @pytest.fixture
-def few_languages(monkeypatch):
+def few_languages(monkeypatch, rough_cache):
     listed = helpers.load_languages().loc[FEW_LANGUAGES]
     monkeypatch.setattr("helpers.loading.load_languages", listed.copy)
+    monkeypatch.setattr("helpers.measuring.neural.TOLERANCE", 1e-3)  # no test here reads the neural model's scores
 
 
 @pytest.mark.xdist_group("visible cells")  # they share the trained neural models

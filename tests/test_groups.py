@@ -7,25 +7,32 @@ from scipy import stats
 
 import helpers
 from helpers import InputError
-from helpers.analysis.comparison import compare_groups
+from helpers.analysis import jackknife
+from helpers.analysis.speaker_freps import LEAST_SIGNAL, SpeakerFreps, weighted_means
 
 PHONES = list("bpdtɡkzs")
 VOICE = pd.DataFrame({"contrast": "voice", "first": PHONES[::2], "second": PHONES[1::2]})
 
 
-def tokens(seed, shared=10, speakers=(10, 10), size=8, repeats=(6, 6), change=None, stray=0.4):
-    """Speakers have offsets, and freps that `stray`. `change` alters the second group's true vectors."""
+def drawn(seed, shared=10, speakers=(10, 10), size=8, repeats=(6, 6), change=None, stray=0.4):
+    """Yield each group's speakers, and its speakers × phones × takes × measures.
+
+    Speakers have offsets, and freps that `stray`. `change` alters the second group's true vectors.
+    """
     rng, spread = np.random.default_rng(seed), 1 / np.sqrt(np.arange(1, size + 1))
     true = rng.normal(size=(8, size)) + np.outer([1, 0] * 4, 1.5 * rng.normal(size=size))
     own = rng.normal(size=(sum(speakers), 1, size)) + stray * rng.normal(size=(sum(speakers), 8, size))
-    values, labels = [], []
     for group, count in enumerate(repeats):
         who = np.arange(speakers[group]) + group * (speakers[0] - shared)
         means = (change(true, rng) if change and group else true) + own[who]
-        values.append(
-            (means[:, :, None] + 1.5 * rng.normal(size=(len(who), 8, count, size))).reshape(-1, size) * spread
-        )
-        labels.append(pd.MultiIndex.from_product([["ab"[group]], who, PHONES, range(count)]).to_frame(index=False))
+        yield who, (means[:, :, None] + 1.5 * rng.normal(size=(len(who), 8, count, size))) * spread
+
+
+def tokens(*arguments, **options):
+    values, labels = [], []
+    for mood, (who, own) in zip("ab", drawn(*arguments, **options), strict=True):
+        values.append(own.reshape(-1, own.shape[3]))
+        labels.append(pd.MultiIndex.from_product([[mood], who, PHONES, range(own.shape[2])]).to_frame(index=False))
     labels = pd.concat(labels, ignore_index=True).set_axis(["mood", "speaker", "phone", "take"], axis=1)
     return pd.DataFrame(np.vstack(values)).add_prefix("x"), labels
 
@@ -76,6 +83,19 @@ def test_planted_differences_are_found(shared):
     assert found(lambda true, rng: 1.5 * true)["direction "] <= 0.2  # longer freps point the same way
 
 
+def p_values(*arguments, **options):
+    """Those of `helpers.compare`, from arrays alone. That is ten times as fast, for the simulations."""
+    who, values = zip(*drawn(*arguments, **options), strict=True)
+    scales = (sum(own.sum(axis=(0, 2)) for own in values) / sum(own[:, 0, :, 0].size for own in values)).std(axis=0)
+    freps = [(own[:, ::2] - own[:, 1::2]).mean(axis=2) / scales for own in values]
+    groups, shared = list(map(SpeakerFreps, freps)), np.intersect1d(*who, return_indices=True)[1:]
+    effects = (weighted_means(own, jackknife.weights(len(own))).mean(axis=1) for own in freps)
+    estimates = (np.column_stack([group.consistency, own]) for group, own in zip(groups, effects, strict=True))
+    found = jackknife.t_test(*estimates, shared).p_value
+    found[0] = found[0] if all(group.signal[0].mean() >= LEAST_SIGNAL for group in groups) else np.nan
+    return np.r_[jackknife.vector_test(*(group.direction for group in groups), shared), found]
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "speakers, shared, size, repeats, stray",
@@ -93,11 +113,12 @@ def test_planted_differences_are_found(shared):
     ],
 )
 def test_false_alarms(speakers, shared, size, repeats, stray):
-    samples = (tokens(seed, shared, speakers, size, repeats, stray=stray) for seed in range(1000))
-    pairs = VOICE.assign(role="minimal")  # helpers.compare would spend half its time on checking the same input again
-    rows = pd.concat(compare_groups(measures, labels, "mood", pairs, PHONES, 0) for measures, labels in samples)
-    rates = (rows.p_value <= 0.05).groupby(rows.quantity).mean().round(3).to_dict()
-    print(speakers, shared, size, repeats, stray, rates)
+    design = shared, speakers, size, repeats, None, stray
+    found = np.array([p_values(seed, *design) for seed in range(1000)])
+    assert np.allclose(found[:10], [compared(seed, *design).p_value for seed in range(10)], equal_nan=True)
+    alarms = found <= 0.05
+    rates = {"direction": alarms[:, 0].mean(), "consistency": alarms[:, 1].mean(), "cue": alarms[:, 2:].mean()}
+    print(speakers, shared, size, repeats, stray, {name: f"{rate:.1%}" for name, rate in rates.items()})
     assert all(0.01 <= rate <= 0.07 for rate in rates.values())
 
 

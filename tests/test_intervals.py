@@ -47,8 +47,9 @@ def simulated(strength, stray, size=30, uneven=False):
             tokens += rng.poisson(rng.lognormal(1, 1, (count, 1, 1)) * np.linspace(0.3, 2, 15)[:, None])
             spread *= np.sqrt(0.3 + 2 / tokens) * rng.lognormal(0, 0.4, (count, 1, 1))
         means = truth + rng.normal(size=(count, 1, size)) + spread * rng.normal(size=(count, 15, size))
-        levels = {"speaker": np.repeat(range(count), 15), "phone": CONSONANTS * count, "tokens": tokens.ravel()}
-        return pd.DataFrame((means * tokens).reshape(-1, size), pd.MultiIndex.from_frame(pd.DataFrame(levels)))
+        levels = [np.repeat(range(count), 15), np.tile(CONSONANTS, count), tokens.ravel()]
+        index = pd.MultiIndex.from_arrays(levels, names=["speaker", "phone", "tokens"])
+        return pd.DataFrame((means * tokens).reshape(-1, size), index)
 
     return pd.DataFrame(truth, CONSONANTS), draw
 
@@ -57,10 +58,14 @@ def librispeech():
     """LibriSpeech's 40 speakers stand for the population."""
     totals = open_data.LIBRISPEECH.dataset(Parameters()).table("filterbank")
     totals = totals.columns(totals.sums.columns[::5])
-    own = [rows.droplevel("speaker") for _, rows in totals.sums.groupby("speaker")]
-    return totals.means, lambda rng, count: pd.concat(
-        {number: own[i] for number, i in enumerate(rng.integers(len(own), size=count))}, names=["speaker"]
-    )
+    sums, own = totals.sums.droplevel("speaker"), list(totals.sums.groupby("speaker").indices.values())
+
+    def draw(rng, count):
+        rows = [own[i] for i in rng.integers(len(own), size=count)]
+        speakers = pd.Index(np.repeat(range(count), list(map(len, rows))), name="speaker")
+        return sums.iloc[np.concatenate(rows)].set_index(speakers, append=True).reorder_levels([2, 0, 1])
+
+    return totals.means, draw
 
 
 def by_speakers(sums):

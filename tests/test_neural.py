@@ -1,7 +1,6 @@
 """The neural model: its optimum, and scores that depend on neither the seed nor the processor."""
 
 import io
-import os
 import platform
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from helpers.analysis.spaces import Space
 from helpers.measuring import neural, phonotactics
 from helpers.parameters import Parameters
 from helpers.study import languages, lexicons
+from tests.conftest import use_cache
 from tests.test_phonotactics import PHONES, WINDOWS, text_with_rare_long_consonants
 from tests.test_significance import listed
 
@@ -46,7 +46,7 @@ def test_a_dimension_that_predicts_nothing_is_zero_and_not_rounding_error():
 
 
 @pytest.mark.slow
-def test_two_processors_give_the_same_scores_and_verdicts(tmp_path):
+def test_two_processors_give_the_same_scores_and_verdicts(tmp_path, monkeypatch):
     """OpenBLAS is told to use the code for two old processors, whose sums round differently."""
     code = """
 import sys, pandas as pd, threadpoolctl
@@ -58,8 +58,9 @@ sys.stdout.buffer.write(rows.assign(kernel=max(kernels)).to_csv().encode())
 """
 
     def scores(kernel):
-        settings = {"OPENBLAS_CORETYPE": kernel, "FREPBOOK_CACHE": str(tmp_path / kernel)}
-        return pd.read_csv(io.BytesIO(subprocess.check_output([sys.executable, "-c", code], env=os.environ | settings)))
+        use_cache(monkeypatch, tmp_path / kernel)
+        monkeypatch.setenv("OPENBLAS_CORETYPE", kernel)
+        return pd.read_csv(io.BytesIO(subprocess.check_output([sys.executable, "-c", code])))
 
     one, other = scores("Nehalem"), scores("Sandybridge")
     if one.kernel.equals(other.kernel) and platform.machine() != "x86_64":

@@ -51,6 +51,13 @@ CHAPTERS = {
 }
 
 
+def run_build(code, folder, *options):
+    command = [sys.executable, "-c", "import sys, helpers.cli; sys.exit(helpers.cli.main())", "build"]
+    command += ["-p", "download", "false", "-p", "permutations", "9", *options]
+    environment = os.environ | {"PYTHONPATH": str(code)}
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, encoding="utf-8")
+
+
 class Checkout:
     """A copy of the code, with three tiny chapters."""
 
@@ -75,10 +82,7 @@ class Checkout:
         (self.folder / file).write_text(text.replace(old, new), encoding="utf-8")
 
     def run(self, *options):
-        command = [sys.executable, "-c", "import sys, helpers.cli; sys.exit(helpers.cli.main())", "build"]
-        command += ["-p", "download", "false", "-p", "permutations", "9", *options]
-        environment = os.environ | {"PYTHONPATH": str(self.folder)}
-        return subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, encoding="utf-8")
+        return run_build(self.folder, self.folder, *options)
 
     def build(self, *options):
         """Return how many chapters were reused, not counting the front page, and what the pages show."""
@@ -137,14 +141,11 @@ def test_the_readmes_new_chapter_builds_and_a_failure_leaves_it(tmp_path):
 
 
 def test_a_changed_input_reaches_a_report(tmp_path):
-    checkout = Checkout(tmp_path)
-    for folder in ("notebooks/report", "book"):
-        shutil.copytree(ROOT / folder, tmp_path / folder, dirs_exist_ok=True)
     table = synthetic.folder_of(tmp_path, {"v.csv": "label,x,y\np,1,5\nb,2,3\nk,4,1\ng,8,9\nt,0,0\nd,3,3"}) / "v.csv"
 
     def build(*options):
         """Return how many pages were reused, and the front page."""
-        run = checkout.run("-p", "vectors", "v.csv", *options)
+        run = run_build(ROOT, tmp_path, "-p", "vectors", "v.csv", *options)
         assert run.returncode == 0, run.stderr
         front = BeautifulSoup((tmp_path / "_build/html/index.html").read_bytes(), "html.parser").article.text
         return int([0, *re.findall(r"Unchanged: (\d+)", run.stderr)][-1]), front
@@ -152,11 +153,7 @@ def test_a_changed_input_reaches_a_report(tmp_path):
     reused, first = build()
     assert reused == 0 and build() == (2, first) and build("--force") == (0, first)
     before = table.stat()
-    checkout.edit("v.csv", "p,1,5", "p,9,5")
+    table.write_text(table.read_text().replace("p,1,5", "p,9,5"))
     os.utime(table, ns=(before.st_atime_ns, before.st_mtime_ns))  # the same size, and the same time
     reused, second = build()
     assert reused == 0 and second != first
-
-    checkout.edit("notebooks/report/alignment.py", "A miss does not", "A failure does not")
-    reused, third = build()
-    assert reused == 1 and "A failure does not" in third

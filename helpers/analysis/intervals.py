@@ -36,15 +36,19 @@ def _without_each(data: BySpeakers, phones: list[str], scaling: freps.Scaling) -
     """Return the scaled vectors under each row of `jackknife.weights`, on common axes. A lost phone is NaN."""
     sets = min(data.speakers, MOST_SETS)
     weights = jackknife.weights(sets)[:, np.arange(data.speakers) % sets]
-    whole, *others = (freps.scaled(data.vectors(row), scaling) for row in weights)
-    tables = [whole]
-    for table in others:
-        if not data.has_fixed_axes or scaling == "whiten" or table.shape[1] != whole.shape[1]:
+    everyone = data.vectors(weights[0])
+    whole = freps.scale(everyone.to_numpy(float), scaling)
+    found = np.full((len(weights), len(whole) + 1, whole.shape[1]), np.nan)  # the last row is for absent phones
+    found[0, :-1] = whole
+    for number, table in enumerate(map(data.vectors, weights[1:]), 1):
+        rows = slice(len(whole)) if table.index.equals(everyone.index) else everyone.index.get_indexer(table.index)
+        values = freps.scale(table.to_numpy(float), scaling)
+        if not data.has_fixed_axes or scaling == "whiten" or values.shape[1] != whole.shape[1]:
             # This is the rotation that brings the table closest to the whole one (orthogonal Procrustes).
-            left, _, right = np.linalg.svd(table.T @ whole.loc[table.index], full_matrices=False)
-            table = table @ (left @ right)
-        tables.append(table)
-    return np.array([table.reindex(phones) for table in tables])
+            left, _, right = np.linalg.svd(values.T @ whole[rows], full_matrices=False)
+            values = values @ (left @ right)
+        found[number, rows] = values
+    return found[:, everyone.index.get_indexer(phones)]
 
 
 def consistency_intervals(data: BySpeakers, design: freps.Design, scaling: freps.Scaling) -> np.ndarray:
