@@ -1,6 +1,7 @@
 """The ``frepbook`` command."""
 
 import argparse
+import io
 import os
 import signal
 import sys
@@ -69,6 +70,8 @@ def _download(sources: list[str]) -> None:
 
 
 def main(argv: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # redirected on Windows, it cannot encode every path or phone
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = _parser().parse_args(argv)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

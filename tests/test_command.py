@@ -1,9 +1,11 @@
 """What the command does before any chapter runs, and how it treats the output folder."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -119,6 +121,37 @@ def test_an_edited_file_is_kept_whether_it_would_be_replaced_or_removed(tmp_path
     [kept] = (out / "edited").iterdir()
     assert contents(kept) == {"notebooks/a": "mine", "notebooks/b": "mine too"} and str(kept) in capsys.readouterr().err
     assert [(path.name, path.read_text()) for path in (out / "notebooks").iterdir()] == [("a", "2")]
+
+
+@pytest.mark.parametrize("opened", ["results/b.csv", "results/gone.csv"])
+def test_a_file_that_is_open_in_excel_leaves_the_earlier_build_whole(tmp_path, monkeypatch, capsys, opened):
+    out, first = tmp_path / "out", dict.fromkeys(["html/a", "results/b.csv", "results/gone.csv", "results/z.csv"], "1")
+    second = dict.fromkeys(["html/a", "html/new", "results/b.csv", "results/z.csv"], "2")
+    publish.publish(folder_of(tmp_path / "1", first), folder_of(out, {"x": ""}))
+
+    def as_on_windows(function):
+        def refusing(*paths, **options):
+            if out / opened in map(Path, paths):
+                raise PermissionError(13, "Access is denied", str(out / opened))
+            return function(*paths, **options)
+
+        return refusing
+
+    with monkeypatch.context() as patch, pytest.raises(BuildError, match=f"{opened}: cannot be replaced.*Close"):
+        for name in ("replace", "unlink"):
+            patch.setattr(os, name, as_on_windows(getattr(os, name)))
+        publish.publish(folder_of(tmp_path / "2", second), out)
+    assert contents(out) == first
+    publish.publish(folder_of(tmp_path / "3", second), out)
+    assert contents(out) == second and not capsys.readouterr().err
+
+
+def test_redirected_output_that_cannot_encode_a_path(tmp_path):
+    code = "import helpers.cli as cli; cli._download = lambda _: print('Łódź ʃ'); exit(cli.main(['download']))"
+    run = subprocess.run(
+        [sys.executable, "-c", code], env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True
+    )
+    assert run.returncode == 0 and run.stdout.startswith(b"\\u0141\xf3d")
 
 
 def test_the_stage_is_an_ordinary_folder_and_only_an_abandoned_one_is_cleared(tmp_path):

@@ -1,5 +1,7 @@
 """Computed sentences and maps of phones."""
 
+import base64
+import re
 from itertools import combinations
 
 import matplotlib.pyplot as plt
@@ -36,3 +38,11 @@ def test_a_number_at_the_start_of_a_line_starts_no_list(monkeypatch):
     shown = {}
     page.say("It sums to\n1. See {ref}`the manual <checks>`.\n\n- a\n- b")
     assert shown["text/html"] == "<p>It sums to 1. See the manual.</p>\n<ul>\n<li>a</li>\n<li>b</li>\n</ul>\n"
+
+
+def test_a_downloaded_table_tells_excel_that_it_is_utf8(monkeypatch):
+    monkeypatch.setattr(page, "display", lambda data, raw: shown.update(data))
+    shown, table = {}, pd.DataFrame({"phone": ["ʃ"]})
+    page.table(table, "phones", "Phones.", table)
+    downloads = map(base64.b64decode, re.findall(r"base64,([^\"]+)", shown["text/markdown"]))
+    assert list(downloads) == ["phone\nʃ\n".encode("utf-8-sig")] * 2

@@ -10,6 +10,7 @@ import json
 import re
 import textwrap
 import warnings
+from codecs import BOM_UTF8
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
@@ -175,8 +176,8 @@ def table(shown: pd.DataFrame, name: str, caption: str, data: pd.DataFrame | Non
     rules = ["--:" if cells[column].str.fullmatch(r"[-−+–<\d.,%()\s]+").all() else ":--" for column in cells]
     rows = [list(map(plain, cells.columns)), rules, *([plain(cell) for cell in row] for row in cells.to_numpy())]
     grid = "\n".join(f"| {' | '.join(row)} |" for row in rows)
-    links = [_download(f"{name}.csv", _CSV, to_csv(shown), "this table as CSV")]
+    links = [_download(f"{name}.csv", _CSV, BOM_UTF8 + to_csv(shown), "this table as CSV")]  # for Excel's sake
     if data is not None:
-        links.append(_download(f"{name}-data.csv", _CSV, to_csv(data), "the full data"))
+        links.append(_download(f"{name}-data.csv", _CSV, BOM_UTF8 + to_csv(data), "the full data"))
     markdown = f"~~~{{table}} {caption}\n:name: tab-{name}\n\n{grid}\n~~~"  # a caption may hold backticks
     _show(markdown, cells.to_html(index=False), caption, links)

@@ -76,16 +76,19 @@ def check_free(out: Path, names: Iterable[str]) -> None:
         raise InputError(f"{out}: holds {some(taken)}, which no build made. Move that, or choose another --out.")
 
 
-def _keep_edited(out: Path, made: dict[str, str]) -> None:
-    """Move aside each file that has changed since the last build made it."""
-    if edited := [
-        name for name, recorded in made.items() if (out / name).is_file() and checksum(out / name) != recorded
-    ]:
-        kept = out / EDITED / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{uuid.uuid4().hex[:4]}"
-        for name in edited:
-            (kept / name).parent.mkdir(parents=True, exist_ok=True)
-            (out / name).rename(kept / name)
-        print(f"You had changed {some(edited)}. Your version is kept in {kept}", file=sys.stderr)
+def _copy(names: Iterable[str], source: Path, target: Path) -> None:
+    for name in names:
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(source / name, target / name)
+
+
+def _move(name: str, source: Path, out: Path) -> None:
+    """Put the source's file of this name into the output folder. If the source has none, remove the one there."""
+    if (source / name).exists():
+        (out / name).parent.mkdir(parents=True, exist_ok=True)
+        (source / name).replace(out / name)
+    else:
+        (out / name).unlink(missing_ok=True)
 
 
 def _record(made: dict[str, str], stage: Path, out: Path) -> None:
@@ -94,19 +97,36 @@ def _record(made: dict[str, str], stage: Path, out: Path) -> None:
 
 
 def publish(stage: Path, out: Path) -> None:
-    """Move a finished build from its stage into the output folder, in place of the earlier one."""
+    """Move a finished build from its stage into the output folder. If one file cannot be replaced, none is."""
     files = sorted(path for folder in FOLDERS for path in (stage / folder).rglob("*") if path.is_file())
     new = {path.relative_to(stage).as_posix(): checksum(path) for path in files}
+    earlier, kept = stage / "earlier", out / EDITED / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{uuid.uuid4().hex[:4]}"
     with _lock(out), ExitStack() as uninterrupted:
-        old = _made_earlier(out)
+        old, differing, moved = _made_earlier(out), list[str](), list[str]()
         check_free(out, new)
-        for number in (signal.SIGINT, signal.SIGTERM):  # only renames from here on, which take a moment
+        for number in (signal.SIGINT, signal.SIGTERM):  # what follows takes only a moment
             uninterrupted.callback(signal.signal, number, signal.signal(number, signal.SIG_IGN))
-        _keep_edited(out, old)
-        _record(new | old, stage, out)
-        for name in new:
-            (out / name).parent.mkdir(parents=True, exist_ok=True)
-            (stage / name).replace(out / name)
-        for name in old.keys() - new.keys():
-            (out / name).unlink(missing_ok=True)
+        try:
+            present = {name: checksum(out / name) for name in new | old if (out / name).is_file()}
+            differing = [name for name in new | old if present.get(name) != new.get(name)]
+            edited = [name for name in old if name in present and present[name] != old[name]]
+            _copy((name for name in differing if name in present), out, earlier)
+            _copy(edited, out, kept)
+            _record(new | old, stage, out)
+            for name in new | old:
+                _move(name, stage, out)
+                moved.append(name)
+        except OSError as error:
+            for name in {*moved} & {*differing}:
+                _move(name, earlier, out)
+            _record(old, stage, out)
+            shutil.rmtree(kept, ignore_errors=True)
+            if not isinstance(error, PermissionError):
+                raise
+            raise BuildError(
+                f"{error.filename2 or error.filename}: cannot be replaced, so the earlier build is unchanged. "
+                "Close the file if it is open, as in Excel, and build again."
+            ) from None
         _record(new, stage, out)
+    if edited:
+        print(f"You had changed {some(edited)}. Your version is kept in {kept}", file=sys.stderr)
