@@ -19,6 +19,7 @@ DESCRIPTIONS = (
     "features",
     "alphabet",
     "tier",
+    "word_tier",
     "speaker",
     "channel",
     "columns",
@@ -33,7 +34,7 @@ NAMES_OR_PATHS: dict[str, Callable[[Path], bool]] = {  # a path if it passes thi
     "model": Path.is_dir,
     "features": lambda path: path.name.casefold() != KISLER or path.is_file(),
 }
-REPEATABLE = ("vectors", "model", "tier", "where")
+REPEATABLE = ("vectors", "model", "tier", "word_tier", "where")
 BUILD = "FREPBOOK_PAGE"  # the environment variable that gives a kernel its jobs, scheduler and folder for tables
 # Parallel work is by process, so each of the `jobs` has these environment variables.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -88,21 +89,27 @@ class DatasetParameters(BaseModel):
         None, f"a file, or {KISLER}", "A feature table. By default the features follow from the IPA chart."
     )
     alphabet: str | None = _declare(
-        None, "a name or a file", "ipa, arpabet, timit, buckeye, sampa, emodb, or your table. By default recognised."
+        None,
+        "a name or a file",
+        "ipa, arpabet, timit, buckeye, sampa, xsampa, emodb, or your table. By default recognised.",
     )
     tier: Annotated[tuple[str, ...], _ONE_OR_MORE] = _declare(
         (), "one or more names or numbers", "The tier of phones. By default found by name."
     )
+    word_tier: Annotated[tuple[str, ...], _ONE_OR_MORE] = _declare(
+        (), "one or more names or numbers", "The tier of words. By default found by name."
+    )
     speaker: str | None = _declare(
         None,
         "a rule",
-        "Where a path names its speaker: folder, folder:N, prefix, prefix:N, none, or a regular expression.",
+        "Where a path names its speaker: folder, folder:N, prefix, prefix:N, none, or a regular expression. "
+        "Without a corpus, the table's columns that do.",
     )
     channel: str | None = _declare(None, "a rule", "The channel to measure: a number, mix, tiers, or Ann=1,Bob=2.")
     columns: Annotated[tuple[str, ...], _NAMES] = _declare(
         (),
         "names between commas",
-        "The measures of a table, or else of a corpus. By default all, but for identifiers and times.",
+        "The measures of a table, or else of a corpus. By default recognised, or for a corpus all.",
     )
     phones: Annotated[tuple[str, ...], _WORDS] | None = _declare(
         None, "phones between spaces", "The scaling set. By default all with enough tokens.", min_length=1

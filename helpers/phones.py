@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 
 VOWELS = "iyɨʉɯuɪʏʊeøɘɵɤoəɛœɜɞʌɔæɐaɶɑɒɚɝᵻᵿ"
@@ -66,6 +66,19 @@ def reattached(before: str, phone: str) -> tuple[str, str]:
     if mark in LEADING_MARKS and cannot_bear_it and letters(phone).startswith(tuple(STOPS + _FRICATIVES + _CLICKS)):
         return before[:-1], mark + phone
     return before, phone
+
+
+def segmented(transcriptions: Sequence[str]) -> list[list[str]]:
+    """Return the phones of words in unspaced IPA. A phone is a letter with its marks, or letters with a tie bar.
+
+    A non-syllabic vowel joins the vowel before it. If no word has a tie bar, [tʃ] and its kin are one phone each.
+    """
+    has_ties = any("\u0361" in word or "\u035c" in word for word in transcriptions)
+    affricates = "" if has_ties else "t[ʃɕʂ]|d[ʒʑʐ]|ʈʂ|ɖʐ|"
+    letter, mark = "[^ˈˌ.‿]", "[\u0300-\u035b\u035d-\u0360\u0362-\u036fʰ-ˇˉ-ˋˍ-˿:]"
+    joined = f"[\u0361\u035c]{letter}|[{VOWELS}]{mark}*\u032f"
+    phone = re.compile(f"[ᵐⁿᵑ]?(?:{affricates}{letter}){mark}*(?:(?:{joined}){mark}*)*")
+    return [[unicodedata.normalize("NFC", each) for each in phone.findall(decomposed(word))] for word in transcriptions]
 
 
 def match(phone: str, inventory: Collection[str]) -> str | None:

@@ -1,7 +1,11 @@
 """Run the pages of a report in this process."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 from helpers.parameters import checked_parameters
 from helpers.site import report, results
+from helpers.site.csv_files import read_result
 from helpers.study.from_parameters import datasets_of
 from tests.chapter_cells import run_all
 
@@ -17,6 +21,9 @@ def run_report(only=None, folder=None, **values):
     finished = (run_all(each.job.source, each.job.values, draw=bool(folder)) for each in pages)
     saved, texts, findings = zip(*finished, strict=True)
     tables = results.input_tables(own) | report.gathered(pages, saved)
+    with TemporaryDirectory() as scratch:
+        results.write_tokens(own, Path(scratch))
+        tables |= {path.stem: read_result(path) for path in Path(scratch).iterdir()}
     texts = {each.job.name: text for each, text in zip(pages, texts, strict=True)}
     if folder:
         results.write_tables(tables, folder)

@@ -130,13 +130,20 @@ def test_consistency_is_not_tested_where_a_group_is_mostly_noise():
     assert np.isnan(row.p_value) and "mostly noise" in row.note
 
 
-def test_all_groups_get_the_same_pairs_and_few_speakers_no_test():
+def test_a_small_group_gets_no_test_and_costs_the_others_nothing():
     measures, labels = tokens(0)
     labels.loc[(labels.mood == "b") & (labels.speaker < 3), "mood"] = "c"
     kept = ~((labels.mood == "c") & (labels.phone == "z"))
     rows = helpers.compare(measures[kept], labels[kept], by="mood", contrasts=VOICE)
-    assert set(rows.minimal_pairs) == {"b–p d–t ɡ–k"} and rows.difference.notna().all()
-    with_c = rows.second_group == "c"
+    with_c, others = rows.second_group == "c", labels.mood != "c"
+    assert set(rows.minimal_pairs[with_c]) == {"b–p d–t ɡ–k"} and rows.difference.notna().all()
+    alone = helpers.compare(measures[others], labels[others], by="mood", contrasts=VOICE)
+    pd.testing.assert_frame_equal(rows[~with_c], alone)
+    with pytest.warns(UserWarning, match="often enough in the group: c"):
+        few = others | (labels.phone == "z")
+        pd.testing.assert_frame_equal(helpers.compare(measures[few], labels[few], by="mood", contrasts=VOICE), alone)
+    lacking = others & ~((labels.mood == "b") & (labels.phone == "z"))  # large groups still share their pairs
+    assert set(helpers.compare(measures[lacking], labels[lacking], by="mood").minimal_pairs) >= {"b–p d–t ɡ–k"}
     assert rows.p_value[with_c].isna().all() and rows.note[with_c].str.contains("fewer than 5").all()
     assert rows.p_holm[~with_c].notna().all() and set(rows.shared_speakers[~with_c]) == {7}
     unknown = helpers.compare(measures, labels.drop(columns="speaker"), by="mood")

@@ -45,7 +45,7 @@ def test_alphabets_that_disagree_need_a_choice():
 
 
 def test_words_are_not_phones():
-    with pytest.raises(InputError, match="cat, dog, the are not in any alphabet"):
+    with pytest.raises(InputError, match="cat, dog, the are not in the likeliest alphabet"):
         read("the cat dog a")
 
 
@@ -69,3 +69,19 @@ def test_english_sampa_is_not_taken_for_german():
 def test_a_closure_and_its_release_are_one_phone_in_transcripts(tmp_path):
     (path := tmp_path / "t.txt").write_text("dcl d ix tcl ch kcl s t t")
     assert read_transcripts(path).utterances[0][1] == ["d", "ɪ", "tʃ", "k", "s", "t", "t"]
+
+
+@pytest.mark.parametrize("labels", ["s a y j l n c r i", "a aa i ii p t k", "i y u e o a", "{ Q I i: u: e p t k b d S"])
+def test_plain_letters_and_english_sampa_are_asked_about(labels):
+    with pytest.raises(InputError, match="-p alphabet"):
+        read(labels)
+
+
+def test_plain_letters_that_every_spelling_shares_with_ipa_need_no_question():
+    assert read("a e i o u p t k m n s") == list("aeiouptkmns") and read("y ø j c") == list("yøjc")
+
+
+def test_xsampa():
+    written = r"""{ Q "3: @` r\ r\` t_h t_S tS n= a~ b_< k_> 1 4 ? J\ l' aI g sil _H""".split()
+    phones = "æ ɒ ɜː ɚ ɹ ɻ tʰ tʃ tʃ n̩ ã ɓ kʼ ɨ ɾ ʔ ɟ lʲ aɪ ɡ".split()
+    assert read(" ".join(written), given="xsampa") == [*phones, None, None]

@@ -3,6 +3,7 @@
 import warnings
 from collections import Counter
 from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -71,9 +72,9 @@ def test_what_is_left_out_is_counted_and_a_bad_file_is_refused(tmp_path):
         datasets(lexicon=path)
     with pytest.raises(InputError, match="Choose from factors, pmi, tier, nn"):
         helpers.lexicon_vectors(path, "svd")
-    for text in ("cat\tkæt\ndog\tdɔɡ\n", "", "cat\ndog\n"):
+    for text in ("cat\tkat\ndog\tdog\n", "", "cat\ndog\n"):
         path.write_text(text, encoding="utf-8")
-        with pytest.raises(InputError, match="no phones between spaces"):
+        with pytest.raises(InputError, match="most lines have no phones"):
             read_words(path)
 
 
@@ -181,3 +182,35 @@ def test_rare_long_consonants_are_no_feature(tmp_path, model, trials):
     assert (length.p_value <= 0.05).mean() >= 0.25 and rates.max() <= (0.07 if trials > 100 else 0.25)
     withdrawn = rows[(rows.p_holm <= 0.05) & (rows.verdict != "above chance")]
     assert withdrawn.note.str.startswith("frequency alone").all()
+
+
+@pytest.mark.parametrize(
+    "name, clean", [("cldf.csv", "clean.tsv"), ("unspaced.txt", "clean.tsv"), ("htk.txt", "htk-clean.txt")]
+)
+def test_morphemes_unspaced_ipa_and_htks_output_symbols(name, clean):
+    folder = Path(__file__).parent / "data" / "cases" / "lexicons"
+    assert read_words(folder / name)[0] == read_words(folder / clean)[0] != []
+
+
+def test_two_languages_or_no_phones_are_refused(tmp_path):
+    faults = {"Language_ID,Form,Segments\nUp,ʃa,ʃ a\nLow,ʃo,ʃ o": "Language_ID has Low, Up", "cat\ndog": "no phones"}
+    for text, message in faults.items():
+        (tmp_path / "words.csv").write_text(text, encoding="utf-8")
+        with pytest.raises(InputError, match=message):
+            read_words(tmp_path / "words.csv")
+
+
+@pytest.mark.parametrize(
+    "unspaced, phones",
+    [("/ˈtʃʰaɪ̯.tsãː/, /ta/", "tʃʰ aɪ̯ t s ãː"), ("[t͡sa.tʃiˌçu]", "ts a t ʃ i ç u"), ("ᵐbaˈⁿdɛ˥˩", "ᵐb a ⁿd ɛ")],
+)
+def test_how_unspaced_ipa_is_cut(tmp_path, unspaced, phones):
+    (tmp_path / "words.txt").write_text(f"word\t{unspaced}\nother\t/ʃo/", encoding="utf-8")
+    assert read_words(tmp_path / "words.txt")[0] == [tuple(phones.split()), ("ʃ", "o")]
+
+
+def test_mfas_narrow_english_gets_the_papers_contrasts():
+    consonants = "b bʲ c cʰ cʷ d dʒ dʲ d̪ f fʲ h j k kʰ kʷ l m mʲ m̩ n n̩ p pʰ pʲ s t tʃ tʰ tʲ tʷ t̪ v vʲ w z ç ð ŋ ɟ ɟʷ ɡ"
+    others = "ɡʷ ɫ ɫ̩ ɱ ɲ ɹ ɾ ɾʲ ɾ̃ ʃ ʎ ʒ ʔ θ aj aw ej i iː ow æ ɐ ɑ ɑː ɒ ɒː ɔj ə ɚ ɛ ɝ ɪ ʉ ʉː ʊ"
+    found = helpers.contrasts_for(f"{consonants} {others}")
+    assert found[~found["first"].map(is_vowel)].equals(helpers.load_contrasts())

@@ -40,7 +40,7 @@ def test_a_label_is_read_whole(labels, phones):
 
 def test_the_trigraphs_are_praats():
     table = pd.read_csv(DATA / "alphabets" / "praat-trigraphs.csv")
-    script = 'writeInfo: backslashTrigraphsToUnicode$("{}")'.format("".join(table.trigraph).replace('"', '""'))
+    script = 'writeInfo: backslashTrigraphsToUnicode$("{}")'.format("".join(table.code).replace('"', '""'))
     assert parselmouth.praat.run(script, capture_output=True)[1] == "".join(table.symbol)
 
 
@@ -198,7 +198,7 @@ def test_times_identifiers_and_facts_of_speakers_are_no_dimensions(tmp_path):
 
     for doubtful in (rng.integers(1, 4, len(table)), rng.random(len(table)).cumsum()):
         table.assign(wdh=doubtful).to_csv(path, index=False)
-        with pytest.raises(InputError, match='wdh could be an identifier or a time.*-p columns "F1,F2,F3"'):
+        with pytest.raises(InputError, match='whether these columns are measures: wdh.*-p columns "F1,F2,F3"'):
             read_table(path).totals()
     assert dimensions(path, columns=["f2 height"])[0] == ["F2", "height"]
     with pytest.raises(InputError, match="has no column F4"):

@@ -49,7 +49,7 @@ def test_a_build_gives_what_python_gives(vowels):
         (tables["comparison"], helpers.compare(measures, labels, by="sex")),
     ]:
         pd.testing.assert_frame_equal(built[own.columns], own, check_dtype=False)
-    assert len(tables["tokens"]) == 61 * 20 and tables["tokens"].F1.equals(measures.F1)
+    assert len(tables["tokens"]) == 61 * 20 and (tables["tokens"].F1 == measures.F1).all()
 
 
 @pytest.mark.parametrize("size", [1, 2, 130])

@@ -1,6 +1,7 @@
 """Every table, as spreadsheets and Windows save it."""
 
 import re
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -9,10 +10,11 @@ import pytest
 import helpers
 from helpers import InputError
 from helpers.analysis.feature_systems import FeatureSystem
-from helpers.reading import tables
-from helpers.reading.label_files import read_segment_table
+from helpers.reading import label_files, tables
+from helpers.reading.textgrid import Wanted
 from helpers.site.csv_files import to_csv
 
+read_segment_table = partial(label_files.read_segment_table, tier=Wanted())
 CLEAN = {
     helpers.read_vectors: "phone,speaker,a,b\np,x,0.5,-1.25\nb,x,1.5,2\nʃ,y,-3,4e-2\nŋ,y,7,1\n",
     helpers.read_contrasts: "contrast,first,second\n+voice,b,p\n+voice,ʒ,ʃ\nnasal,m,b\nnasal,ŋ,g\n",

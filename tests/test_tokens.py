@@ -6,6 +6,7 @@ import pytest
 
 import helpers
 from helpers import InputError
+from helpers.analysis.comparison import groups_of
 from helpers.errors import Faults
 from helpers.measuring import recipes
 from helpers.parameters import Parameters, resolved, validate
@@ -70,7 +71,7 @@ def test_stress_marks_and_no_words(tmp_path, labels, stress):
         folder_of(tmp_path, {"a.wav": None, "a.TextGrid": textgrid([("phones", timed(labels.split()))])})
     )
     assert np.array_equal(corpus.select(phone="vowel").segments.stress, stress, equal_nan=True)
-    with pytest.raises(InputError, match='no token has a value for "position"'):
+    with pytest.raises(InputError, match="position: found no words in a"):
         corpus.select(position="initial")
 
 
@@ -235,3 +236,34 @@ def test_emodb_brings_emotion_and_sex(need):
     assert recordings.groupby("sex").speaker.nunique().tolist() == [5, 5] and recordings.emotion.nunique() == 7
     pitch = pd.concat(helpers.load_tokens("emodb"), axis=1).query("F0 > 0").groupby(["sex", "speaker"]).F0.median()
     assert pitch["female"].min() > pitch["male"].max()
+
+
+def test_words_that_some_files_lack_or_name_otherwise(tmp_path):
+    phones, words = ("phones", [(0, 0.3, "ʃ"), (0.3, 0.6, "a")]), [(0, 0.6, "sha")]
+    tiers = {"a": [("words", words), phones], "b": [("Orthography", words), phones], "c": [phones]}
+    files = {f"{who}/x.TextGrid": synthetic.textgrid(own) for who, own in tiers.items()}
+    folder = synthetic.folder_of(tmp_path, files | {f"{who}/x.wav": None for who in tiers})
+    with pytest.raises(InputError, match="no words in b/x, c/x.*-p word_tier"):
+        helpers.read_corpus(folder).select(position="initial")
+    corpus = helpers.read_corpus(folder, word_tier="orthography")
+    with pytest.raises(InputError, match="no words in c/x"):
+        groups_of(corpus.segments, "position")
+    assert corpus.select(position="initial", speaker=["a", "b"]).segments.speaker.tolist() == ["a", "b"]
+    data = helpers.read_dataset(corpus=folder, word_tier="Orthography", min_tokens=1)
+    assert data.corpus.segments.word.count() == 4
+
+
+@pytest.mark.parametrize("name", ["dr1/fvmh0/sx206", "dr1-fvmh0/sx206", "DR1_FVMH0_SX206"])
+def test_timits_shared_phones_and_its_other_layouts(tmp_path, name):
+    phones = "".join(f"{i * 1000} {i * 1000 + 1000} {phone}\n" for i, phone in enumerate("g ae s t aa p".split()))
+    files = {f"{name}.wav": None, f"{name}.phn": phones, f"{name}.wrd": "0 3000 gas\n2000 6000 stop\n"}
+    segments = helpers.read_corpus(synthetic.folder_of(tmp_path, files)).segments
+    assert segments.position.tolist() == ["initial", "medial", "initial", "medial", "medial", "final"]
+    assert {*segments.sex, *segments.text.str.lower()} == {"female", "sx206"}
+
+
+def test_a_segment_tables_stress_makes_a_schwa(tmp_path):
+    rows = "".join(f"a,0.{i},0.{i + 1},{row}\n" for i, row in enumerate(["B,", "AH,0", "SH,", "AH,1"]))
+    synthetic.folder_of(tmp_path, {"a.wav": None, "t.csv": f"recording,start,end,label,stress\n{rows}"})
+    segments = helpers.read_corpus(tmp_path, tmp_path / "t.csv").segments
+    assert segments.phone.tolist() == list("bəʃʌ") and segments.next[0] == segments.previous[2] == "ə"

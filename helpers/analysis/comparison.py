@@ -18,7 +18,7 @@ from helpers.analysis.speaker_freps import LEAST_SIGNAL, SpeakerFreps, weighted_
 from helpers.analysis.token_checks import checked, checked_features, checked_speakers, frequent_phones
 from helpers.errors import InputError, some
 from helpers.phones import as_phones
-from helpers.reading.selection import PHONE_COLUMNS, as_text, column_named
+from helpers.reading.selection import PHONE_COLUMNS, as_text, check_words, column_named
 from helpers.reading.tables import one_spelling
 from helpers.totals import UNKNOWN
 from helpers.wording import measure_name
@@ -59,6 +59,7 @@ def _group_freps(speakers: pd.Index, freps: np.ndarray, usable: np.ndarray, scal
 def groups_of(labels: pd.DataFrame, by: str) -> pd.Series:
     """Each token's group, as text. Missing where it has none."""
     values = labels[column_named(by, labels, "by")].astype(object)
+    check_words(labels, values.name)
     groups = values.map({value: as_text(value) for value in values.dropna().unique()})
     if groups.name not in (*PHONE_COLUMNS, "label"):
         groups = one_spelling(groups.dropna().astype(str)).reindex(groups.index)  # Male and male are one group
@@ -68,6 +69,14 @@ def groups_of(labels: pd.DataFrame, by: str) -> pd.Series:
             "groups can be compared. Choose another column, or some of its values with where."
         )
     return groups
+
+
+def _minor_groups(labels: pd.DataFrame, groups: pd.Series) -> list[str]:
+    """Return the groups that are far smaller than the two largest, or have too few speakers for a test beside them."""
+    tokens, speakers = groups.value_counts(), labels.speaker.groupby(groups).nunique()
+    has_few_speakers = (speakers < MIN_SPEAKERS) & (speakers.nlargest(2).min() >= MIN_SPEAKERS)
+    is_minor = has_few_speakers | (tokens < tokens[~has_few_speakers].nlargest(2).min() / 5)
+    return list(is_minor.index[is_minor])
 
 
 def _speaker_means(measures: pd.DataFrame, labels: pd.DataFrame) -> pd.DataFrame:
@@ -167,22 +176,28 @@ def compare_groups(
 ) -> pd.DataFrame:
     """`compare`, for checked tokens. `phones` are the scaling set."""
     groups, is_used = groups_of(labels, by), labels.phone.isin(phones)
-    phone_means = measures[is_used].groupby(labels.phone).mean()
+    minor = _minor_groups(labels, groups)  # these have no say in the scaling, or in the pairs of the others
+    phone_means = measures[is_used & ~groups.isin(minor)].groupby(labels.phone).mean()
     scales = phone_means.std(ddof=0).where(phone_means.max() > phone_means.min()).to_numpy()
     means = {str(group): _speaker_means(measures.loc[own.index], own) for group, own in labels[is_used].groupby(groups)}
     tables = []
     for contrast in parallel.progress(contrasts.contrast.unique(), "Comparing the groups"):
-        freps, pairs = _on_the_same_pairs(means, pairs_of(contrasts, contrast), scales)
-        named = {"by": groups.name, "contrast": contrast, "minimal_pairs": " ".join(pair_names(pairs))}
-        named["kind"] = group_of(pairs)
-        for first, second in combinations(freps, 2):
-            rows = _two_groups(freps[first], freps[second], measures.columns, seed)
-            tables.append(rows.assign(first_group=first, second_group=second, **named))
+        scored = {}  # by the groups that must share the pairs
+        for first, second in combinations(means, 2):
+            sharing = tuple(group for group in means if group not in minor or group in (first, second))
+            if sharing not in scored:
+                own_means = {group: means[group] for group in sharing}
+                scored[sharing] = _on_the_same_pairs(own_means, pairs_of(contrasts, contrast), scales)
+            freps, pairs = scored[sharing]
+            if pairs:
+                rows = _two_groups(freps[first], freps[second], measures.columns, seed)
+                rows = rows.assign(by=groups.name, contrast=contrast, first_group=first, second_group=second)
+                tables.append(rows.assign(minimal_pairs=" ".join(pair_names(pairs)), kind=group_of(pairs)))
     if not tables:
         sizes = some(f"{group} ({count:,})" for group, count in groups.value_counts(ascending=True).items())
         raise InputError(
             f"by: no pair of phones is spoken in every group, with both phones by the same speakers. The groups "
-            f"and their tokens are {sizes}. Leave out the smallest with where, or give contrasts."
+            f"and their tokens are {sizes}. Choose some of them with where, or give contrasts."
         )
     table = pd.concat(tables, ignore_index=True)
     p_holm = holm_within(table.p_value, [table.quantity, table.kind])
@@ -202,9 +217,9 @@ def compare(
 ) -> pd.DataFrame:
     """Compare how groups of tokens make each contrast. See "Does a feature change with the speaker's state?".
 
-    All groups are scored on the same pairs and one scaling. Tests are over speakers, of whom two groups may share all,
-    some or none. A group with fewer than five is described and not tested. A warning names rare phones, and
-    contrasts that have no pair in every group, which are left out.
+    All groups are scored on the same pairs and one scaling, in which a very small group has no say. Tests are over
+    speakers, of whom two groups may share all, some or none. A group with fewer than five is described and not tested.
+    A warning names the rare phones, the contrasts and the groups that are left out for lack of pairs.
 
     Args:
         measures: One row per token. Values may be missing.
@@ -234,4 +249,6 @@ def compare(
     table = compare_groups(measures, labels, by, pairs, phones, seed)
     if lost := [name for name in pairs.contrast.unique() if name not in set(table.contrast)]:
         warnings.warn(f"Left out, since no pair is spoken in every group: {some(lost, 30)}.", stacklevel=2)
+    if lost := sorted({*groups_of(labels, by).dropna()} - {*table.first_group, *table.second_group}):
+        warnings.warn(f"Left out, since no pair is spoken often enough in the group: {some(lost)}.", stacklevel=2)
     return table

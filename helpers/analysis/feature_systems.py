@@ -58,7 +58,8 @@ def targets_of(table: pd.DataFrame, group: str) -> Targets:
 def is_english(phones: Collection[str]) -> bool:
     """Return whether an inventory has nearly all of the paper's consonants, and further phones that are English too.
 
-    Beside [θ ð ɹ], which few other languages have together, a fifth of the phones may be foreign.
+    Beside [θ ð ɹ], which few other languages have together, a fifth of the phones may be foreign. Beside [w ɪ ʊ] as
+    well, any number may be, since a narrow transcription such as MFA's has dozens of allophones.
     """
     papers, english = (
         set(paper_contrasts().query("role == 'minimal'")[["first", "second"]].stack()),
@@ -67,7 +68,7 @@ def is_english(phones: Collection[str]) -> bool:
     if len(papers - {*phones}) > 2 or {*phones} <= papers:
         return False
     if {*"θðɹ"} <= {*phones}:
-        return sum(not match(phone, english.index) for phone in phones) <= len(phones) / 5
+        return {*"wɪʊ"} <= {*phones} or sum(not match(phone, english.index) for phone in phones) <= len(phones) / 5
     return {*phones} <= {*english.index}
 
 

@@ -13,7 +13,7 @@ from helpers.analysis.orientation import Oriented, chosen_pairs
 from helpers.analysis.sensitivity import vary_choices
 from helpers.analysis.token_checks import checked, checked_features, frequent_phones
 from helpers.errors import InputError, check_choice, check_whole, some
-from helpers.phones import normal_form
+from helpers.phones import is_ipa, normal_form
 from helpers.totals import Totals
 
 Tables = dict[str, pd.DataFrame]  # by the name of their representation
@@ -46,7 +46,11 @@ def _checked_vectors(vectors: pd.DataFrame) -> pd.DataFrame:
     """Return the table with its phones in their normal form, once it is seen to have one row of numbers for each."""
     if not isinstance(vectors, pd.DataFrame):
         raise InputError("vectors: expected a DataFrame with one row per phone, or a dict of them.")
-    vectors = vectors.rename(index=lambda phone: normal_form(str(phone)) or str(phone))
+    names = [normal_form(str(phone)) or str(phone) for phone in vectors.index]
+    merged = vectors.index[pd.Index(names).duplicated(keep=False) & ~vectors.index.duplicated(keep=False)]
+    if strays := [name for name in merged if not is_ipa(normal_form(str(name)))]:  # only digits told them apart
+        raise InputError(f"vectors: {some(strays)} are not phones. The index must hold phones in IPA, such as p or ʃ.")
+    vectors = vectors.set_axis(pd.Index(names, name=vectors.index.name))
     if vectors.index.has_duplicates:
         repeated = some(vectors.index[vectors.index.duplicated()].unique())
         raise InputError(f"vectors: {repeated} has several rows. Average them, or pass labels if they are tokens.")

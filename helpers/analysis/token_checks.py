@@ -12,8 +12,8 @@ from helpers.errors import InputError, some
 from helpers.parameters import KISLER
 from helpers.phones import normal_form
 from helpers.reading import alphabets, recognition
+from helpers.reading.column_names import SPEAKER
 from helpers.reading.columns import as_plain_text
-from helpers.reading.dimensions import SPEAKER
 from helpers.totals import UNKNOWN, scaling_set
 
 

@@ -14,11 +14,12 @@ import pandas as pd
 
 from helpers.errors import InputError
 from helpers.paths import DATA
-from helpers.phones import is_ipa, is_vowel, letters, normal_form
+from helpers.phones import VOWELS, is_ipa, is_vowel, letters, normal_form
 from helpers.reading.tables import read_columns, unquote
 
 ENGLISH, GERMAN = ("arpabet", "buckeye", "timit"), ("sampa", "emodb")  # each extends the one before
-NAMES = ("ipa", *ENGLISH, *GERMAN)
+RECOGNISED = ("ipa", *ENGLISH, *GERMAN)
+NAMES = (*RECOGNISED, "xsampa")  # which is never guessed, since nearly any letter is a phone in it
 PAUSE_WORDS = re.compile(r"|sil|sp|spn|pau|epi|h#|#|iver|(voc)?noise|laugh|unknown|exclude", re.IGNORECASE)
 _BRACKETED = re.compile(r"<.*>|\{.*\}", re.DOTALL)
 _MARK = re.compile("[˥-˩¹²³⁴⁵⁻ˈˌ‿↗↘ꜛꜜ]+|[˥-˩]+ˀ[˥-˩]*")  # tone or stress, written as a token of its own
@@ -70,11 +71,19 @@ def _read_table(path: Path) -> dict[str, Reading]:
     return readings
 
 
-def _read_ipa(trigraphs: dict[str, str], label: str) -> Reading | None:
-    if re.fullmatch("[0-5]{1,3}", label):
-        return "", INNER  # a tone in digits
-    shown = re.sub(r"\\..", lambda code: trigraphs.get(code[0], code[0]), label)
-    phone = normal_form(shown)
+@cache
+def _decoder(name: str) -> Callable[[str], str]:
+    """Return a function that writes IPA for the codes in one of our tables. The longest code that fits is taken."""
+    symbols = pd.read_csv(DATA / "alphabets" / f"{name}.csv", index_col="code").symbol.to_dict()
+    codes = re.compile("|".join(map(re.escape, sorted(symbols, key=len, reverse=True))))
+    return partial(codes.sub, lambda code: symbols[code[0]])
+
+
+def _read_ipa(codes: str, label: str) -> Reading | None:
+    shown = _decoder(codes)(label)
+    if re.fullmatch("[0-5]{1,3}", shown) or _MARK.fullmatch(shown):
+        return "", INNER  # a tone, in digits or as a letter
+    phone = re.sub(f"^([{VOWELS}])\\1$", r"\1ː", normal_form(shown))  # a doubled vowel is a long one
     can_bear_tone = is_vowel(phone) or letters(phone) in tuple("mnŋlr")
     return (phone, "phone") if is_ipa(phone) and (can_bear_tone or not re.search(r"\d", shown)) else None
 
@@ -96,9 +105,8 @@ def _read_emodb(table: dict[str, Reading], label: str) -> Reading | None:
 
 @cache
 def _built_in(name: str) -> Alphabet:
-    if name == "ipa":
-        trigraphs = pd.read_csv(DATA / "alphabets" / "praat-trigraphs.csv", index_col="trigraph").symbol.to_dict()
-        return Alphabet(name, partial(_read_ipa, trigraphs))
+    if name in ("ipa", "xsampa"):
+        return Alphabet(name, partial(_read_ipa, "praat-trigraphs" if name == "ipa" else name))
     rules = {"sampa": _read_sampa, "emodb": _read_emodb}.get(name, _read_english)
     return Alphabet(name, partial(rules, _read_table(DATA / "alphabets" / f"{name}.csv")))
 

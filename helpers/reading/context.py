@@ -19,7 +19,7 @@ from helpers.totals import UNKNOWN
 PAUSE = "pause"  # as a neighbour: a pause, a gap, or the edge of the recording
 POSITIONS = ("medial", "initial", "final", "sole")  # a sole phone is its whole word
 _ARPABET_STRESS = re.compile(r"(?i)[aeiou][a-z]*([012])(?:_[bies])?")
-_STRESS_MARKS = {"ipa": {"ˈ": 1, "'": 1, "ˌ": 2}, "sampa": {"'": 1, '"': 1, "%": 2}}
+_STRESS_MARKS = {"ipa": {"ˈ": 1, "'": 1, "ˌ": 2}, "sampa": {"'": 1, '"': 1, "%": 2}, "xsampa": {'"': 1, "%": 2}}
 
 
 def _touches(times: np.ndarray, others: np.ndarray) -> np.ndarray:
@@ -82,17 +82,25 @@ def stresses(
     return found
 
 
-def _positions(starts_word: np.ndarray) -> np.ndarray:
-    return np.array(POSITIONS, object)[starts_word + 2 * np.r_[starts_word[1:], True]]
+def with_schwa(tokens: pd.DataFrame, alphabet: alphabets.Alphabet) -> pd.DataFrame:
+    """Return the tokens with [ə] for ARPAbet's ``AH`` where a column ``stress`` holds its 0, as in FAVE's tables."""
+    is_schwa = (tokens.filter(regex="(?i)^stress$") == 0).any(axis=1) & (tokens.phone == "ʌ")
+    if alphabet.name != "arpabet" or not is_schwa.any():
+        return tokens
+    places = {"phone": is_schwa}
+    if "follows" in tokens:  # a corpus, whose rows are in order
+        places["previous"] = is_schwa.shift(fill_value=False) & tokens.follows
+        places["next"] = (is_schwa & tokens.follows).shift(-1, fill_value=False)
+    changed = {name: tokens[name].astype(str).mask(rows, "ə") for name, rows in places.items()}
+    return tokens.assign(**changed).astype({name: tokens[name].dtype.name for name in changed})
 
 
 def positions_by_word(segments: pd.DataFrame) -> pd.Series:
     """From a column ``word`` alone. A word lasts until that changes or a pause comes, so a repeated word is one."""
     changes = (segments.word != segments.word.shift()) | (segments.previous == PAUSE)
-    positions = pd.Series(_positions(changes.to_numpy()), segments.index)
-    is_doubtful = (changes & (segments.previous == UNKNOWN)) | (
-        changes.shift(-1, fill_value=True) & (segments.next == UNKNOWN)
-    )
+    is_last = changes.shift(-1, fill_value=True)
+    positions = pd.Series(np.array(POSITIONS, object)[changes + 2 * is_last], segments.index)
+    is_doubtful = (changes & (segments.previous == UNKNOWN)) | (is_last & (segments.next == UNKNOWN))
     return positions.where(segments.word.notna() & ~is_doubtful)
 
 
@@ -109,13 +117,11 @@ def in_words(tokens: Sequence[Token], words: Sequence[Interval], unknown: np.nda
         positions = [_kaldi_position(token.label) for token in tokens]
         return np.full(len(tokens), None), np.array(positions, object)
     starts, ends, spellings = (np.array(column) for column in zip(*spoken, strict=True))
-    # An unknown label takes up a place in its word like any phone.
-    middles = np.r_[[(token.start + token.end) / 2 for token in tokens], unknown.mean(axis=1)]
-    order = np.argsort(middles, kind="stable")
-    number = np.searchsorted(starts, middles[order], "right") - 1
-    number[middles[order] >= ends[number]] = -1
-    position = _positions(np.diff(number, prepend=-2) != 0)
-    number, position = (values[np.argsort(order)][: len(tokens)] for values in (number, position))
-    word = np.char.strip(spellings).astype(object)[number]
-    word[number < 0] = position[number < 0] = None
+    middles = np.array([(token.start + token.end) / 2 for token in tokens])
+    number = np.searchsorted(starts, middles, "right") - 1  # a phone that two words share goes to the second
+    everything = np.sort(np.r_[middles, unknown.mean(axis=1)])  # an unknown label takes up a place like any phone
+    first, place, beyond = np.searchsorted(everything, [starts[number], middles, ends[number]])
+    position = np.array(POSITIONS, object)[(place == first) + 2 * (place == beyond - 1)]
+    word, is_outside = np.char.strip(spellings).astype(object)[number], (number < 0) | (middles >= ends[number])
+    word[is_outside] = position[is_outside] = None
     return word, position

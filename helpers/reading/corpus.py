@@ -19,7 +19,7 @@ from helpers.reading.columns import TextColumn, without_unused_categories
 from helpers.reading.context import Stress
 from helpers.reading.metadata import with_metadata
 from helpers.reading.segments import NOT_CHOSEN, Skipped, Token, tokens
-from helpers.reading.textgrid import TierNames
+from helpers.reading.textgrid import TierNames, Wanted
 from helpers.reading.tracks import SILENT, Track, Tracks, read_tracks
 from helpers.totals import UNKNOWN
 
@@ -173,21 +173,23 @@ def read_corpus(
     *,
     channel: str | int | None = None,
     metadata: str | Path | None = None,
+    word_tier: TierNames = None,
 ) -> Corpus:
-    """Read a folder of audio with TextGrid, TIMIT, Buckeye, xlabel, HTK or EmoDB labels, or a segment table.
+    """Read a folder of audio with TextGrid, TIMIT, Buckeye, xlabel, HTK, EmoDB or Kiel labels, or a segment table.
 
     The arguments are the build parameters of the same names. Nothing is measured yet.
 
     Args:
         path: The folder of audio.
         labels: A parallel folder of label files, or a segment table. By default labels are sought in `path`.
-        alphabet: ``"ipa"``, ``"arpabet"``, ``"timit"``, ``"buckeye"``, ``"sampa"``, ``"emodb"``, or a table that
-            maps labels to IPA. By default it is recognised.
+        alphabet: ``"ipa"``, ``"arpabet"``, ``"timit"``, ``"buckeye"``, ``"sampa"``, ``"xsampa"``, ``"emodb"``, or a
+            table that maps labels to IPA. By default it is recognised.
         tier: The name or number of the tier that holds the phones; or several, if it differs from file to file.
         speaker: Where a recording's path names its speaker: ``"folder"``, ``"folder:N"``, ``"prefix"``,
             ``"prefix:N"``, ``"none"``, or a regular expression with one group.
         channel: Which channel each speaker is on: a number, ``"mix"``, ``"tiers"``, or as in ``"Ann=1,Bob=2"``.
         metadata: A table of further columns, by speaker or by recording.
+        word_tier: Like `tier`, for the words. A file without it uses a tier with a usual name, such as ``words``.
 
     Raises:
         InputError: With every fault that was found.
@@ -204,7 +206,7 @@ def read_corpus(
     rule = None if channel is None else str(channel)
     with TemporaryFile() as file:
         tracks, speakers = Tracks(file), dict[str, str]()
-        audio, further = read_tracks(folder, label_path, tier, rule, tracks, skipped, faults)
+        audio, further = read_tracks(folder, label_path, Wanted(tier, word_tier), rule, tracks, skipped, faults)
         with faults.collect():
             if speaker is not None:
                 speakers = layout.speakers_by_rule(tracks.recordings, str(speaker))
@@ -224,24 +226,15 @@ def read_corpus(
     timing.check_tails(skipped, len(audio), label_path)
     if segments.empty:
         raise InputError(f"{label_path}: no segment is left to measure. Check the times of the labels.")
-    segments = _with_further_columns(segments, further)
+    segments = context.with_schwa(_with_further_columns(segments, further), chosen)
     if metadata:
-        fixed = [
-            name
-            for name in segments
-            if name in (*Token._fields, "recording", "channel", "duration", "previous", "next")
-        ]
+        fixed = [*Token._fields, "recording", "channel", "duration", "previous", "next"]
         segments = with_metadata(segments, Path(metadata).expanduser(), skipped, fixed)
     used = set(segments.recording.unique())
     silent = {name for reason, name in skipped if reason == SILENT}
     skipped.update(("no phones in the labels", name) for name in audio if name not in used and name not in silent)
-    return Corpus(
-        segments,
-        skipped.table(),
-        {name: audio[name] for name in sorted(used)},
-        sorted(set(tracks.files)),
-        chosen,
-    )
+    audio = {name: audio[name] for name in sorted(used)}
+    return Corpus(segments, skipped.table(), audio, sorted(set(tracks.files)), chosen)
 
 
 def checked_corpus(corpus: Corpus) -> Corpus:

@@ -1,10 +1,10 @@
-"""Which columns of a table of vectors are its dimensions, and what becomes of their missing values.
+"""Which columns of a table of vectors are its measures, and what becomes of their missing values.
 
 After z-scoring, a column of times or identifiers weighs as much as a measure, so none may slip in unnoticed.
 """
 
-import re
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -12,79 +12,102 @@ import pandas as pd
 from scipy.special import fdtrc
 
 from helpers.errors import InputError, some
+from helpers.reading.column_names import KNOWN_MEASURES, LABEL, POSITIVE, SERIES, UNPLACED, kind_of, kinds_of, stem_of
 from helpers.reading.segments import Skipped
 from helpers.totals import USUAL_MIN_TOKENS
 
-NOT_A_MEASURE = "column that is not a measurement"
-_NUMBER = r"([ _.]?(id|idx|index|no|nr|num|number))?"
-SPEAKER = re.compile(rf"(speaker|subject|participant|talker|informant|spkr?|subj){_NUMBER}", re.IGNORECASE)
-_BOOKKEEPING = re.compile(
-    rf"|unnamed: \d+|id|index|count|tokens|.+[ _.](id|index)|(age|sex|gender|year|stress|channel)([ _.].*)?"
-    rf"|(recording|file|token|item|trial|block|session|repetition|rep|take|utterance|utt|row|frame){_NUMBER}"
-    r"|(t|time|times|timestamp|tmin|tmax|xmin|xmax|start|beg|begin|end|onset|offset|mid|midpoint)"
-    r"([ _.]?time)?([ _.]\(?m?s\)?)?",
-    re.IGNORECASE,
-)
-_MANY_TOKENS = 20  # with fewer rows, a column's values say too little about what it is
+NOT_A_MEASURE, NOT_LISTED = "column that is not a measurement", "column that is not in columns"
+_CODES = (0, -1, -200, -99, -999, -9999, 99, 999, 9999, 99999)  # for "not measured". -200 is Praat's, for harmonicity
+_NAMES_A_MEASURE = ("formant", "measure", "variable", "parameter", "dimension")
 
 
 def listed(columns: Sequence[str], available: pd.Index, path: Path) -> list[str]:
-    """The columns that a user chose, as the table names them."""
-    own_name = {name.casefold(): name for name in available}
-    wanted = [word for name in columns for word in ([name] if name.casefold() in own_name else name.split())]
-    if absent := [name for name in wanted if name.casefold() not in own_name]:
-        raise InputError(f"{path}: has no column {some(absent)} for columns. It has {some(available, 20)}.")
-    return list(dict.fromkeys(own_name[name.casefold()] for name in wanted))
+    """Return the columns that a user chose, as the table names them. ``x1..x9`` stands for those and all between."""
+    place = {name.casefold(): number for number, name in enumerate(available)}
+    wanted = [word for name in columns for word in ([name] if name.casefold() in place else name.split())]
+    spans = [[word] if word.casefold() in place else word.split("..") for word in wanted]
+    if absent := [name for span in spans for name in span if name.casefold() not in place]:
+        raise InputError(f"{path}: has no column {some(absent)}. It has {some(available, 20)}.")
+    ends = (sorted(place[name.casefold()] for name in span) for span in spans)
+    return list(dict.fromkeys(name for own in ends for name in available[own[0] : own[-1] + 1]))
 
 
-def is_bookkeeping(name: str) -> bool:
-    return bool(_BOOKKEEPING.fullmatch(name) or SPEAKER.fullmatch(name))
+def _as_listed(names: pd.Index) -> str:
+    runs = (list(run) for _, run in groupby(names, stem_of))
+    return ",".join(f"{run[0]}..{run[-1]}" if len(run) > 6 else ",".join(run) for run in runs)
 
 
-def _unrelated(values: pd.Series, labels: pd.Series) -> bool:
-    """Whether an analysis of variance finds no difference between the labels."""
-    between, kinds = values.groupby(labels).transform("mean"), labels.nunique()
-    degrees = kinds - 1, len(values) - kinds
-    ratio = between.var() / max((values - between).var(), 1e-300) * degrees[1] / degrees[0]
-    return bool(fdtrc(*degrees, ratio) > 0.001)
+def counts_up(values: np.ndarray) -> bool:
+    return len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
-def without_identifiers(
-    values: pd.DataFrame, labels: pd.Series, speakers: pd.Series, path: Path, skipped: Skipped
-) -> pd.DataFrame:
-    """Leave out the columns of a table of tokens that describe a speaker or count the rows, whatever their names.
+def _describes(values: pd.Series, groups: pd.Series) -> bool:
+    """Return whether the values are the same within each group, as a speaker's age or a vowel's number is."""
+    by_group = values.groupby(groups)
+    return bool(by_group.count().sum() >= 2 * by_group.ngroups > 0 and by_group.max().equals(by_group.min()))
 
-    A column that only may be an identifier or a time is refused, since it could as well be a weak measure.
-    """
-    if labels.is_unique or labels.nunique() < 2:
-        return values
-    # Such columns never fall within a speaker, and the first rows show that most others do.
-    steady = values.loc[:, ~(values.head(200).groupby(speakers.head(200)).diff() < 0).any()]
-    by_speaker, doubtful = steady.groupby(speakers), []
-    steps = by_speaker.diff()
-    of_speaker = (by_speaker.max() == by_speaker.min()).all() & (steady.max() > steady.min()) & steps.notna().any()
-    counts_rows = (steps.min() == 1) & (steps.max() == 1) & (len(values) >= _MANY_TOKENS)
-    skipped.update(("column that is constant within a speaker", name) for name in steady.columns[of_speaker])
-    skipped.update((NOT_A_MEASURE, name) for name in steady.columns[counts_rows])
-    values = values.drop(columns=steady.columns[of_speaker | counts_rows])
-    if len(values) >= _MANY_TOKENS:
-        own_names = ~values.columns.str.fullmatch(r"\D{0,4}\d+")  # and not x1, x2, … of an embedding
-        for name, column in values.loc[:, own_names].items():
-            is_whole = np.array_equal(column, np.floor(column.to_numpy()), equal_nan=True)
-            is_code = is_whole and column.nunique() <= min(50, len(column) / 5)
-            only_grows = name in steps and steps[name].min() >= 0
-            if (
-                (is_code or only_grows)
-                and column.max() > column.min()
-                and _unrelated(column.dropna(), labels[column.notna()])
-            ):
-                doubtful.append(name)
-    if doubtful:
-        raise InputError(
-            f"{path}: {some(doubtful)} could be an identifier or a time, and not a measure. "
-            f'Name the dimensions, as in -p columns "{",".join(values.columns.drop(doubtful)[:6])}".'
+
+def _could_be_unrelated(values: pd.Series, labels: pd.Series) -> bool:
+    """Return whether an analysis of variance has enough tokens, and finds no difference between the labels."""
+    between, n_labels = values.groupby(labels).transform("mean"), labels[values.index].nunique()
+    degrees = n_labels - 1, len(values) - n_labels
+    ratio = between.var() / max((values - between).var(), 1e-300) * degrees[1] / max(degrees[0], 1)
+    return degrees[1] >= 20 and bool(fdtrc(*degrees, ratio) > 0.001)
+
+
+def measures_among(values: pd.DataFrame, labels: pd.DataFrame, path: Path, skipped: Skipped) -> list[str]:
+    """Return the columns that are measures beyond real doubt, or ask. `labels` has the label, speaker and all text."""
+    if values.columns.isin(labels.label).sum() > values.shape[1] / 2:  # a confusion matrix, where t is no time
+        return list(values.columns)
+    kinds, is_of_tokens = kinds_of(values.columns), not labels.label.is_unique
+    tokens_differ = len(values.iloc[:, :50].drop_duplicates()) > labels.label.nunique()  # and repeat no phone's row
+    for name, kind in kinds[kinds != SERIES].items():
+        described = ["speaker", *(labels.columns if kind == UNPLACED else [])] if is_of_tokens and tokens_differ else []
+        if kind == LABEL or (len(values) >= 20 and counts_up(values[name].to_numpy())):
+            skipped[NOT_A_MEASURE, name] += 1
+        elif group := next((group for group in described if _describes(values[name], labels[group])), None):
+            skipped[f"column that is constant within a {group}", name] += 1
+        else:
+            continue
+        kinds = kinds.drop(name)
+    is_sure = kinds.isin(KNOWN_MEASURES) if kinds.isin(KNOWN_MEASURES).any() else kinds == SERIES
+    if is_of_tokens and not is_sure.any():
+        is_sure |= np.array(
+            [not _could_be_unrelated(values[name].dropna(), labels.label) for name in kinds.index], bool
         )
-    return values
+    if is_of_tokens and not is_sure.all():
+        raise InputError(
+            f"{path}: cannot tell whether these columns are measures: {_as_listed(kinds.index[~is_sure])}. "
+            f'Name all that are, as in -p columns "{_as_listed(kinds.index[is_sure | ~is_sure.any()])}"'
+        )
+    return list(kinds.index)
+
+
+def without_codes(values: pd.DataFrame, skipped: Skipped) -> pd.DataFrame:
+    """Return the tokens with NaN for each code: one that the measure cannot take, or that lies far from all others."""
+    kinds, cleared = kinds_of(values.columns), {}
+    for name, column in values.loc[:, kinds != SERIES].items():
+        rest = column[~column.isin(_CODES)]
+        margin = (rest.max() - rest.min()) / 2 if rest.nunique() >= 20 else np.inf
+        is_positive = kinds[name] == POSITIVE and rest.nunique() > 2 and rest.min() > 0  # and so not normalised
+        is_far = (column < rest.min() - margin) | (column > rest.max() + margin)
+        is_code = column.isin(_CODES) & (is_far | (is_positive & (column <= 0)))
+        skipped.update((f"value that is the code {code:g}", name) for code in column[is_code])
+        cleared[name] = column.mask(is_code)
+    return values.assign(**cleared)
+
+
+def refuse_long_format(values: pd.DataFrame, labels: pd.DataFrame, path: Path) -> None:
+    """Raise an error if a column says which measure each row holds, since different measures would be averaged."""
+    if kinds_of(values.columns).isin([*KNOWN_MEASURES, SERIES]).all():
+        return
+    for name, column in labels.drop(columns=["phone", "label", "speaker"]).items():
+        names = column.dropna().astype(str).unique()
+        if len(names) > 1 and (name.casefold() in _NAMES_A_MEASURE or {*map(kind_of, names)} <= {*KNOWN_MEASURES}):
+            raise InputError(
+                f'{path}: the column "{name}" says which measure a row holds ({some(names)}). Reshape the table to '
+                "one row per token and one column per measure, as R's pivot_wider and pandas' pivot do."
+            )
 
 
 def with_every_phone(values: pd.DataFrame, phones: pd.Series, path: Path, skipped: Skipped) -> pd.DataFrame:
@@ -112,7 +135,3 @@ def varying(values: pd.DataFrame, path: Path, skipped: Skipped) -> pd.DataFrame:
     if len(constant) == values.shape[1]:
         raise InputError(f"{path}: no column of numbers differs between phones. Expected a label, then numbers.")
     return values.drop(columns=constant)
-
-
-def counts_up(values: np.ndarray) -> bool:
-    return len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())

@@ -71,8 +71,7 @@ def read_features(path: str | Path, *, alphabet: str | Path | None = None) -> pd
     cells = tables.with_header(tables.below_title(tables.read_cells(path)), path)
     at = tables.label_column(list(cells.columns))
     labels = cells.iloc[:, at]
-    if (labels == "").any():
-        raise InputError(f"{path}, line {(labels == '').idxmax()}: the phone cell is empty. Fill it in.")
+    tables.refuse_empty(labels, "phone", path)
     others = [(i, name) for i, name in enumerate(cells.columns) if i != at]
     left_out = {i: name for i, name in others if _describes(name) or _identifies(cells.iloc[:, i])}
     cells = cells.iloc[:, [i for i, _ in others if i not in left_out]]

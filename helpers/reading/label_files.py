@@ -8,14 +8,15 @@ from typing import NamedTuple
 import pandas as pd
 
 from helpers.errors import Faults, InputError
+from helpers.reading import kiel
 from helpers.reading.numbers import numbers, typed
 from helpers.reading.segments import Skipped
 from helpers.reading.tables import one_spelling, read_columns, read_text
-from helpers.reading.textgrid import Interval, Tier, TierNames, has_phone_tier, phone_tiers, read_textgrid, word_tiers
+from helpers.reading.textgrid import Interval, Tier, Wanted, has_phone_tier, phone_tiers, read_textgrid, word_tiers
 
-SUFFIXES = (".textgrid", ".phn", ".phones", ".lablaut", ".lab")  # where a recording has several, the first is read
+SUFFIXES = (".textgrid", ".phn", ".phones", ".lablaut", ".lab", *kiel.SUFFIXES)  # of several, the first is read
 WORD_SUFFIXES = (".wrd", ".words")  # TIMIT's and Buckeye's, beside the phones
-ALPHABETS = {".phn": "timit", ".phones": "buckeye", ".lablaut": "emodb"}
+ALPHABETS = {".phn": "timit", ".phones": "buckeye", ".lablaut": "emodb"} | dict.fromkeys(kiel.SUFFIXES, "sampa")
 _HTK_UNITS = 10_000_000
 _STATE = re.compile(r"(?:s|(.+)(?:_s|\[))(\d+)\]?")
 _TIER_COLUMNS = ["tier", "type", "level"]
@@ -115,38 +116,36 @@ def _read_words(path: Path | None, rate: int, skipped: Skipped) -> list[Interval
     return [(start, end, word.rstrip(";")) for start, end, word in words or []]
 
 
-def read_label_file(
-    path: Path, word_file: Path | None, rate: int, tier: TierNames, skipped: Skipped
-) -> dict[str, Labels]:
+def read_label_file(path: Path, word_file: Path | None, rate: int, tier: Wanted, skipped: Skipped) -> dict[str, Labels]:
     """By speaker, who is empty unless the file names one. `rate` is the audio's, for TIMIT."""
+    if path.suffix.casefold() in kiel.SUFFIXES:
+        speaker, *intervals = kiel.read_kiel(path)
+        return {speaker: Labels(*intervals)}
     if path.suffix.casefold() != ".textgrid":
         phones = _read_lines(path, rate, skipped)
         return {} if phones is None else {"": Labels(phones, _read_words(word_file, rate, skipped))}
     if not path.stat().st_size:
         return {}
     tiers = read_textgrid(path)
-    words = {speaker: found.intervals for speaker, found in word_tiers(tiers).items()}
-    return {who: Labels(found.intervals, words.get(who, [])) for who, found in phone_tiers(tiers, tier, path).items()}
+    words = {speaker: found.intervals for speaker, found in word_tiers(tiers, tier.words).items()}
+    return {
+        who: Labels(own.intervals, words.get(who, [])) for who, own in phone_tiers(tiers, tier.phones, path).items()
+    }
 
 
-def _tier_rows(table: pd.DataFrame, tier: TierNames, path: Path) -> pd.DataFrame:
+def _tier_rows(table: pd.DataFrame, tier: Wanted, path: Path) -> pd.DataFrame:
     """Where a column says which tier each row is from, as in an aligner's CSV, the rows of phones and of words."""
     for column in (name for name in _TIER_COLUMNS if name in table):
         tiers = [Tier(number, name, []) for number, name in enumerate(table[column].unique(), 1)]
-        if tier or has_phone_tier(tiers):
-            phones, words = (
-                {own.name: who for who, own in found.items()}
-                for found in (phone_tiers(tiers, tier, path), word_tiers(tiers))
-            )
+        if tier.phones or has_phone_tier(tiers):
+            phones = {own.name: who for who, own in phone_tiers(tiers, tier.phones, path).items()}
+            words = {own.name: who for who, own in word_tiers(tiers, tier.words).items()}
             rows = table[table[column].isin([*phones, *words])]
-            rows = rows.assign(**{IS_WORD: ~rows[column].isin(list(phones))})
-            return (rows.assign(speaker=rows[column].map(words | phones)) if all(phones.values()) else rows).drop(
-                columns=column
-            )
-    if tier:
-        raise InputError(
-            f"{path}: has no column {' or '.join(_TIER_COLUMNS)} in which to find the tier. Leave tier out."
-        )
+            names = rows.pop(column)
+            rows[IS_WORD] = ~names.isin(list(phones))
+            return rows.assign(speaker=names.map(words | phones)) if all(phones.values()) else rows
+    if tier.phones:
+        raise InputError(f"{path}: has no column tier, type or level in which to find the tier. Leave tier out.")
     return table
 
 
@@ -154,7 +153,7 @@ def further_columns(table: pd.DataFrame) -> list[str]:
     return [name for name in table if name not in ("recording", "start", "end", "label", "speaker", "text", IS_WORD)]
 
 
-def read_segment_table(path: Path, tier: TierNames = None) -> pd.DataFrame:
+def read_segment_table(path: Path, tier: Wanted) -> pd.DataFrame:
     """``recording, start, end, label``, then ``speaker``, ``text``, `IS_WORD` and any others that the table has."""
     required = {"recording": ("file", "filename"), "start": ("onset", "begin"), "end": ("offset",), "label": ("phone",)}
     may_be_empty = ["label", "text", *_TIER_COLUMNS]

@@ -16,7 +16,8 @@ AUDIO_SUFFIXES = (".wav", ".flac", ".sph", ".aif", ".aiff", ".ogg", ".mp3")
 _LAYOUTS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        r"(?:.*/)?(?P<speaker>(?P<sex>[mf])[a-z]{3}\d)/(?P<text>s[aix]\d+)",  # TIMIT
+        r"(?:.*/)?(?P<speaker>(?:dr\d[-_])?(?P<sex>[mf])[a-z]{3}\d)[/_-](?P<text>s[aix]\d+)",  # TIMIT
+        r"(?:.*/)?(?P<speaker>k\d\d)(?P<text>[a-z]{2}[a-z\d]{2}\d)",  # Kiel's read speech
         r"(?:.*/)?(?P<speaker>s\d\d)0\d[ab]",  # Buckeye
         r"(?:.*/)?(?P<speaker>\d\d)(?P<text>[ab]\d\d)(?P<emotion>[WLEAFTN])[a-z]",  # EmoDB
         r"(?:.*/)?(?P<speaker>\d+)/(?P<chapter>\d+)/(?P=speaker)-(?P=chapter)-\d{4}",  # LibriSpeech

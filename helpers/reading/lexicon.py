@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from helpers.errors import InputError
-from helpers.phones import is_ipa
+from helpers.errors import InputError, some
+from helpers.phones import is_ipa, segmented
 from helpers.reading import alphabets, recognition
 from helpers.reading.alphabets import Readings
 from helpers.reading.segments import Skipped
@@ -24,6 +24,8 @@ _COMMENT = re.compile(r"^\s*;;;.*|(^|\s)#.*[a-z]{3}.*")  # CMUdict has both kind
 _NUMBER = re.compile(r"(?![2-9]$)(\d+|\d*[.,]\d+)([eE]-?\d+)?")
 _WORD_HEADINGS = "word words spelling orthography ortho graphemes form headword lemma".split()  # the likeliest first
 _PHONES_HEADING = re.compile(r"phone(me)?s?|pron(unciation)?s?|ipa|transcription|segments", re.IGNORECASE)
+_LANGUAGE_HEADING = re.compile(r"(lang(uage)?|doculect|glottocode|variety)([ _]?(id|name|code))?")
+_BOUNDARIES = (".", "+", "_")  # between syllables, and CLDF's between morphemes and the parts of a phrase
 
 
 def _rows(path: Path) -> list[list[str]]:
@@ -38,7 +40,7 @@ def _rows(path: Path) -> list[list[str]]:
     return [[cell.strip() for cell in row] for row in rows]
 
 
-def _by_header(rows: list[list[str]]) -> list[list[str]]:
+def _by_header(rows: list[list[str]], path: Path) -> list[list[str]]:
     """The rows below a header that names the phones, cut down to any word and its phones. Without one, all rows."""
     for number, row in enumerate(rows[:20]):
         names = [name.casefold() for name in (row if len(row) > 1 else row[0].split())]
@@ -47,6 +49,9 @@ def _by_header(rows: list[list[str]]) -> list[list[str]]:
         is_entry = any(re.search(r"(^|\s)\S{1,3}\s+\S{1,3}$", cell) for cell in row)  # such as "phone f oʊ n"
         if phones and not is_entry:
             body = [other for other in rows[number + 1 :] if other != row]
+            for at in (at for at, name in enumerate(names) if _LANGUAGE_HEADING.fullmatch(name) and len(row) > 1):
+                if len(languages := sorted({other[at] for other in body if other[at:]})) > 1:
+                    raise InputError(f"{path}: the column {row[at]} has {some(languages)}. Give one language per file.")
             columns = [*words[:1], phones[0]]
             return (
                 body if len(row) == 1 else [[other[i] for i in columns] for other in body if len(other) > max(columns)]
@@ -67,9 +72,11 @@ def _entries(rows: list[list[str]]) -> list[Entry]:
     for row, line in zip(rows, fields, strict=True):
         spelling, *rest = row if len(row) > 1 else line
         in_column = has_column and len(row) > 1
+        if rest[1:] and re.fullmatch(r"\[\S*\]", rest[0]):  # what HTK prints for the word
+            rest.pop(0)
         while rest and (_NUMBER.fullmatch(rest[0]) or (in_column and rest[0].isdecimal() and rest[1:])):
             rest.pop(0)
-        labels = " ".join(rest[:1] if in_column else rest).strip("/[] ").split()
+        labels = re.split(r"[/\]][,;]? +[/\[]", " ".join(rest[:1] if in_column else rest))[0].strip("/[] ").split()
         is_count = _NUMBER.fullmatch(spelling) or spelling.isdecimal()  # two words with equal counts are not one
         entries.append((" ".join(labels) if is_count else re.sub(r"\(\d+\)$", "", spelling), labels))
     return entries
@@ -88,17 +95,20 @@ def read_words(
     path: Path, alphabet: str | Path | None = None, likely: alphabets.Alphabet | None = None
 ) -> tuple[list[Word], Skipped, alphabets.Alphabet]:
     """Each word once, in its first pronunciation; what was left out; and the alphabet."""
-    entries, first, skipped = _entries(_by_header(_rows(path))), dict[str, list[str]](), Skipped()
+    entries, first, skipped = _entries(_by_header(_rows(path), path)), dict[str, list[str]](), Skipped()
     if sum(len(labels) > 1 for _, labels in entries) <= len(entries) / 2:
-        raise InputError(f"{path}: most lines have no phones between spaces. Write one word per line, as in: cat k æ t")
+        unspaced = ["".join(labels) for _, labels in entries]
+        if not recognition.shows_ipa(unspaced):
+            raise InputError(f"{path}: most lines have no phones. Write IPA, or phones between spaces: cat k æ t")
+        entries = list(zip((spelling for spelling, _ in entries), segmented(unspaced), strict=True))
     for spelling, labels in entries:
         if not labels:
             skipped["line without phones", ""] += 1
         elif first.setdefault(spelling, labels) is not labels:
             skipped[VARIANT, ""] += 1
-    written = Counter(label for labels in first.values() for label in labels if label != ".")
+    written = Counter(label for labels in first.values() for label in labels if label not in _BOUNDARIES)
     chosen = recognition.choose(written, path, alphabet, likely)
-    readings = {label: chosen.read(label) for label in written} | {".": ("", alphabets.INNER)}  # between syllables
+    readings = {label: chosen.read(label) for label in written} | dict.fromkeys(_BOUNDARIES, ("", alphabets.INNER))
     return list(filter(None, (_pronounced(labels, readings, skipped) for labels in first.values()))), skipped, chosen
 
 

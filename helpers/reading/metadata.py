@@ -2,54 +2,75 @@
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from helpers.errors import InputError, some
-from helpers.reading import dimensions, layout, tables
+from helpers.reading import layout, tables
+from helpers.reading.column_names import RECORDING, SPEAKER, named
 from helpers.reading.columns import as_plain_text
 from helpers.reading.numbers import typed
 from helpers.reading.segments import Skipped
 from helpers.reading.selection import name_key
+from helpers.reading.vector_files import joined
 from helpers.totals import UNKNOWN
 
-_RECORDING = ("recording", "file", "filename")
+UNLISTED = {by: f"{by} without metadata" for by in ("speaker", "recording")}
 
 
-def _key_column(names: pd.Index, by: str) -> str | None:
-    fits = dimensions.SPEAKER.fullmatch if by == "speaker" else lambda name: name.casefold() in _RECORDING
-    return next(filter(fits, sorted(names, key=lambda name: name.casefold() != by)), None)
+def _read_sheet(path: Path) -> pd.DataFrame:
+    """Return its rows. If spaces part the columns, the last one can hold several words."""
+    text = tables.read_text(path)
+    cells = tables.with_header(tables.below_title(tables.cells_in(text, path)), path)
+    if tables.separator_of(text) == " ":
+        last = np.flatnonzero(cells.columns != "")[-1]
+        cells.iloc[:, last] = cells.iloc[:, last:].agg(" ".join, axis=1).str.strip()
+    return cells.loc[:, cells.columns != ""]
 
 
-def _as_we_name_them(listed: pd.Series, own: pd.Index, by: str, path: Path) -> pd.Series:
-    """For the lines of the table that list one of our speakers or recordings."""
-    if by == "speaker":
-        return listed.map(name_key).map({name_key(name): name for name in own}).dropna()
-    names = {layout.recording_name(str(name)): name for name in own}
+def _as_our_recordings(listed: pd.Series, own: pd.Series, path: Path) -> pd.Series:
+    names = {layout.recording_name(str(name)): name for name in own.dropna().unique()}
     recordings = layout.Recordings(names)
     found = listed.map(layout.recording_name).map(lambda name: recordings.at_path(name) or recordings.named(name, path))
     return found.map(names).dropna()
 
 
-def with_metadata(labels: pd.DataFrame, path: Path, skipped: Skipped, fixed: pd.Index | list[str]) -> pd.DataFrame:
-    """The tokens with the table's columns, which replace any of the same name. The `fixed` ones cannot be replaced."""
-    cells = tables.with_header(tables.below_title(tables.read_cells(path)), path)
-    for by in ("recording", "speaker"):
-        theirs, ours = _key_column(cells.columns, by), _key_column(labels.columns, by)
-        if theirs and ours and (labels[ours] != UNKNOWN).any():
-            break
-    else:
+def _keys(cells: pd.DataFrame, labels: pd.DataFrame, path: Path) -> tuple[str, list[str], pd.Series]:
+    """Return the tokens' column that the table lists, its own columns that do so, and the value that each line means.
+
+    A speaker is found by the recording and a number, if the tokens name it so, or by any column that holds speakers.
+    """
+    speakers = {name_key(name): name for name in labels.speaker.unique() if name != UNKNOWN}
+    recordings, who = named(RECORDING, cells.columns)[:1], named(SPEAKER, cells.columns)[:1]
+
+    def as_speakers(columns: list[str]) -> pd.Series:
+        return joined(cells[columns]).map(name_key).map(speakers).dropna()
+
+    if recordings and who and len(as_speakers(recordings + who)):
+        return "speaker", recordings + who, as_speakers(recordings + who)
+    if recordings and (ours := named(RECORDING, labels.columns)):
+        return ours[0], recordings, _as_our_recordings(cells[recordings[0]], labels[ours[0]], path)
+    known = {name: as_speakers([name]).nunique() for name in cells if cells[name].nunique() > len(cells) / 2}
+    best = who or [name for name, count in known.items() if count == max(known.values()) > len(speakers) / 2]
+    if len(best) != 1 or not speakers:
         raise InputError(
             f"{path}: needs a column speaker or recording that the tokens have too. It has {some(cells.columns)}. "
-            "If the speakers are unknown, give a rule with -p speaker."
+            "Name the right one so. If the speakers are unknown, give a rule with -p speaker."
         )
-    own = pd.Index(labels[ours].dropna().unique().tolist())
-    names = _as_we_name_them(cells[theirs], own, by, path)
+    return "speaker", best, as_speakers(best)
+
+
+def with_metadata(labels: pd.DataFrame, path: Path, skipped: Skipped, fixed: list[str]) -> pd.DataFrame:
+    """The tokens with the table's columns, which replace any of the same name. The `fixed` ones cannot be replaced."""
+    cells = _read_sheet(path)
+    ours, theirs, names = _keys(cells, labels, path)
+    by, own = "speaker" if ours == "speaker" else "recording", pd.Index(labels[ours].dropna().unique().tolist())
     if names.empty:
-        raise InputError(f"{path}: lists {some(cells[theirs], 3)}, but the {by}s are named like {some(own, 3)}.")
-    skipped.update((f"{by} without metadata", str(name)) for name in own.difference(names))
+        raise InputError(f"{path}: lists {some(cells[theirs[0]], 3)}, but the {by}s are named like {some(own, 3)}.")
+    skipped.update((UNLISTED[by], str(name)) for name in own.difference(names))
 
     our_spelling = {"speaker": "speaker", "text": "text"} | {name.casefold(): name for name in labels.columns}
-    facts = cells.loc[names.index, ~cells.columns.isin(["", theirs])]
+    facts = cells.loc[names.index].drop(columns=theirs)
     facts = facts.rename(columns=lambda name: our_spelling.get(name.casefold(), name))
     if taken := [name for name in facts if name in fixed]:
         raise InputError(f"{path}: the tokens have a column {some(taken)} of their own. Give it another name.")

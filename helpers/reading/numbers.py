@@ -104,7 +104,7 @@ def numbers(
 
 
 def typed(column: pd.Series) -> pd.Series:
-    """A column that describes tokens: as numbers if all its cells are, and else as text. An empty cell is missing."""
+    """A column that describes tokens: as numbers if all its cells are, and else as text. ``NA`` is missing."""
     if column.dtype == np.float64:
         return column
     distinct = pd.Series(column.unique(), dtype=object)
@@ -112,4 +112,6 @@ def typed(column: pd.Series) -> pd.Series:
     values = parse_numbers(distinct.to_frame()).iloc[:, 0]
     if len(values) and values.notna().all() and not distinct.str.match(r"0\d").any():  # 007 is a name
         return column.map(dict(zip(distinct, values, strict=True)))
-    return column.map({cell: unquote(cell) for cell in column.unique() if cell}).astype(str)
+    is_spoken = str(column.name).casefold() in ("word", "previous", "next")  # where "nan" and "?" can be meant
+    missing = {"", "NA"} if is_spoken else {*MISSING} - {"none", "None", "-" if "+" in distinct.array else "none"}
+    return column.map({cell: unquote(cell) for cell in column.unique() if cell not in missing}).astype(str)

@@ -6,12 +6,18 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from helpers.errors import InputError, some
-from helpers.reading.alphabets import ENGLISH, GERMAN, NAMES, Alphabet, load, without_phone
+from helpers.reading.alphabets import ENGLISH, GERMAN, RECOGNISED, Alphabet, load, without_phone
 
 # What the labels of an alphabet have, and an ordinary spelling in Latin letters lacks.
 _SIGNS = {"ipa": r"[ɐ-˿βθχŋǀ-ǃ]|\\"} | dict.fromkeys(GERMAN, "[A-Z@269!]")
 _SIGNS |= dict.fromkeys(ENGLISH, "(?i)aa|ae|ah|aw|ay|eh|ey|ih|iy|ow|oy|uh|uw")
 _SPELLING = re.compile(r"(?!(?:na|nan|null)$)[^\W\d_]+\d?", re.IGNORECASE)  # could be a sound; NA is not
+_SPELT_OTHERWISE = re.compile(r"[cjqxy]|([aeiou])\1")  # most spellings give these another sound than IPA does
+
+
+def shows_ipa(labels: Iterable[str]) -> bool:
+    """Return whether any label has a sign of IPA, and so is more than plain Latin letters."""
+    return any(re.search(_SIGNS["ipa"] + "|[æøœð:]", label) for label in labels)
 
 
 def _doubt(alphabet: Alphabet, counts: Counter[str], has_signs: bool, is_expected: bool) -> list[str]:
@@ -24,8 +30,11 @@ def _doubt(alphabet: Alphabet, counts: Counter[str], has_signs: bool, is_expecte
     spellings = list(filter(_SPELLING.fullmatch, strays))
     if spellings and not has_signs:
         return spellings
+    if alphabet.name in GERMAN and "Q" in counts and all(map(load("xsampa").read, strays)):
+        return strays  # Q is the glottal stop in German, and otherwise a vowel
     telling = spellings if alphabet.name == "ipa" else strays
-    return telling if len(telling) > 2 and sum(counts[label] for label in telling) > counts.total() / 10 else []
+    are_sounds = len(telling) > 2 or (alphabet.name != "ipa" and bool(spellings))  # and not a slip or two
+    return telling if are_sounds and sum(counts[label] for label in telling) > counts.total() / 10 else []
 
 
 def _one_of(best: dict[str, Alphabet], labels: list[str], place: object) -> Alphabet:
@@ -52,7 +61,7 @@ def choose(
     counts = Counter({label: count for label, count in written.items() if not without_phone(label.strip())})
     if not counts:
         raise InputError(f"{place}: holds no phone labels, only pauses or nothing.")
-    candidates = [load(given)] if given else [*map(load, NAMES), *([likely] if likely else [])]
+    candidates = [load(given)] if given else [*map(load, RECOGNISED), *([likely] if likely else [])]
     known = {each.name: [label for label in counts if each.read(label)] for each in candidates}
     best = {each.name: each for each in candidates if len(known[each.name]) == max(map(len, known.values()))}
     first, is_expected = next(iter(best.values())), likely is not None and likely.name in best
@@ -67,10 +76,16 @@ def choose(
     strays = sorted(counts) if not known[first.name] else [] if given else _doubt(first, counts, has_signs, is_expected)
     if strays:
         raise InputError(
-            f"{place}: labels such as {some(strays)} are not in "
-            f"{first.name if given else 'any alphabet that we know'}. Check that they are phones, "
-            "and name the alphabet with -p alphabet, or give it a table with the columns label and phone."
+            f"{place}: labels such as {some(strays)} are not in {first.name if given else 'the likeliest alphabet'}. "
+            "Name the alphabet, as in -p alphabet xsampa, or give it a table with the columns label and phone."
         )
     if likely and is_expected:
         return best["arpabet"] if likely.name in ENGLISH and "arpabet" in best else likely
-    return _one_of(best, sorted(counts), place)
+    found = _one_of(best, sorted(counts), place)
+    doubtful = sorted(filter(_SPELT_OTHERWISE.fullmatch, counts))
+    if doubtful and found.name == "ipa" and not given and not shows_ipa(counts):
+        raise InputError(
+            f"{place}: the labels are plain letters, so they could be IPA or a spelling, in which {some(doubtful)} "
+            "would be other sounds. Give -p alphabet ipa, or a table with the columns label and phone."
+        )
+    return found

@@ -1,6 +1,7 @@
 """From a recording's intervals to its phone tokens, with a count of all that is left out."""
 
 import sys
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from math import inf, isnan, nan
@@ -28,6 +29,11 @@ class Skipped(Counter[tuple[str, str]]):
 
     def in_words(self) -> str:
         return some((f'"{item}" ({reason}, {count})' for (reason, item), count in self.items()), 30)
+
+    def warn(self, place: object) -> None:
+        """Tell the caller of a public function what was left out, if anything was."""
+        if self:
+            warnings.warn(f"{place}: left out {self.in_words()}", stacklevel=3)
 
     def table(self) -> pd.DataFrame:
         rows = [(reason, item, count) for (reason, item), count in self.items() if count]

@@ -60,15 +60,27 @@ def column_named(name: str, labels: pd.DataFrame, parameter: str) -> str:
     for column in sorted(labels.columns, key=lambda column: column != name):
         if str(column).casefold() == str(name).strip().casefold():
             if labels[column].isna().all():
+                check_words(labels, column)
                 raise InputError(f'{parameter}: no token has a value for "{column}", since the labels do not give it.')
             return column
     raise InputError(f'{parameter}: the tokens have no column "{name}". They have {some(labels.columns, 30)}.')
 
 
+def check_words(labels: pd.DataFrame, name: str) -> None:
+    """Raise an error if the column depends on words, and whole recordings would be lost because they have none."""
+    if name in ("word", "position") and "follows" in labels:  # which only a corpus has
+        has_words = labels[name].notna().groupby(labels.recording).any()
+        if not has_words.all():
+            raise InputError(
+                f"{name}: found no words in {some(has_words.index[~has_words])}. If their tier has another name, give "
+                "-p word_tier for each name in use. Otherwise add the words, or leave these recordings out."
+            )
+
+
 def _matching(column: pd.Series, value: str, as_phone: Callable[[str], str | None]) -> list[Any]:
     """The column's values that fit. Letter case counts only in phones and labels, as in SAMPA's S and s."""
     existing, name = column.dropna().unique().tolist(), value.casefold()
-    if column.name not in (*PHONE_COLUMNS, "label"):
+    if str(column.name).casefold() not in (*PHONE_COLUMNS, "label"):
         return [own for own in existing if name_key(as_text(own)) == name_key(value)]
     if value in existing or column.name == "label":
         return [own for own in existing if own == value]
@@ -94,9 +106,10 @@ def as_conditions(where: Where | None) -> dict[str, Any]:
 def chosen(labels: pd.DataFrame, where: Mapping[str, Any], as_phone: Callable[[str], str | None]) -> pd.Series:
     """Which rows meet all the conditions. Each is one value, or several of which any will do."""
     kept, faults = pd.Series(True, labels.index), Faults()
-    for name, wanted in where.items():
+    for name, wanted in sorted(where.items(), key=lambda item: str(item[0]).casefold() in ("word", "position")):
         with faults.collect():
             column = labels[column_named(name, labels, "where")]
+            check_words(labels[kept], column.name)  # last, so that other conditions can leave recordings out
             matches = []
             for value in map(as_text, wanted if pd.api.types.is_list_like(wanted) else [wanted]):
                 if not (found := _matching(column, value, as_phone)):

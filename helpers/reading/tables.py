@@ -76,10 +76,7 @@ def cells_in(text: str, path: Path) -> pd.DataFrame:
             )
     header, *body = [row for row in rows.values() if row] or [()]
     if text.startswith('"') and len(header) == width - 1 and all(len(row) == width and row[-1] for row in body):
-        rows[next(line for line, row in rows.items() if row)] = (
-            "",
-            *header,
-        )  # R's write.table gives the row names no heading
+        rows[next(line for line, row in rows.items() if row)] = ("", *header)  # R gives row names no heading
     padded = np.array([row + ("",) * (width - len(row)) for row in rows.values()], object)
     cells = pd.DataFrame(padded, list(rows), dtype=object)
     filled = cells.to_numpy() != ""
@@ -125,6 +122,13 @@ def label_column(names: Sequence[str]) -> int:
     return next((folded.index(name) for name in LABEL_NAMES if name in folded), int(folded[0] == "speaker"))
 
 
+def refuse_empty(column: pd.Series, name: str, path: Path) -> None:
+    Faults(
+        f"{path}, line {line}: the {name} cell is empty. Fill it in, or delete the row if it holds totals or units."
+        for line in column.index[column == ""]
+    ).raise_any()
+
+
 def read_columns(
     path: Path,
     required: Mapping[str, Sequence[str]],
@@ -152,6 +156,7 @@ def read_columns(
     named, faults = [name for name in (*required, *optional) if name in table], Faults()
     table = table[named + [name for name in table if keep_others and name and name not in named]]
     for name in sorted({*named} - {*may_be_empty}):
-        faults += [f"{path}, line {n}: the {name} cell is empty. Fill it in." for n in table.index[table[name] == ""]]
+        with faults.collect():
+            refuse_empty(table[name], name, path)
     faults.raise_any()
     return table

@@ -12,8 +12,15 @@ from helpers.reading.tables import read_text
 Interval = tuple[float, float, str]
 TierNames = str | int | Sequence[str | int] | None
 _TOKEN = re.compile(r'"((?:[^"]|"")*)"|![^\n]*|\[[^\]\n]*\]|(?<![\w.])([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)')
-_PHONE_TIER = re.compile(r"(?:(.+?)\s+-\s+)?(?:phones?|segments?|mau|phonetic)", re.IGNORECASE)
-_WORD_TIER = re.compile(r"(?:(.+?)\s+-\s+)?(?:words?|ort|ort-mau)", re.IGNORECASE)
+_OF_SPEAKER = r"(?i)(?:(.+?)\s+-\s+)?(?:{})"  # a tier's name, which may follow its speaker's, as in "Ann - phones"
+_PHONES, _WORDS = "phones?|segments?|mau|phonetic", "words?|ort|ort-mau"
+
+
+class Wanted(NamedTuple):
+    """The names or numbers that a user gave for the tiers."""
+
+    phones: TierNames = None
+    words: TierNames = None
 
 
 class Tier(NamedTuple):
@@ -66,12 +73,17 @@ def read_textgrid(path: Path) -> list[Tier]:
     return _interval_tiers(text, path)
 
 
-def _named(tiers: list[Tier], wanted: str | None) -> list[tuple[Tier, str]]:
-    """The tiers of that name or number, or by default those named like phones, each with its speaker."""
+def _as_names(wanted: TierNames) -> list[str]:
+    written = [str(name) for name in ([wanted] if isinstance(wanted, str | int) else wanted or [])]
+    return list(dict.fromkeys([*written, *(part.strip() for name in written for part in name.split(","))]))
+
+
+def _named(tiers: list[Tier], wanted: str | None, usual: str = _PHONES) -> list[tuple[Tier, str]]:
+    """Return the tiers of that name or number, or by default those with a `usual` name, each with its speaker."""
     if exact := [tier for tier in tiers if wanted in (str(tier.number), tier.name)]:
-        return [(tier, (hit[1] or "") if (hit := _PHONE_TIER.fullmatch(tier.name)) else "") for tier in exact]
-    pattern = _PHONE_TIER if wanted is None else re.compile(rf"(?:(.+?)\s+-\s+)?{re.escape(wanted)}", re.IGNORECASE)
-    return [(tier, hit[1] or "") for tier in tiers if (hit := pattern.fullmatch(tier.name.strip()))]
+        return [(tier, (re.fullmatch(_OF_SPEAKER.format(usual), tier.name) or ["", ""])[1] or "") for tier in exact]
+    pattern = _OF_SPEAKER.format(usual if wanted is None else re.escape(wanted))
+    return [(tier, hit[1] or "") for tier in tiers if (hit := re.fullmatch(pattern, tier.name.strip()))]
 
 
 def has_phone_tier(tiers: list[Tier]) -> bool:
@@ -80,8 +92,7 @@ def has_phone_tier(tiers: list[Tier]) -> bool:
 
 def phone_tiers(tiers: list[Tier], wanted: TierNames, path: Path) -> dict[str, Tier]:
     """Each speaker's phone tier, by the first wanted name that fits. Speakers are named as in ``Ann - phones``."""
-    written = [str(name) for name in ([wanted] if isinstance(wanted, str | int) else wanted or [])]
-    names = [*written, *(part.strip() for name in written for part in name.split(","))]
+    names = _as_names(wanted)
     found = next(filter(None, (_named(tiers, name) for name in names)), []) if names else _named(tiers, None)
     speakers = [speaker for _, speaker in found]
     if found and len(set(speakers)) == len(found) and (all(speakers) or len(found) == 1):
@@ -91,12 +102,13 @@ def phone_tiers(tiers: list[Tier], wanted: TierNames, path: Path) -> dict[str, T
         raise InputError(
             f"{path}: found {len(found)} phone tiers ({listed}). Choose one with -p tier {found[0][0].number}."
         )
-    missing = f'tier "{", ".join(written)}"' if written else "phone tier"
+    missing = f'tier "{", ".join(names)}"' if names else "phone tier"
     raise InputError(
         f"{path}: found no {missing}. Its interval tiers are: {listed}. Give -p tier for each name in use."
     )
 
 
-def word_tiers(tiers: list[Tier]) -> dict[str, Tier]:
-    """Each speaker's first tier that is named like words."""
-    return {hit[1] or "": tier for tier in reversed(tiers) if (hit := _WORD_TIER.fullmatch(tier.name.strip()))}
+def word_tiers(tiers: list[Tier], wanted: TierNames) -> dict[str, Tier]:
+    """Return each speaker's tier of words: by the first wanted name that fits, or else by a usual one."""
+    found = next(filter(None, (_named(tiers, name, _WORDS) for name in [*_as_names(wanted), None])), [])
+    return {speaker: tier for tier, speaker in reversed(found)}

@@ -17,7 +17,7 @@ from helpers.reading import alphabets, channels, label_files, layout
 from helpers.reading.audio import Audio
 from helpers.reading.label_files import IS_WORD, Labels
 from helpers.reading.segments import Skipped
-from helpers.reading.textgrid import TierNames
+from helpers.reading.textgrid import Wanted
 
 SILENT = "recording of only zeros"
 
@@ -109,7 +109,7 @@ def _from_rows(columns: list[np.ndarray], rows: np.ndarray, keep_lines: bool) ->
 
 
 def read_tracks(
-    folder: Path, labels: Path, tier: TierNames, channel: str | None, tracks: Tracks, skipped: Skipped, faults: Faults
+    folder: Path, labels: Path, tier: Wanted, channel: str | None, tracks: Tracks, skipped: Skipped, faults: Faults
 ) -> tuple[dict[str, Audio], pd.DataFrame]:
     """Fill `tracks`. Returns each recording's audio, and the further columns of a segment table."""
     audio_files = layout.find_files(folder, layout.AUDIO_SUFFIXES)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import reduce
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile
@@ -12,9 +13,13 @@ import pandas as pd
 from helpers.errors import InputError, some
 from helpers.phones import is_ipa
 from helpers.reading import alphabets, bulk, dimensions, tables
+from helpers.reading.column_names import IPA_NAME, LABEL, RECORDING, SPEAKER, kind_of, named
 from helpers.reading.numbers import is_missing, numbers, parse_numbers, typed
+from helpers.reading.recognition import shows_ipa
 from helpers.reading.segments import Skipped
 from helpers.totals import UNKNOWN
+
+Recognise = Callable[[pd.Series], alphabets.Alphabet]
 
 
 class Rows(NamedTuple):
@@ -31,23 +36,52 @@ def _is_header(row: pd.DataFrame) -> bool:
     return label.casefold() in ("", "speaker", *tables.LABEL_NAMES) or np.isnan(values).mean() > 0.5 or counts_up
 
 
-def _label_column(
-    cells: pd.DataFrame, texts: list[int], recognise: Callable[[pd.Series], alphabets.Alphabet], path: Path
-) -> int:
-    """Of the columns that are named like labels, the one of which most can be read. Otherwise the one such text."""
+def _label_column(cells: pd.DataFrame, texts: list[int], recognise: Recognise, path: Path) -> int:
+    """Return the place of the phones: among the columns that are named like labels, or else among those of text."""
     folded = [name.casefold() for name in cells.columns]
-    named = [folded.index(name) for name in tables.LABEL_NAMES if name in folded]
-    candidates, readable = named or texts, {}
+    likely = [at for at, name in enumerate(folded) if name in tables.LABEL_NAMES or IPA_NAME.search(name)]
+    candidates, phones, in_ipa = likely or texts, {}, []
     if len(candidates) < 2:
         return candidates[0] if candidates else tables.label_column(folded)
     for at in candidates:
         with suppress(InputError):
-            alphabet, counts = recognise(cells.iloc[:, at]), cells.iloc[:, at].value_counts()
-            readable[at] = sum(count for label, count in counts.items() if alphabet.phone(label))
-    if not named and len(readable) != 1:
-        names = cells.columns[list(readable) or candidates]
-        raise InputError(f"{path}: any of the columns {some(names)} could hold the phones. Name the right one phone.")
-    return max(candidates, key=lambda at: readable.get(at, 0))
+            alphabet, labels = recognise(cells.iloc[:, at]), cells.iloc[:, at].unique()
+            phones[at] = cells.iloc[:, at].map({label: alphabet.phone(label) for label in labels})
+            in_ipa += [at] if alphabet.name == "ipa" and (IPA_NAME.search(folded[at]) or shows_ipa(labels)) else []
+    readings = pd.DataFrame(phones)
+    if likely and len(in_ipa) == 1:
+        return in_ipa[0]
+    disagree = (readings.drop_duplicates().nunique(axis=1) > 1).any()
+    if disagree or not (likely or phones):
+        raise InputError(
+            f"{path}: any of the columns {some(cells.columns[list(phones) or candidates])} could hold the phones. "
+            "Name the right one phone, and give the others names of another kind, such as spelling."
+        )
+    return max(candidates, key=lambda at: readings.count().get(at, 0))
+
+
+def _speaker_columns(cells: pd.DataFrame, labels: pd.Series, path: Path) -> list[str]:
+    """Return the columns that together tell who speaks. Some tools number the speakers anew in each recording."""
+    who, recordings = named(SPEAKER, cells.columns)[:1], named(RECORDING, cells.columns)[:1]
+    if not who:  # as in FAVE. A word or a stimulus would have one phone, and a person has several
+        names = (name for name in cells.columns if name.casefold() == "name")
+        return [name for name in names if labels.groupby(cells[name]).nunique().median() > 2]
+    if recordings and (speakers := cells[who[0]]).nunique() < 5 and speakers.str.fullmatch(r"\w").all():
+        by_recording = speakers.groupby(cells[recordings[0]])
+        if by_recording.ngroups > 1 and by_recording.min().nunique() == 1:
+            if who[0].casefold() == "speaker_num":  # new-fave's
+                return recordings + who
+            if by_recording.nunique().max() > 1:
+                raise InputError(
+                    f"{path}: {who[0]} starts again in each {recordings[0]}. If those are different people, give "
+                    f'-p speaker "{recordings[0]},{who[0]}". If they are the same, give -p speaker "{who[0]}".'
+                )
+    return who
+
+
+def joined(columns: pd.DataFrame) -> pd.Series:
+    """Return one name for each row, such as ``interview3/2``."""
+    return reduce(lambda first, second: first + "/" + second, (column.astype(str) for _, column in columns.items()))
 
 
 def _header_and_rows(cells: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -68,9 +102,7 @@ def _named_cells(path: Path) -> pd.DataFrame:
         with suppress(InputError):  # the whole table will show the fault, if it is one
             header, rows = _header_and_rows(tables.cells_in(opening, path))
             names, written = tables.with_header(pd.concat([header, rows]), path).columns, header.iloc[0]
-            is_name = [
-                name.casefold() in tables.LABEL_NAMES or bool(dimensions.SPEAKER.fullmatch(name)) for name in names
-            ]
+            is_name = [name.casefold() in tables.LABEL_NAMES or bool(SPEAKER.fullmatch(name)) for name in names]
             stay_text = [rows.columns[0], *rows.columns[is_name]]
             if (whole := bulk.read_rows(content, tables.separator_of(opening), rows, written, stay_text)) is not None:
                 return whole.set_axis(names, axis=1)
@@ -79,40 +111,48 @@ def _named_cells(path: Path) -> pd.DataFrame:
 
 
 def from_text(
-    path: Path, columns: Sequence[str], recognise: Callable[[pd.Series], alphabets.Alphabet], skipped: Skipped
+    path: Path,
+    columns: Sequence[str],
+    speaker: Sequence[str],
+    recognise: Recognise,
+    skipped: Skipped,
+    conditions: set[str],
 ) -> Rows:
+    """Read a CSV, TSV or word2vec file. The `conditions` are the columns, in lower case, that choose or group rows."""
     cells = _named_cells(path)
     names, parsed, missing = list(cells.columns), parse_numbers(cells), is_missing(cells)
-    numeric = (parsed.notna().sum() >= (~missing).sum() / 2).to_numpy()
-    texts = [i for i, name in enumerate(names) if not numeric[i] and not (name and dimensions.is_bookkeeping(name))]
-    at = _label_column(cells, texts, recognise, path)
-    of_speakers = [i for i, name in enumerate(names) if dimensions.SPEAKER.fullmatch(name)]
-    who = min(of_speakers, key=lambda i: names[i].casefold() != "speaker", default=None)
-    labels, speakers = cells.iloc[:, at], pd.Series(UNKNOWN, cells.index) if who is None else cells.iloc[:, who]
-    for name, column in (("label", labels), ("speaker", speakers)):
-        if (column == "").any():
-            raise InputError(f"{path}, line {(column == '').idxmax()}: the {name} cell is empty. Fill it in.")
+    is_numeric = (parsed.notna().sum() >= (~missing).sum() / 2).to_numpy()
+    is_ours = {"source", "input", "phone", "label", "speaker"} <= {*names}  # the tokens.csv of a build
+    texts = [at for at, name in enumerate(names) if not is_numeric[at] and kind_of(name) != LABEL]
+    at = names.index("phone") if is_ours else _label_column(cells, texts, recognise, path)
+    labels = cells.iloc[:, at].rename("ipa" if is_ours else names[at])
+    who = dimensions.listed(speaker, cells.columns, path) or _speaker_columns(cells, labels, path)
+    for name, column in {"label": labels, **{name: cells[name] for name in who}}.items():
+        tables.refuse_empty(column, name, path)
     if "" in names[at + 1 :] and (stray := cells.iloc[:, names.index("", at + 1)] != "").any():
         raise InputError(f"{path}, line {stray.idxmax()}: has more cells than the header. Name every column.")
+    speakers = tables.one_spelling(joined(cells[who]) if who else pd.Series(UNKNOWN, cells.index))
 
-    chosen = dimensions.listed(columns, cells.columns, path)
-    named_by_phones = cells.columns.isin(labels).mean() > 0.5  # as in a confusion matrix, where t is no time
-    mostly_missing, used = missing.mean().to_numpy() > 0.5, []
-    for i, name in ((i, name) for i, name in enumerate(names) if i not in (at, who)):
-        is_row_number = i < at and dimensions.counts_up(parsed.iloc[:, i].to_numpy())
+    chosen, mostly_missing, used = dimensions.listed(columns, cells.columns, path), missing.mean().to_numpy() > 0.5, []
+    further = {name: place for place, name in enumerate(names) if name and place != at and name.casefold() != "speaker"}
+    for name, place in ((name, place) for name, place in further.items() if name not in who):
+        is_row_number = place < at and dimensions.counts_up(parsed[name].to_numpy())
         if chosen:
-            reason = "" if name in chosen else "column that is not in columns"
-        elif not numeric[i] or is_row_number or (dimensions.is_bookkeeping(name) and not named_by_phones):
+            reason = "" if name in chosen else dimensions.NOT_LISTED
+        elif not is_numeric[place] or is_row_number or name.casefold() in conditions or (is_ours and name == "release"):
             reason = dimensions.NOT_A_MEASURE
         else:
-            reason = "column that is mostly missing" if mostly_missing[i] else ""
-        if reason:
-            skipped[reason, name] += 1
-        else:
-            used.append(i)
-    values = numbers(cells.iloc[:, used], path, may_be_missing=not labels.is_unique, parsed=parsed.iloc[:, used])
-    others = {name: typed(cells.iloc[:, i]) for i, name in enumerate(names) if name and i not in (at, who, *used)}
-    return Rows(labels, tables.one_spelling(speakers), values, pd.DataFrame(others, cells.index))
+            reason = "column that is mostly missing" if mostly_missing[place] else ""
+        skipped.update([(reason, name)] if reason else [])
+        used += [] if reason else [name]
+    if not chosen:
+        known = {name: cells[name] for name, place in further.items() if not is_numeric[place]}
+        known |= {"label": labels, "speaker": speakers}
+        used = dimensions.measures_among(parsed[used], pd.DataFrame(known), path, skipped)
+    values = numbers(cells[used], path, may_be_missing=not labels.is_unique, parsed=parsed[used])
+    values = values if is_ours or labels.is_unique else dimensions.without_codes(values, skipped)
+    others = {name: typed(cells[name]) for name in further if name not in values}
+    return Rows(labels, speakers, values, pd.DataFrame(others, cells.index))
 
 
 def _arrays(path: Path, skipped: Skipped) -> dict[str, np.ndarray]:

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,8 +10,9 @@ import pandas as pd
 
 from helpers.analysis.origins import frequent_means
 from helpers.errors import InputError
-from helpers.reading import alphabets, dimensions, recognition, selection, vector_files
-from helpers.reading.metadata import with_metadata
+from helpers.reading import alphabets, context, dimensions, recognition, selection, vector_files
+from helpers.reading.column_names import IPA_NAME
+from helpers.reading.metadata import UNLISTED, with_metadata
 from helpers.reading.segments import NOT_CHOSEN, Skipped
 from helpers.totals import Totals
 
@@ -47,25 +48,32 @@ def read_table(
     metadata: Path | None = None,
     where: Mapping[str, Any] | None = None,
     by: str | None = None,
+    speaker: str | None = None,
 ) -> Table:
     """`metadata` and `where` apply only to a table of tokens. A column that `where` or `by` names is no measure."""
-    skipped, recognise = Skipped(), partial(recognition.choose, place=path, given=alphabet, likely=likely)
+    skipped, conditions = Skipped(), {name.casefold() for name in (*(where or ()), by or "")}
+
+    def recognise(column: pd.Series) -> alphabets.Alphabet:
+        is_ipa = IPA_NAME.search(str(column.name))
+        return recognition.choose(column, path, alphabet, alphabets.load("ipa") if is_ipa else likely)
+
     if path.suffix.casefold() == ".npz":
-        written, speakers, values, others = vector_files.from_npz(path, columns, skipped)
+        rows = vector_files.from_npz(path, columns, skipped)
     else:
-        written, speakers, values, others = vector_files.from_text(path, columns, recognise, skipped)
+        rows = vector_files.from_text(path, columns, _as_list(speaker), recognise, skipped, conditions)
+    written, speakers, values, others = rows
     chosen = recognise(written)
-    if not columns:
-        conditions = {name.casefold() for name in (*(where or ()), by or "")}
-        measures = values.loc[:, ~values.columns.str.casefold().isin(conditions)]
-        measures = dimensions.without_identifiers(measures, written, speakers, path, skipped)
-        values, others = measures, others.join(values.drop(columns=measures.columns))
     readings = {label: chosen.read(label) for label in written.unique()}
     phones = written.map({label: reading[0] if reading else "" for label, reading in readings.items()})
     skipped.update(("pause" if readings[label] else "unknown label", label) for label in written[phones == ""])
     labels = pd.DataFrame({"phone": phones, "label": written, "speaker": speakers})
     own_names = {"text": "text"} | {name: f"{name}_table" for name in labels}
     labels = labels.join(others.rename(columns=lambda name: own_names.get(name.casefold(), name)))[phones != ""]
+    labels = context.with_schwa(labels, chosen)
+    for name, column in labels.filter(regex="(?i)^(previous|next)$").select_dtypes("str").items():
+        with suppress(InputError):  # the column holds something else, such as classes or words
+            own = recognition.choose(column.dropna(), path, likely=chosen)
+            labels[name] = column.map({label: own.phone(label) or label for label in column.dropna().unique()})
     if metadata and not written.is_unique:
         labels = with_metadata(labels, metadata, skipped, ["phone", "label", *values.columns])
     if where and not written.is_unique:
@@ -74,6 +82,7 @@ def read_table(
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
         labels, skipped[NOT_CHOSEN, ""] = labels[is_chosen], (~is_chosen).sum()
+    dimensions.refuse_long_format(values, labels, path)
     return Table(path, values.loc[labels.index], labels, not written.is_unique, skipped, chosen)
 
 
@@ -87,6 +96,7 @@ def read_vectors(
     alphabet: str | Path | None = None,
     min_tokens: int | None = None,
     columns: str | Sequence[str] | None = None,
+    speaker: str | None = None,
 ) -> pd.DataFrame:
     """Read a table of vectors as one row per phone, indexed by IPA. Repeated labels are tokens, and are averaged.
 
@@ -94,21 +104,20 @@ def read_vectors(
 
     Args:
         path: A CSV, TSV, word2vec text or ``.npz`` file.
-        alphabet: ``"ipa"``, ``"arpabet"``, ``"timit"``, ``"buckeye"``, ``"sampa"``, ``"emodb"``, or a table that
-            maps labels to IPA. By default it is recognised.
+        alphabet: As for `read_corpus`. By default it is recognised.
         min_tokens: The fewest rows that a phone needs. By default 5, or the median phone's if that is lower.
-        columns: The dimensions. By default all columns of numbers that are no identifier, time or fact of a speaker.
+        columns: The dimensions. By default they are recognised, and any doubt is an error: see :ref:`vectors`.
+        speaker: The column that names the speakers, or several between commas. By default it is found by its name.
 
     Example:
         >>> helpers.read_vectors("vowels.Table", columns=["F1", "F2"]).loc["i"].round().tolist()
         [301.0, 2648.0]
     """
-    table = read_table(Path(path).expanduser(), alphabet, columns=_as_list(columns))
+    table = read_table(Path(path).expanduser(), alphabet, columns=_as_list(columns), speaker=speaker)
     totals, skipped = table.totals(), table.skipped
     means = frequent_means(totals, min_tokens)
     skipped.update({("too few tokens", phone): count for phone, count in totals.counts.drop(means.index).items()})
-    if skipped:
-        warnings.warn(f"{path}: left out {skipped.in_words()}", stacklevel=2)
+    skipped.warn(path)
     return means
 
 
@@ -119,16 +128,15 @@ def read_tokens(
     alphabet: str | Path | None = None,
     metadata: str | Path | None = None,
     where: selection.Where | None = None,
+    speaker: str | None = None,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Read a table with one row per token, for `rank`, `classify` and `compare`.
 
-    A warning names any rows that are left out.
+    A warning names the rows and the columns that are left out, unless you chose that.
 
     Args:
         path: A CSV, TSV or ``.npz`` file.
-        columns: The measures. By default all columns of numbers that are no identifier, time or fact of a speaker.
-        alphabet: ``"ipa"``, ``"arpabet"``, ``"timit"``, ``"buckeye"``, ``"sampa"``, ``"emodb"``, or a table that
-            maps labels to IPA. By default it is recognised.
+        columns: The measures. This, `alphabet` and `speaker` are as for `read_vectors`.
         metadata: A table of further columns, by speaker or by recording.
         where: The tokens to keep, as for `Corpus.select`.
 
@@ -141,18 +149,13 @@ def read_tokens(
         >>> measures.shape, labels.speaker.nunique()
         ((720, 2), 36)
     """
-    further = Path(metadata).expanduser() if metadata else None
-    table = read_table(
-        Path(path).expanduser(),
-        alphabet,
-        columns=_as_list(columns),
-        metadata=further,
-        where=selection.as_conditions(where),
-    )
+    path, sheet = Path(path).expanduser(), Path(metadata).expanduser() if metadata else None
+    conditions = selection.as_conditions(where)
+    table = read_table(path, alphabet, None, _as_list(columns), metadata=sheet, where=conditions, speaker=speaker)
     if not table.is_of_tokens or table.measures.empty:
         raise InputError(f"{path}: holds no tokens. It needs several rows for each phone, and a column of numbers.")
-    if lost := table.skipped.only("unknown label", "pause"):
-        warnings.warn(f"{path}: left out {lost.in_words()}", stacklevel=2)
-    if unlisted := table.skipped.only("speaker without metadata", "recording without metadata"):
+    if unlisted := table.skipped.only(*UNLISTED.values()):
         warnings.warn(f"{metadata}: gives no values for {unlisted.in_words()}", stacklevel=2)
+    reasons = {reason for reason, _ in table.skipped} - {NOT_CHOSEN, dimensions.NOT_LISTED, *UNLISTED.values()}
+    table.skipped.only(*reasons).warn(path)
     return table.measures.reset_index(drop=True), table.labels.reset_index(drop=True)

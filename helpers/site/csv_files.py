@@ -9,7 +9,7 @@ _FORMULA = r"[=+\-@\t\r]"
 _NAMES = ["source", "input", "representation", "contrast", "group", "feature"]
 
 
-def to_csv(table: pd.DataFrame) -> bytes:
+def to_csv(table: pd.DataFrame, header: bool = True) -> bytes:
     """Text that a spreadsheet would run as a formula, such as ``+voice``, gets an apostrophe in front."""
 
     def inert(cell: object) -> object:
@@ -18,7 +18,7 @@ def to_csv(table: pd.DataFrame) -> bytes:
     table = table.apply(lambda column: column if column.dtype.kind in "biuf" else column.map(inert)).rename(
         columns=inert
     )
-    return table.to_csv(index=False, float_format="%.10g", lineterminator="\n").encode()
+    return table.to_csv(index=False, header=header, float_format="%.10g", lineterminator="\n").encode()
 
 
 def read_result(path: Path) -> pd.DataFrame:

@@ -13,11 +13,21 @@ from helpers.analysis.significance import MIN_SPEAKERS
 from helpers.totals import UNKNOWN
 
 HIDDEN = "…"
-_FILES = ("vectors", "transcripts", "lexicon", "contrasts", "features", "alphabet", "model")
-_MAY_NAME_SOMEONE = ("corpus", "labels", "metadata", "tier", "speaker", "channel")
+_FILES = ("vectors", "contrasts", "features", "alphabet", "model")
+_MAY_NAME_SOMEONE = (
+    "corpus",
+    "labels",
+    "transcripts",
+    "lexicon",
+    "metadata",
+    "tier",
+    "word_tier",
+    "speaker",
+    "channel",
+)
 _SAFE_COLUMNS = ("phone", "previous", "next", "position", "stress", "emotion", "sex")
 # Why a reader left out a column or a phone. The items of all other reasons are files, speakers or labels.
-_SAFE_REASONS = "column .*|constant column|missing value|array .*|token of a rare phone .*"
+_SAFE_REASONS = "column .*|constant column|missing value|value that is the code .*|array .*|token of a rare phone .*"
 
 
 def _without_folder(value: Any) -> Any:

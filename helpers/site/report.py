@@ -125,6 +125,7 @@ def run(datasets: list[Dataset], runner: Runner, folder: Path) -> tuple[list[Exe
         print_details(dataset)
     with parallel.workers(runner.parameters.jobs, runner.parameters.scheduler):
         tables = results.input_tables(datasets)
+        results.write_tokens(datasets, folder)
     pages = [page for dataset in datasets for page in pages_of(dataset)]
     executed = runner.run([own.job for own in pages])
     results.write_tables(tables | gathered(pages, [each.tables for each in executed]), folder)

@@ -33,12 +33,22 @@ def input_tables(datasets: list[Dataset]) -> dict[str, pd.DataFrame]:
         pairs = {(each.source, each.inventory.input): each.contrasts for each in _representations(datasets)}
         first = next(iter(pairs.values()))
         tables["contrasts"] = first if all(map(first.equals, pairs.values())) else _by_input(pairs)
-    if token_sets := [each for dataset in datasets for each in dataset.token_sets]:
-        tokens = pd.concat([each.table().assign(source=each.name, input=each.input) for each in token_sets])
-        tables["tokens"] = tokens[["source", *tokens.columns.drop("source")]]
     if skipped := [dataset.skipped.assign(source=dataset.name) for dataset in datasets if dataset.inputs.reports]:
         tables["skipped"] = pd.concat(skipped)
     return tables
+
+
+def write_tokens(datasets: list[Dataset], folder: Path) -> None:
+    """Write ``tokens.csv`` with every token of every input, if there are any."""
+    if not (token_sets := [each for dataset in datasets for each in dataset.token_sets]):
+        return
+    columns = list(dict.fromkeys(name for each in token_sets for name in ("source", *each.table(), "input")))
+    folder.mkdir(exist_ok=True)
+    with (folder / "tokens.csv").open("wb") as file:
+        for each in token_sets:
+            for block in each.every_token():
+                rows = block.assign(source=each.name, input=each.input).reindex(columns=columns)
+                file.write(cached(to_csv, rows, header=not file.tell()))
 
 
 def _representations(datasets: list[Dataset]) -> list[Representation]:

@@ -14,8 +14,8 @@ _OF_TOKENS = ("where", "metadata", "by")
 
 def without_their_input(p: Parameters) -> list[str]:
     """Return a fault for each parameter that applies to some kinds of input, and reaches none of those."""
-    applies_to = dict.fromkeys(("labels", "tier", "speaker", "channel", "model"), ["corpus"])
-    applies_to["columns"] = ["vectors", "corpus"]
+    applies_to = dict.fromkeys(("labels", "tier", "word_tier", "channel", "model"), ["corpus"])
+    applies_to |= {"columns": ["vectors", "corpus"], "speaker": ["corpus", "vectors"]}
     datasets, unused = [p, *map(p.for_dataset, p.datasets)], {}
     for name, kinds in applies_to.items():
         reached = any(_has(each, kinds) and getattr(each, name) == getattr(p, name) for each in datasets)

@@ -18,9 +18,11 @@ from helpers.analysis.token_checks import with_speaker_and_text
 from helpers.cache import cached, once
 from helpers.errors import InputError, check_choice
 from helpers.measuring import phonotactics, recipes
+from helpers.measuring.acoustic import Acoustic
+from helpers.measuring.cues import cues_of
 from helpers.measuring.filterbank import Filterbank
 from helpers.measuring.neighbours import Neighbours
-from helpers.measuring.pieces import per_speaker, token_counts
+from helpers.measuring.pieces import per_speaker, per_token, token_counts
 from helpers.measuring.speech_model import PooledMel, SpeechModel, split_layers
 from helpers.parameters import Parameters
 from helpers.phones import is_vowel
@@ -295,27 +297,37 @@ class Dataset:
             columns=["input", "reason", "item", "count"]
         )
 
-    def _capped(self, rows: pd.DataFrame) -> pd.DataFrame:
-        return recipes.capped(rows, self.parameters.max_tokens, self.parameters.seed).reset_index(drop=True)
+    def _rows(self, table: pd.DataFrame, block: slice | None) -> pd.DataFrame:
+        """Return one block of the rows, or else the seeded sample of at most `max_tokens`."""
+        rows = table.iloc[block] if block else recipes.capped(table, self.parameters.max_tokens, self.parameters.seed)
+        return rows.reset_index(drop=True)
 
-    def _corpus_tokens(self) -> Tokens:
+    def _measured(self, name: str, block: slice | None) -> pd.DataFrame:
+        """Return the corpus's ``measures`` or its ``cues``. Our table of a user's corpus holds only the sample."""
+        if not block or self.committed:
+            return self._rows(self.table(name), block)
+        segments = self.corpus.segments.iloc[block]
+        table = cues_of(self.corpus, segments) if name == "cues" else per_token(self.corpus, Acoustic(), segments)
+        return table.astype("float32").reset_index(drop=True)
+
+    def _corpus_tokens(self, block: slice | None) -> Tokens:
         if not self.committed:
-            return Tokens(self._capped(self.table("measures")), as_plain_text(self._capped(self.corpus.segments)))
-        measures, facts = self.table("measures"), self.table("cues").index.droplevel("phone")
-        labels = measures.index.to_frame(index=False).join(facts.to_frame(index=False))
-        return Tokens(self._capped(measures), self._capped(labels))
+            return Tokens(self._measured("measures", block), as_plain_text(self._rows(self.corpus.segments, block)))
+        facts = self.table("cues").index.droplevel("phone")
+        labels = self.table("measures").index.to_frame(index=False).join(facts.to_frame(index=False))
+        return Tokens(self._measured("measures", block), self._rows(labels, block))
 
-    def _cues(self) -> pd.DataFrame:
-        return self._capped(self.table("cues")).astype(float).round(6)  # so that 0.07 s is written as that
+    def _cues(self, block: slice | None) -> pd.DataFrame:
+        return self._measured("cues", block).astype(float).round(6)  # so that 0.07 s is written as that
 
-    def _chosen_tokens(self, columns: list[str]) -> Tokens:
-        measures, labels = self._corpus_tokens()
-        ours = self._cues().join(measures)
+    def _chosen_tokens(self, columns: list[str], block: slice | None) -> Tokens:
+        measures, labels = self._corpus_tokens(block)
+        ours = self._cues(block).join(measures)
         chosen = ours.join(labels[labels.columns.difference(ours.columns)])[columns]
         return Tokens(chosen, labels.drop(columns=columns, errors="ignore"))
 
-    def _table_tokens(self, name: str) -> Tokens:
-        measures, labels = map(self._capped, self.inputs.tokens[name])
+    def _table_tokens(self, name: str, block: slice | None) -> Tokens:
+        measures, labels = (self._rows(table, block) for table in self.inputs.tokens[name])
         return Tokens(measures, with_speaker_and_text(labels))
 
     @cached_property

@@ -21,7 +21,7 @@ from helpers.measuring.speech_model import SpeechModel
 from helpers.parameters import KISLER, Parameters
 from helpers.paths import DATA
 from helpers.phones import normal_form
-from helpers.reading import alphabets, label_files, layout, recognition
+from helpers.reading import alphabets, column_names, label_files, layout, recognition
 from helpers.reading.contrasts import read_contrasts
 from helpers.reading.corpus import Corpus, read_corpus
 from helpers.reading.features import read_features
@@ -87,8 +87,8 @@ def _files(*places: Path | str | None) -> list[Path]:
 
 
 def _read_once(read: Callable[..., Result], files: list[Path], *arguments: Any) -> Result:
-    our_alphabets = sorted((DATA / "alphabets").iterdir())
-    return once(partial(read, *arguments), read, arguments, stamps([*files, *our_alphabets]))
+    our_tables = [*sorted((DATA / "alphabets").iterdir()), column_names.WORDS_FILE]
+    return once(partial(read, *arguments), read, arguments, stamps([*files, *our_tables]))
 
 
 def _corpus(folder: Path, labels: Path | None, options: dict[str, Any], where: dict[str, Any]) -> Corpus:
@@ -165,7 +165,7 @@ def read_inputs(source: str, p: Parameters, faults: Faults) -> Inputs:
     inputs, corpus, vectors = Inputs(), None, dict[str, Totals]()
     if p.corpus:
         with faults.collect():
-            options = p.model_dump(include={"alphabet", "tier", "speaker", "channel", "metadata"})
+            options = p.model_dump(include={"alphabet", "tier", "word_tier", "speaker", "channel", "metadata"})
             files = _files(p.corpus, p.labels, p.alphabet, p.metadata)
             corpus = _read_once(_corpus, files, p.corpus, p.labels, options, p.where)
             inputs.corpus, inputs.reports[CORPUS] = lambda: corpus, Report(corpus.alphabet.name, corpus.skipped)
@@ -175,10 +175,8 @@ def read_inputs(source: str, p: Parameters, faults: Faults) -> Inputs:
     for path in p.vectors:
         name = distinct_name(path, path.stem, [CORPUS, TRANSCRIPTS, LEXICON, *_COMPUTED, *vectors])
         with faults.collect():
-            options, files = (
-                p.model_dump(include={"columns", "metadata", "where", "by"}),
-                _files(path, likely, p.metadata),
-            )
+            options = p.model_dump(include={"columns", "metadata", "where", "by", *([] if p.corpus else ["speaker"])})
+            files = _files(path, likely, p.metadata)
             vectors[name], tokens, inputs.reports[name] = _read_once(_vectors, files, path, binding, likely, options)
             inputs.tokens |= {name: tokens} if tokens else {}
     if p.transcripts:

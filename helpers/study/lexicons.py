@@ -1,6 +1,5 @@
 """The four models of a lexicon. Explained in the chapter "Words, or speech?"."""
 
-import warnings
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -144,8 +143,7 @@ def read_lexicon(path: str | Path, *, alphabet: str | Path | None = None) -> pd.
         ['relation', 'earlier', 'later', 'count']
     """
     words, skipped, _ = read_words(Path(path).expanduser(), alphabet)
-    if lost := skipped.only("unknown label", VARIANT if skipped[VARIANT, ""] > len(words) else ""):
-        warnings.warn(f"{path}: left out {lost.in_words()}", stacklevel=2)
+    skipped.only("unknown label", VARIANT if skipped[VARIANT, ""] > len(words) else "").warn(path)
     return Neighbours.of(words).as_series().reset_index()
 
 
@@ -204,7 +202,6 @@ def lexicon_vectors(
         kept = totals.scaling_set(counts, 1, as_phones(phones))
     else:
         kept = totals.scaling_set(counts, tokens_per_phone(neighbours, min_tokens))
-        if rare := Skipped({("too few tokens", phone): count for phone, count in counts.drop(kept).items()}):
-            warnings.warn(f"{place}: left out {rare.in_words()}", stacklevel=2)
+        Skipped({("too few tokens", phone): count for phone, count in counts.drop(kept).items()}).warn(place)
     name = f"lexicon-{short_name}"
     return origins.table_of(models(neighbours, kept, kept, p)[name], name)

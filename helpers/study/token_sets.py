@@ -1,8 +1,9 @@
 """The single tokens of one input, with their measures: what ranking, classification and comparison work on."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,8 @@ from helpers.study.inputs import Tokens
 from helpers.study.inventory import Inventory
 from helpers.totals import count_known
 from helpers.wording import measure_name
+
+_BLOCK = 50_000  # tokens that are measured and written at a time, so that a large corpus fits in memory
 
 
 def corpus_columns(columns: Sequence[str], segments: pd.DataFrame) -> list[str]:
@@ -62,15 +65,16 @@ class TokenSet:
     title: str  # its name in a sentence
     parameters: Parameters
     inventory: Inventory
-    load: Callable[[], Tokens]  # called on first use, since it may measure audio
-    load_cues: Callable[[], pd.DataFrame] | None = None  # a corpus has the phoneticians' cues beside its 106 measures
+    load: Callable[[slice | None], Tokens]  # called on first use, since it may measure audio
+    load_cues: Callable[[slice | None], pd.DataFrame] | None = None  # a corpus has cues beside its 106 measures
+    block: slice | None = None  # these rows of all the tokens, in place of the sample
 
     def __repr__(self) -> str:
         return f"<TokenSet {self.input}>"
 
     @cached_property
     def _loaded(self) -> Tokens:
-        return self.load()
+        return self.load(self.block)
 
     @property
     def input(self) -> str:
@@ -86,7 +90,7 @@ class TokenSet:
 
     @cached_property
     def cues(self) -> pd.DataFrame | None:
-        return self.load_cues() if self.load_cues else None
+        return self.load_cues(self.block) if self.load_cues else None
 
     @cached_property
     def all_measures(self) -> pd.DataFrame:
@@ -117,11 +121,21 @@ class TokenSet:
         return self.indexed(self.measures)
 
     def table(self) -> pd.DataFrame:
-        """Return the rows of ``tokens.csv``: every token's labels and measures."""
+        """Return the labels and the measures side by side, as in ``tokens.csv``."""
         measures = self.all_measures.rename(columns={"source": "source_table", "input": "input_table"})
         labels = self.labels.drop(columns="duration", errors="ignore") if self.load_cues else self.labels
         taken = ("source", "input", *measures)
         return labels.rename(columns=lambda name: f"{name}_table" if name in taken else name).join(measures)
+
+    def every_token(self) -> Iterator[pd.DataFrame]:
+        """Yield the `table` of all the input's tokens, and not only of the sample, in blocks."""
+        if len(self.labels) < self.parameters.max_tokens:
+            yield self.table()
+            return
+        for start in count(0, _BLOCK):
+            yield (table := replace(self, block=slice(start, start + _BLOCK)).table())
+            if len(table) < _BLOCK:
+                return
 
     @property
     def usual(self) -> int:

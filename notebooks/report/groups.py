@@ -53,10 +53,11 @@ for each in token_sets:
 # %% tags=["remove-cell"]
 MOST_LISTED, MOST_ROWS = 6, 40
 notebook.save("comparison", by_input(in_all))
-whole, leading, is_numbered = {}, {}, {}
+whole, leading, is_numbered, shown_as = {}, {}, {}, {}
 for each in token_sets:
     name = each.input
     names = privacy.shown_groups(each.labels, groups_of(each.labels, data.by))
+    shown_as[name] = names
     is_numbered[name] = list(names) != list(names.values())
     for tables, rows in ((whole, in_all), (leading, in_all | in_cues)):
         rows = rows[name].replace({"first_group": names, "second_group": names})
@@ -68,6 +69,7 @@ def left_out(rows: pd.DataFrame, name: str) -> str:
     [each] = (each for each in token_sets if each.input == name)
     tested, sides = rows.dropna(subset="p_holm"), ["first_group", "second_group"]
     groups = sorted({*rows[sides].stack()} - {*tested[sides].stack()})
+    absent = sorted({*shown_as[name].values()} - {*rows[sides].stack()})
     contrasts = each.inventory.contrasts.contrast.drop_duplicates()
     lost = contrasts[~contrasts.isin(rows.contrast)]
     few = (
@@ -76,6 +78,7 @@ def left_out(rows: pd.DataFrame, name: str) -> str:
     numbered = """A group that could be a speaker or a recording is shown by its number in alphabetical order, and
     `results/comparison.csv` has its name."""
     return f"""{page.either(few, groups, "")} {page.either("No pair of … is spoken in every group.", lost, "")}
+    {page.either("Too few speakers of … have both phones of any pair, so we leave that out.", absent, "")}
     {numbered if is_numbered[name] else ""}""".strip()
 
 
