@@ -10,19 +10,19 @@ lab: .venv/lab-installed
 	[ -d _build/notebooks ] || $(BIN)/frepbook build
 	$(BIN)/jupyter lab _build/notebooks
 
-test: .venv/installed
+test: .venv/test-installed
 	$(BIN)/pytest -n auto --dist worksteal -m "not book and not slow"
 
-lint: .venv/installed
+lint: .venv/test-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
 .venv/installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -r requirements.txt -e .
+	$(BIN)/pip install --quiet -c requirements.txt -e .
 	touch $@
 
-.venv/lab-installed: .venv/installed
-	$(BIN)/pip install --quiet -c requirements.txt -e ".[lab]"
+.venv/%-installed: .venv/installed
+	$(BIN)/pip install --quiet -c requirements.txt -e ".[$*]"
 	touch $@

@@ -62,10 +62,20 @@ jobs:
         with:
           python-version: "3.11"
           cache: pip
-      - run: pip install -r requirements.txt -e .
+      - run: pip install -c requirements.txt -e .
       - run: frepbook build -p vectors tests/data/vowels.csv --out small-report
       - run: test -f small-report/html/index.html
         shell: bash
+
+  oldest-libraries:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.11"
+      - run: .ci/oldest
 
   publish:
     if: github.event_name == 'push'

@@ -32,7 +32,7 @@ def listed(columns: Sequence[str], available: pd.Index, path: Path) -> list[str]
     return list(dict.fromkeys(name for own in ends for name in available[own[0] : own[-1] + 1]))
 
 
-def _as_listed(names: pd.Index) -> str:
+def _as_listed(names: Sequence[str]) -> str:
     runs = (list(run) for _, run in groupby(names, stem_of))
     return ",".join(f"{run[0]}..{run[-1]}" if len(run) > 6 else ",".join(run) for run in runs)
 
@@ -55,31 +55,33 @@ def _could_be_unrelated(values: pd.Series, labels: pd.Series) -> bool:
     return degrees[1] >= 20 and bool(fdtrc(*degrees, ratio) > 0.001)
 
 
+def _why_no_measure(column: pd.Series, kind: str, labels: pd.DataFrame) -> str:
+    """Return why the column is certainly no measure, or an empty string. `labels` is empty unless there are tokens."""
+    if kind == LABEL or (len(column) >= 20 and counts_up(column.to_numpy())):
+        return NOT_A_MEASURE
+    groups = labels.columns if kind == UNPLACED else ["speaker"] if column.nunique() > 1 else []
+    described = (group for group in groups if len(labels) and _describes(column, labels[group]))
+    return next((f"column that is constant for each {group}" for group in described), "")
+
+
 def measures_among(values: pd.DataFrame, labels: pd.DataFrame, path: Path, skipped: Skipped) -> list[str]:
     """Return the columns that are measures beyond real doubt, or ask. `labels` has the label, speaker and all text."""
     if values.columns.isin(labels.label).sum() > values.shape[1] / 2:  # a confusion matrix, where t is no time
         return list(values.columns)
-    kinds, is_of_tokens = kinds_of(values.columns), not labels.label.is_unique
-    tokens_differ = len(values.iloc[:, :50].drop_duplicates()) > labels.label.nunique()  # and repeat no phone's row
+    kinds = kinds_of(values.columns)
+    is_of_tokens = len(values.iloc[:, :50].drop_duplicates()) > labels.label.nunique()  # a repeated row is none
     for name, kind in kinds[kinds != SERIES].items():
-        described = ["speaker", *(labels.columns if kind == UNPLACED else [])] if is_of_tokens and tokens_differ else []
-        if kind == LABEL or (len(values) >= 20 and counts_up(values[name].to_numpy())):
-            skipped[NOT_A_MEASURE, name] += 1
-        elif group := next((group for group in described if _describes(values[name], labels[group])), None):
-            skipped[f"column that is constant within a {group}", name] += 1
-        else:
-            continue
-        kinds = kinds.drop(name)
-    is_sure = kinds.isin(KNOWN_MEASURES) if kinds.isin(KNOWN_MEASURES).any() else kinds == SERIES
-    if is_of_tokens and not is_sure.any():
-        is_sure |= np.array(
-            [not _could_be_unrelated(values[name].dropna(), labels.label) for name in kinds.index], bool
-        )
-    if is_of_tokens and not is_sure.all():
-        raise InputError(
-            f"{path}: cannot tell whether these columns are measures: {_as_listed(kinds.index[~is_sure])}. "
-            f'Name all that are, as in -p columns "{_as_listed(kinds.index[is_sure | ~is_sure.any()])}"'
-        )
+        if reason := _why_no_measure(values[name], kind, labels if is_of_tokens else labels[:0]):
+            skipped[reason, name] += 1
+            kinds = kinds.drop(name)
+    if is_of_tokens:
+        sure = [name for name, kind in kinds.items() if kind in KNOWN_MEASURES] or list(kinds.index[kinds == SERIES])
+        sure = sure or [name for name in kinds.index if not _could_be_unrelated(values[name].dropna(), labels.label)]
+        if len(sure) < len(kinds):
+            raise InputError(
+                f"{path}: cannot tell whether these columns are measures: {_as_listed(kinds.index.drop(sure))}. "
+                f'Name all that are, as in -p columns "{_as_listed(sure or kinds.index)}"'
+            )
     return list(kinds.index)
 
 

@@ -9,10 +9,10 @@ from helpers.errors import InputError, some
 from helpers.reading import layout, tables
 from helpers.reading.column_names import RECORDING, SPEAKER, named
 from helpers.reading.columns import as_plain_text
+from helpers.reading.key_columns import joined
 from helpers.reading.numbers import typed
 from helpers.reading.segments import Skipped
 from helpers.reading.selection import name_key
-from helpers.reading.vector_files import joined
 from helpers.totals import UNKNOWN
 
 UNLISTED = {by: f"{by} without metadata" for by in ("speaker", "recording")}

@@ -1,8 +1,7 @@
 """The rows of a file of vectors: a label column, then numbers. CSV, TSV, word2vec text or ``.npz``."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import reduce
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile
@@ -12,14 +11,12 @@ import pandas as pd
 
 from helpers.errors import InputError, some
 from helpers.phones import is_ipa
-from helpers.reading import alphabets, bulk, dimensions, tables
-from helpers.reading.column_names import IPA_NAME, LABEL, RECORDING, SPEAKER, kind_of, named
+from helpers.reading import bulk, dimensions, tables
+from helpers.reading.column_names import LABEL, SPEAKER, kind_of
+from helpers.reading.key_columns import Recognise, joined, phone_column, speaker_columns
 from helpers.reading.numbers import is_missing, numbers, parse_numbers, typed
-from helpers.reading.recognition import shows_ipa
 from helpers.reading.segments import Skipped
 from helpers.totals import UNKNOWN
-
-Recognise = Callable[[pd.Series], alphabets.Alphabet]
 
 
 class Rows(NamedTuple):
@@ -34,54 +31,6 @@ def _is_header(row: pd.DataFrame) -> bool:
     label, values = row.iat[0, 0], parse_numbers(pd.DataFrame(row.to_numpy()[0, 1:], dtype=object))[0].to_numpy()
     counts_up = dimensions.counts_up(values) and not is_ipa(label)
     return label.casefold() in ("", "speaker", *tables.LABEL_NAMES) or np.isnan(values).mean() > 0.5 or counts_up
-
-
-def _label_column(cells: pd.DataFrame, texts: list[int], recognise: Recognise, path: Path) -> int:
-    """Return the place of the phones: among the columns that are named like labels, or else among those of text."""
-    folded = [name.casefold() for name in cells.columns]
-    likely = [at for at, name in enumerate(folded) if name in tables.LABEL_NAMES or IPA_NAME.search(name)]
-    candidates, phones, in_ipa = likely or texts, {}, []
-    if len(candidates) < 2:
-        return candidates[0] if candidates else tables.label_column(folded)
-    for at in candidates:
-        with suppress(InputError):
-            alphabet, labels = recognise(cells.iloc[:, at]), cells.iloc[:, at].unique()
-            phones[at] = cells.iloc[:, at].map({label: alphabet.phone(label) for label in labels})
-            in_ipa += [at] if alphabet.name == "ipa" and (IPA_NAME.search(folded[at]) or shows_ipa(labels)) else []
-    readings = pd.DataFrame(phones)
-    if likely and len(in_ipa) == 1:
-        return in_ipa[0]
-    disagree = (readings.drop_duplicates().nunique(axis=1) > 1).any()
-    if disagree or not (likely or phones):
-        raise InputError(
-            f"{path}: any of the columns {some(cells.columns[list(phones) or candidates])} could hold the phones. "
-            "Name the right one phone, and give the others names of another kind, such as spelling."
-        )
-    return max(candidates, key=lambda at: readings.count().get(at, 0))
-
-
-def _speaker_columns(cells: pd.DataFrame, labels: pd.Series, path: Path) -> list[str]:
-    """Return the columns that together tell who speaks. Some tools number the speakers anew in each recording."""
-    who, recordings = named(SPEAKER, cells.columns)[:1], named(RECORDING, cells.columns)[:1]
-    if not who:  # as in FAVE. A word or a stimulus would have one phone, and a person has several
-        names = (name for name in cells.columns if name.casefold() == "name")
-        return [name for name in names if labels.groupby(cells[name]).nunique().median() > 2]
-    if recordings and (speakers := cells[who[0]]).nunique() < 5 and speakers.str.fullmatch(r"\w").all():
-        by_recording = speakers.groupby(cells[recordings[0]])
-        if by_recording.ngroups > 1 and by_recording.min().nunique() == 1:
-            if who[0].casefold() == "speaker_num":  # new-fave's
-                return recordings + who
-            if by_recording.nunique().max() > 1:
-                raise InputError(
-                    f"{path}: {who[0]} starts again in each {recordings[0]}. If those are different people, give "
-                    f'-p speaker "{recordings[0]},{who[0]}". If they are the same, give -p speaker "{who[0]}".'
-                )
-    return who
-
-
-def joined(columns: pd.DataFrame) -> pd.Series:
-    """Return one name for each row, such as ``interview3/2``."""
-    return reduce(lambda first, second: first + "/" + second, (column.astype(str) for _, column in columns.items()))
 
 
 def _header_and_rows(cells: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -124,9 +73,9 @@ def from_text(
     is_numeric = (parsed.notna().sum() >= (~missing).sum() / 2).to_numpy()
     is_ours = {"source", "input", "phone", "label", "speaker"} <= {*names}  # the tokens.csv of a build
     texts = [at for at, name in enumerate(names) if not is_numeric[at] and kind_of(name) != LABEL]
-    at = names.index("phone") if is_ours else _label_column(cells, texts, recognise, path)
+    at = names.index("phone") if is_ours else phone_column(cells, texts, recognise, path)
     labels = cells.iloc[:, at].rename("ipa" if is_ours else names[at])
-    who = dimensions.listed(speaker, cells.columns, path) or _speaker_columns(cells, labels, path)
+    who = dimensions.listed(speaker, cells.columns, path) or speaker_columns(cells, labels, path)
     for name, column in {"label": labels, **{name: cells[name] for name in who}}.items():
         tables.refuse_empty(column, name, path)
     if "" in names[at + 1 :] and (stray := cells.iloc[:, names.index("", at + 1)] != "").any():
