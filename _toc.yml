@@ -46,6 +46,7 @@ parts:
       - file: notebooks/parameters
       - file: book/manual/report
       - file: book/manual/corpus
+      - file: book/manual/kiel
       - file: book/manual/vectors
       - file: book/manual/transcripts
       - file: book/manual/lexicon

@@ -281,7 +281,8 @@ measures, and with as little as EmoDB has, {page.span(few.min(), few.max())}.
 
 # %% [markdown]
 # Why so much [h]? The Kiel Corpus labels the release of a plosive as `-h`, and those releases may have been counted.
-# **That is a conjecture**, which cannot be checked without the corpus.
+# **That is a conjecture.** It fits the two turns of that corpus that we have seen, and
+# {ref}`the manual <kiel>` shows how an owner of the corpus can test it.
 #
 # ## Summary
 #

@@ -58,6 +58,13 @@ def test_polyglotdbs_times_are_no_measures():
     assert high == pytest.approx(0.84, abs=0.01)
 
 
+def test_emurs_tracks(saved):
+    table = VOWELS.set_axis(["session", "labels", "T1", "T2", "T3"], axis=1).assign(bundle="b", sample_rate=16_000)
+    times = dict.fromkeys(["start", "end", "sample_start", "start_item_seq_idx", "times_rel", "times_norm"], NOISE)
+    doubtful, measures, _ = answered(saved(table.assign(**times)))
+    assert doubtful == "times_norm" and list(measures) == ["T1", "T2", "T3"]
+
+
 def test_a_code_for_the_vowel_is_never_a_measure(saved):
     doubtful, measures, _ = answered(CASES / "fasttrack" / "aggregated_data.csv")
     assert doubtful == "cutoff" and list(measures) == "f0 duration f11 f21 f31 f12 f22 f32".split()
@@ -151,8 +158,10 @@ def test_one_row_per_formant_is_refused(saved):
     ):
         with pytest.raises(InputError, match="says which measure a row holds"):
             helpers.read_tokens(each, "hz")
-    with pytest.raises(InputError):
-        helpers.read_tokens(path)
+    numbered = long.replace({"F1": 1, "F2": 2, "F3": 3}).rename(columns={"formant": "formant_no", "hz": "formant_hz"})
+    for arguments in ([path], [saved(numbered), "formant_hz"]):
+        with pytest.raises(InputError, match="says which measure a row holds"):
+            helpers.read_tokens(*arguments)
     assert len(helpers.read_tokens(path, where="formant=F1")[0]) == 480
 
 

@@ -4,14 +4,20 @@ import os
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+import helpers
 from helpers import InputError, read_corpus
+from helpers.parameters import read_parameter_file
+from tests.report_runner import result_tables
 from tests.synthetic import folder_of
+from tests.test_manual import examples
 
 LABELS = """#c: #h: ##Q- $-q $'a: $b-m $@- $n $t $-h $#k $-kh $"U $%6 #, #&1. ##v: $Q $E: $m
 ##d $-dh $'' $a $&0 $s+ ##t- $-h $'E:-'e: $p: $-t $z: #."""
 NO_TIME = "#c: ##Q- $-q $@- #, #&1. ##v: $'' $&0 ##t- $z:".split()
+KEYS = ["group", "feature", "n_features", "classifier"]
 
 
 def turn(labels=LABELS, text='ABC001: <A> Abendk"ur , <"ahm> <:<#Klopfen> das:> +/T"at=/+ .'):
@@ -58,6 +64,28 @@ def test_faults(tmp_path, content, message):
         read(tmp_path, content)
 
 
+@pytest.mark.slow
+def test_the_manuals_settings_give_every_cell_of_the_papers_tables(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    phones = "m n N l r j h t i: I y: Y e: E E: 2: 9 u: U o: O a a:".split()
+    for speaker, seed in (("ABC", 0), ("XYZ", 1)):
+        order = np.random.default_rng(seed).permutation(phones * 6)
+        labels = " ".join(f"##{phone} $-th" if phone == "t" else f"##{phone}" for phone in order)
+        files = {f"{speaker}.wav": None, f"{speaker}.s2": turn(f"{labels} #.", f"{speaker}001: ja")}
+        folder_of(tmp_path / "kiel-dialogues", files, seconds=15)
+    exec(examples("kiel", "python")[0], {})
+    published, tokens = helpers.load_published("kisler2013-tables"), {}
+    for name, line in {"as read": "", "releases": "labels: releases-as-h.csv"}.items():
+        folder_of(tmp_path, {"s.yaml": examples("kiel", "yaml")[0] + line})
+        settings = read_parameter_file(tmp_path / "s.yaml") | {"assignments": 0, "resamples": 0}
+        rows = result_tables(["classification"], **settings)["classification"]
+        rows = published.merge(rows.query("split == 'stratified' and selector == 'correlation'"), on=KEYS)
+        assert len(rows) == len(published)
+        tokens[name] = rows.groupby("group").n_tokens.max().to_dict()
+        assert rows.query("feature == 'low'").majority.tolist() == pytest.approx([12 / 15] * 2)  # a, a: and E:
+    assert tokens == {"as read": {"consonants": 84, "vowels": 180}, "releases": {"consonants": 96, "vowels": 180}}
+
+
 def test_the_real_files(tmp_path):
     if not (folder := Path(os.environ.get("FREPBOOK_FORMATS", "none"), "kiel")).is_dir():
         pytest.skip("needs label files of the Kiel Corpus in $FREPBOOK_FORMATS/kiel")
@@ -71,3 +99,6 @@ def test_the_real_files(tmp_path):
     assert {*corpus.segments.speaker} == {"k06", "JAK", "CHE"} and "unknown label" not in {*corpus.skipped.reason}
     spelt = corpus.segments.groupby("word").phone.agg(" ".join)
     assert spelt["November"] == "n oː v ɛ m b ɐ" and spelt["Töchterchen"].startswith("t œ ç t ɐ ç")
+    spoken = corpus.select(speaker=["JAK", "CHE"]).segments  # the manual's counts
+    counts = spoken.phone.isin(list("mnŋlrjh")).sum(), (spoken.phone == "h").sum(), spoken.release.count()
+    assert counts == (119, 6, 57)

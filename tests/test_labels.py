@@ -71,7 +71,16 @@ def test_a_closure_and_its_release_are_one_phone_in_transcripts(tmp_path):
     assert read_transcripts(path).utterances[0][1] == ["d", "ɪ", "tʃ", "k", "s", "t", "t"]
 
 
-@pytest.mark.parametrize("labels", ["s a y j l n c r i", "a aa i ii p t k", "i y u e o a", "{ Q I i: u: e p t k b d S"])
+@pytest.mark.parametrize(
+    "labels",
+    [
+        "s a y j l n c r i",
+        "a aa i ii p t k",
+        "i y u e o a",
+        "iy ih eh ae ah aw oo uw uh er",
+        "{ Q I i: u: e p t k b d S",
+    ],
+)
 def test_plain_letters_and_english_sampa_are_asked_about(labels):
     with pytest.raises(InputError, match="-p alphabet"):
         read(labels)

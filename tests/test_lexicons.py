@@ -192,8 +192,13 @@ def test_morphemes_unspaced_ipa_and_htks_output_symbols(name, clean):
     assert read_words(folder / name)[0] == read_words(folder / clean)[0] != []
 
 
+def test_slashes_tell_unspaced_ipa_from_a_title_and_from_remarks(tmp_path):
+    (tmp_path / "words.txt").write_text("My list\nsho\t/ʃo/\tchecked\nta\t/ta/, /to/\t", encoding="utf-8")
+    assert read_words(tmp_path / "words.txt")[0] == [("ʃ", "o"), ("t", "a")]
+
+
 def test_two_languages_or_no_phones_are_refused(tmp_path):
-    faults = {"Language_ID,Form,Segments\nUp,ʃa,ʃ a\nLow,ʃo,ʃ o": "Language_ID has Low, Up", "cat\ndog": "no phones"}
+    faults = {"Language_ID,Form,Segments\nUp,ʃa,ʃ a\nLow,ʃo,ʃ o": "Language_ID has Up, Low", "cat\ndog": "no phones"}
     for text, message in faults.items():
         (tmp_path / "words.csv").write_text(text, encoding="utf-8")
         with pytest.raises(InputError, match=message):
@@ -202,7 +207,7 @@ def test_two_languages_or_no_phones_are_refused(tmp_path):
 
 @pytest.mark.parametrize(
     "unspaced, phones",
-    [("/ˈtʃʰaɪ̯.tsãː/, /ta/", "tʃʰ aɪ̯ t s ãː"), ("[t͡sa.tʃiˌçu]", "ts a t ʃ i ç u"), ("ᵐbaˈⁿdɛ˥˩", "ᵐb a ⁿd ɛ")],
+    [("/ˈtʃʰaɪ̯.tsãː/", "tʃʰ aɪ̯ t s ãː"), ("[t͡sa.tʃiˌçu]", "ts a t ʃ i ç u"), ("ᵐbaˈⁿdɛ˥˩", "ᵐb a ⁿd ɛ")],
 )
 def test_how_unspaced_ipa_is_cut(tmp_path, unspaced, phones):
     (tmp_path / "words.txt").write_text(f"word\t{unspaced}\nother\t/ʃo/", encoding="utf-8")

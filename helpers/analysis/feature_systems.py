@@ -94,6 +94,8 @@ def _german_rows(name: str, phones: Sequence[str]) -> pd.DataFrame:
     table = built_in(f"german-{name}")
     if "r" in table.index:
         table = pd.concat([table, table.loc[["r", "r"]].set_axis(["ʁ", "ʀ"])])
+    if "æ" in table.index and "ɛː" in phones:  # the paper's symbol for the vowel of "spät"
+        table = pd.concat([table, table.loc[["æ"]].set_axis(["ɛː"])])
     return rows_for(table, phones)
 
 

@@ -42,10 +42,10 @@ def kind_of(name: str) -> str:
 
 
 def kinds_of(names: Collection[str]) -> pd.Series:
-    """Return the kind of each column. Beside an ``f7``, ``f1`` belongs to a series and is no formant."""
+    """Return the kind of each column. Beside an ``f7``, ``f1`` is no formant. emuR's ``T1`` is no time."""
     stems, kinds = Counter(stem_of(name) for name in names if name[-1].isdigit()), {}
     for name in names:
         stem = stem_of(name)
-        kind = UNPLACED if len(stem) == 1 and f"{stem}7" in names else kind_of(name)
+        kind = UNPLACED if stem == "T" != name or (len(stem) == 1 and f"{stem}7" in names) else kind_of(name)
         kinds[name] = SERIES if kind == UNPLACED and stem != name and stems[stem] > 1 else kind
     return pd.Series(kinds, dtype=str)

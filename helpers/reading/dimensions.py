@@ -3,6 +3,7 @@
 After z-scoring, a column of times or identifiers weighs as much as a measure, so none may slip in unnoticed.
 """
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
@@ -18,7 +19,7 @@ from helpers.totals import USUAL_MIN_TOKENS
 
 NOT_A_MEASURE, NOT_LISTED = "column that is not a measurement", "column that is not in columns"
 _CODES = (0, -1, -200, -99, -999, -9999, 99, 999, 9999, 99999)  # for "not measured". -200 is Praat's, for harmonicity
-_NAMES_A_MEASURE = ("formant", "measure", "variable", "parameter", "dimension")
+_WHICH_MEASURE = re.compile(r"(?i)(formant|measure|variable|parameter|dimension)([ _.]?(name|number|num|no|nr|id))?")
 
 
 def listed(columns: Sequence[str], available: pd.Index, path: Path) -> list[str]:
@@ -101,11 +102,12 @@ def without_codes(values: pd.DataFrame, skipped: Skipped) -> pd.DataFrame:
 
 def refuse_long_format(values: pd.DataFrame, labels: pd.DataFrame, path: Path) -> None:
     """Raise an error if a column says which measure each row holds, since different measures would be averaged."""
-    if kinds_of(values.columns).isin([*KNOWN_MEASURES, SERIES]).all():
+    is_any_formant = values.columns.str.fullmatch(r"(?i)formant\D*")
+    if (kinds_of(values.columns).isin([*KNOWN_MEASURES, SERIES]) & ~is_any_formant).all():
         return
     for name, column in labels.drop(columns=["phone", "label", "speaker"]).items():
         names = column.dropna().astype(str).unique()
-        if len(names) > 1 and (name.casefold() in _NAMES_A_MEASURE or {*map(kind_of, names)} <= {*KNOWN_MEASURES}):
+        if len(names) > 1 and (_WHICH_MEASURE.fullmatch(name) or {*map(kind_of, names)} <= {*KNOWN_MEASURES}):
             raise InputError(
                 f'{path}: the column "{name}" says which measure a row holds ({some(names)}). Reshape the table to '
                 "one row per token and one column per measure, as R's pivot_wider and pandas' pivot do."

@@ -18,7 +18,9 @@ Recognise = Callable[[pd.Series], alphabets.Alphabet]
 def phone_column(cells: pd.DataFrame, texts: list[int], recognise: Recognise, path: Path) -> int:
     """Return the place of the phones: among the columns that are named like labels, or else among those of text."""
     folded = [name.casefold() for name in cells.columns]
-    likely = [at for at, name in enumerate(folded) if name in tables.LABEL_NAMES or IPA_NAME.search(name)]
+    likely = [
+        at for at, name in enumerate(folded) if name.removesuffix("s") in tables.LABEL_NAMES or IPA_NAME.search(name)
+    ]
     candidates, phones, in_ipa = likely or texts, {}, []
     if len(candidates) < 2:
         return candidates[0] if candidates else tables.label_column(folded)

@@ -8,7 +8,7 @@ from helpers.errors import InputError
 from helpers.reading.tables import read_text
 from helpers.reading.textgrid import Interval
 
-SUFFIXES = (".s1h", ".s2h", ".s1", ".s2")
+SUFFIXES = (".s1h", ".s2h", ".s2", ".s1")
 _RATE = 16_000  # of the sample numbers, which count from 1, whatever the rate of the audio is
 _LINE = re.compile(r"(?P<sample>\d+)\s+(?P<place>##|#|\$#?)(?P<label>\S+)(\s+[\d.]+)?")
 # A phone, with its stress; or the expected phone, a hyphen, and what was said. Either side of the hyphen may be empty.

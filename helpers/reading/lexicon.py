@@ -50,7 +50,7 @@ def _by_header(rows: list[list[str]], path: Path) -> list[list[str]]:
         if phones and not is_entry:
             body = [other for other in rows[number + 1 :] if other != row]
             for at in (at for at, name in enumerate(names) if _LANGUAGE_HEADING.fullmatch(name) and len(row) > 1):
-                if len(languages := sorted({other[at] for other in body if other[at:]})) > 1:
+                if len(languages := {other[at].casefold(): other[at] for other in body if other[at:]}.values()) > 1:
                     raise InputError(f"{path}: the column {row[at]} has {some(languages)}. Give one language per file.")
             columns = [*words[:1], phones[0]]
             return (
@@ -60,6 +60,9 @@ def _by_header(rows: list[list[str]], path: Path) -> list[list[str]]:
 
 
 def _entries(rows: list[list[str]]) -> list[Entry]:
+    slashed = [re.match(r"(.*?)\s*(?<!\S)/([^/]+)/", " ".join(row)) for row in rows]
+    if sum(map(bool, slashed)) > len(rows) / 2:  # then slashes tell the first pronunciation from all else on a line
+        return [(found[1] or found[2], found[2].split()) if found else ("", []) for found in slashed]
     rows = [cells for row in rows if (cells := [cell for cell in row if cell])]
     fields = [" ".join(row).split() for row in rows]
     later = {label for line in fields for label in line[1:]}
@@ -76,7 +79,7 @@ def _entries(rows: list[list[str]]) -> list[Entry]:
             rest.pop(0)
         while rest and (_NUMBER.fullmatch(rest[0]) or (in_column and rest[0].isdecimal() and rest[1:])):
             rest.pop(0)
-        labels = re.split(r"[/\]][,;]? +[/\[]", " ".join(rest[:1] if in_column else rest))[0].strip("/[] ").split()
+        labels = " ".join(rest[:1] if in_column else rest).strip("/[] ").split()
         is_count = _NUMBER.fullmatch(spelling) or spelling.isdecimal()  # two words with equal counts are not one
         entries.append((" ".join(labels) if is_count else re.sub(r"\(\d+\)$", "", spelling), labels))
     return entries

@@ -57,7 +57,7 @@ def _refuse_gaps(cells: pd.DataFrame, is_gap: pd.DataFrame, path: Path) -> None:
         place, cell = f'{path}, line {cells.index[row]}, column "{cells.columns[column]}"', cells.iat[row, column]
         is_written = cell and isinstance(cell, str)
         faults.append(
-            f'{place}: "{cell}" is not a number. Correct it.'
+            f'{place}: "{cell}" is not a number. Correct it, or delete the row if it holds units.'
             if is_written
             else f"{place}: the cell is empty. Give a number."
         )

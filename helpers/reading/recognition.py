@@ -32,6 +32,9 @@ def _doubt(alphabet: Alphabet, counts: Counter[str], has_signs: bool, is_expecte
         return spellings
     if alphabet.name in GERMAN and "Q" in counts and all(map(load("xsampa").read, strays)):
         return strays  # Q is the glottal stop in German, and otherwise a vowel
+    vowel_codes = [label for label in strays if re.fullmatch("(?i)[aeiou][a-z]", label)]
+    if alphabet.name in ENGLISH and sum(counts[label] for label in vowel_codes) > counts.total() / 50:
+        return vowel_codes  # such as Hillenbrand's oo, beside which aw is not ARPAbet's [aʊ]
     telling = spellings if alphabet.name == "ipa" else strays
     are_sounds = len(telling) > 2 or (alphabet.name != "ipa" and bool(spellings))  # and not a slip or two
     return telling if are_sounds and sum(counts[label] for label in telling) > counts.total() / 10 else []

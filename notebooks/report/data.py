@@ -9,8 +9,7 @@
 # %% [markdown]
 # # How the files were read
 #
-# Check this page before you trust any result. A wrong speaker, alphabet or unit of time gives numbers that look as
-# plausible as the right ones.
+# This page says which phones, speakers and measures were found in the files, and what was left out.
 
 # %% tags=["parameters"]
 # Parameters
