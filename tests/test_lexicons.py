@@ -197,6 +197,11 @@ def test_slashes_tell_unspaced_ipa_from_a_title_and_from_remarks(tmp_path):
     assert read_words(tmp_path / "words.txt")[0] == [("ʃ", "o"), ("t", "a")]
 
 
+def test_cldfs_spelling_before_a_phone(tmp_path):
+    (tmp_path / "forms.csv").write_text("Form,Segments\nsho ta,sh/ʃ o _ t a\nto,t o", encoding="utf-8")
+    assert read_words(tmp_path / "forms.csv")[0] == [tuple("ʃota"), tuple("to")]
+
+
 def test_two_languages_or_no_phones_are_refused(tmp_path):
     faults = {"Language_ID,Form,Segments\nUp,ʃa,ʃ a\nLow,ʃo,ʃ o": "Language_ID has Up, Low", "cat\ndog": "no phones"}
     for text, message in faults.items():

@@ -91,7 +91,8 @@ def test_a_table_of_tokens_with_groups(tmp_path, pages_of):
     table = pd.read_csv(synthetic.peterson_barney(tmp_path / "pb.Table"), sep="\t").rename(columns={"F1": NASTY})
     table = table.assign(Sex=table.Sex.replace("f", NASTY), F3=table.F3.mask(table.index % 9 == 0))
     table.to_csv(tmp_path / "vowels.csv", index=False)
-    assert_only_theirs(pages := pages_of([NASTY], vectors="vowels.csv", by="sex", where="type=m,w"))
+    options = {"columns": ["F0", NASTY, "F2", "F3"], "by": "sex", "where": "type=m,w"}
+    assert_only_theirs(pages := pages_of([NASTY], vectors="vowels.csv", **options))
     assert set(pages) == {"index", "data", "classification", "groups", "alignment"}
     assert f"high: {NASTY} (r = −0." in pages["index"] and f"into {NASTY} and m" in pages["index"]
     assert "back/round: the effect of F2" in pages["index"] and " Hz" not in pages["index"]  # their units are unknown

@@ -25,6 +25,7 @@ _NUMBER = re.compile(r"(?![2-9]$)(\d+|\d*[.,]\d+)([eE]-?\d+)?")
 _WORD_HEADINGS = "word words spelling orthography ortho graphemes form headword lemma".split()  # the likeliest first
 _PHONES_HEADING = re.compile(r"phone(me)?s?|pron(unciation)?s?|ipa|transcription|segments", re.IGNORECASE)
 _LANGUAGE_HEADING = re.compile(r"(lang(uage)?|doculect|glottocode|variety)([ _]?(id|name|code))?")
+_SLASHED = re.compile(r"(.*?)\s*(?<!\S)/([^/]+)/")  # a word, and its phones between slashes
 _BOUNDARIES = (".", "+", "_")  # between syllables, and CLDF's between morphemes and the parts of a phrase
 
 
@@ -60,7 +61,7 @@ def _by_header(rows: list[list[str]], path: Path) -> list[list[str]]:
 
 
 def _entries(rows: list[list[str]]) -> list[Entry]:
-    slashed = [re.match(r"(.*?)\s*(?<!\S)/([^/]+)/", " ".join(row)) for row in rows]
+    slashed = [_SLASHED.match(line) if "/" in line else None for line in map(" ".join, rows)]
     if sum(map(bool, slashed)) > len(rows) / 2:  # then slashes tell the first pronunciation from all else on a line
         return [(found[1] or found[2], found[2].split()) if found else ("", []) for found in slashed]
     rows = [cells for row in rows if (cells := [cell for cell in row if cell])]
@@ -111,7 +112,8 @@ def read_words(
             skipped[VARIANT, ""] += 1
     written = Counter(label for labels in first.values() for label in labels if label not in _BOUNDARIES)
     chosen = recognition.choose(written, path, alphabet, likely)
-    readings = {label: chosen.read(label) for label in written} | dict.fromkeys(_BOUNDARIES, ("", alphabets.INNER))
+    readings = {label: chosen.read(re.sub(r"^.+/(?=.)", "", label)) for label in written}  # CLDF's spelling/phone
+    readings |= dict.fromkeys(_BOUNDARIES, ("", alphabets.INNER))
     return list(filter(None, (_pronounced(labels, readings, skipped) for labels in first.values()))), skipped, chosen
 
 

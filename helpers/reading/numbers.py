@@ -112,6 +112,7 @@ def typed(column: pd.Series) -> pd.Series:
     values = parse_numbers(distinct.to_frame()).iloc[:, 0]
     if len(values) and values.notna().all() and not distinct.str.match(r"0\d").any():  # 007 is a name
         return column.map(dict(zip(distinct, values, strict=True)))
-    is_spoken = str(column.name).casefold() in ("word", "previous", "next")  # where "nan" and "?" can be meant
-    missing = {"", "NA"} if is_spoken else {*MISSING} - {"none", "None", "-" if "+" in distinct.array else "none"}
+    meant = {"none", "None", "-"} if "+" in distinct.array else {"none", "None"}  # as a diagnosis, or beside a plus
+    is_spoken = str(column.name).casefold() in ("word", "previous", "next")  # where "nan" and "?" can be meant too
+    missing = {"", "NA"} if is_spoken else {*MISSING} - meant
     return column.map({cell: unquote(cell) for cell in column.unique() if cell not in missing}).astype(str)

@@ -83,7 +83,8 @@ def from_text(
     speakers = tables.one_spelling(joined(cells[who]) if who else pd.Series(UNKNOWN, cells.index))
 
     chosen, mostly_missing, used = dimensions.listed(columns, cells.columns, path), missing.mean().to_numpy() > 0.5, []
-    further = {name: place for place, name in enumerate(names) if name and place != at and name.casefold() != "speaker"}
+    taken = ["", names[at], *(name for name in who if who == [name] and name.casefold() == "speaker")]
+    further = {name: place for place, name in enumerate(names) if name not in taken}
     for name, place in ((name, place) for name, place in further.items() if name not in who):
         is_row_number = place < at and dimensions.counts_up(parsed[name].to_numpy())
         if chosen:
