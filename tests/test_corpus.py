@@ -52,7 +52,7 @@ def test_timit(tmp_path):
         "tɪk",
         "dʒɑtt",
     ]  # epi parts nothing
-    assert corpus.narrowband == ["TRAIN/DR1/FCJF0/SA1"]
+    assert corpus.audio["TRAIN/DR1/FCJF0/SA1"].rate < 16_000
 
 
 def test_buckeye_gives_end_times(tmp_path):

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import helpers
-from helpers.reading import bulk
+from helpers.reading import vector_files
 from tests.benchmarks import inputs
 
 
@@ -62,13 +62,13 @@ def outcome(path):
 def test_in_bulk_or_cell_by_cell(name, tmp_path, monkeypatch):
     text = (IN_BULK | OTHERS)[name](inputs.table(12, 5, 2000).to_csv(index=False, lineterminator="\n"))
     (path := tmp_path / "tokens.csv").write_bytes(text.encode())
-    monkeypatch.setattr(bulk, "OPENING", len(text))
-    expected, its_messages = outcome(path)
+    with monkeypatch.context() as patch:
+        patch.setattr(vector_files, "OPENING", len(text))
+        expected, its_messages = outcome(path)
 
-    monkeypatch.setattr(bulk, "OPENING", 3000)
-    read_rows, results = bulk.read_rows, []
-    monkeypatch.setattr(bulk, "read_rows", lambda *arguments: results.append(read_rows(*arguments)) or results[0])
+    in_bulk, results = vector_files._in_bulk, []
+    monkeypatch.setattr(vector_files, "_in_bulk", lambda *arguments: results.append(in_bulk(*arguments)) or results[0])
     found, messages = outcome(path)
     pd.testing.assert_frame_equal(found, expected, check_exact=True)
     assert messages == its_messages
-    assert name in OTHERS or (results[0] is not None and len(found) > 1900)
+    assert name in OTHERS or (results and len(found) > 1900)

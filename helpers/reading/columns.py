@@ -25,17 +25,15 @@ class TextColumn:
         return pd.Categorical.from_codes(new_codes[self._codes[rows]], values)
 
 
-def _categorical(table: pd.DataFrame) -> pd.Index:
-    return table.select_dtypes("category").columns
-
-
 def without_unused_categories(table: pd.DataFrame) -> pd.DataFrame:
-    return table.assign(**{name: table[name].cat.remove_unused_categories() for name in _categorical(table)})
+    columns = table.select_dtypes("category").items()
+    return table.assign(**{name: column.cat.remove_unused_categories() for name, column in columns})
 
 
 def as_plain_text(table: pd.DataFrame) -> pd.DataFrame:
     """For the analyses, which work on fewer rows, and which regroup and rename them."""
-    return table.astype({name: str for name in _categorical(table) if table[name].cat.categories.dtype == "str"})
+    columns = table.select_dtypes("category").items()
+    return table.astype({name: str for name, column in columns if column.cat.categories.dtype == "str"})
 
 
 def as_plain_index(table: pd.DataFrame) -> pd.MultiIndex:

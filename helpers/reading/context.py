@@ -2,9 +2,8 @@
 
 import re
 from bisect import bisect
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -30,10 +29,8 @@ def _touches(times: np.ndarray, others: np.ndarray) -> np.ndarray:
 def neighbours(tokens: Sequence[Token], unknown: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The phone before and the phone after each token. `unknown` has the start and end of each unknown label."""
     phones, follows = np.array([token.phone for token in tokens], object), np.array([token.follows for token in tokens])
-    previous, following = (
-        np.where(follows, np.roll(phones, 1), PAUSE),
-        np.where(np.roll(follows, -1), np.roll(phones, -1), PAUSE),
-    )
+    previous = np.where(follows, np.roll(phones, 1), PAUSE)
+    following = np.where(np.roll(follows, -1), np.roll(phones, -1), PAUSE)
     if len(unknown):
         starts, ends = np.array([token[:2] for token in tokens]).T
         previous[(previous == PAUSE) & _touches(starts, unknown[:, 1])] = UNKNOWN
@@ -41,23 +38,12 @@ def neighbours(tokens: Sequence[Token], unknown: np.ndarray) -> tuple[np.ndarray
     return previous, following
 
 
-def _marked_stress(label: str, alphabet: str) -> int | None:
-    """A digit in IPA is a tone, and no stress."""
+def stress_marks(labels: Collection[str], alphabet: str) -> dict[str, int]:
+    """Return the degree of stress of each label that marks one. A digit in IPA is a tone, and no stress."""
     if alphabet in alphabets.ENGLISH:
-        return int(found[1]) if (found := _ARPABET_STRESS.fullmatch(label)) else None
-    return _STRESS_MARKS.get(alphabet, {}).get(label[:1])
-
-
-class Stress(NamedTuple):
-    """How a corpus marks stress."""
-
-    marks: dict[str, int]  # the degree that each label marks, if any
-    unmarked: float  # that of a vowel without a mark: 0 where only stressed syllables get one, and otherwise unknown
-
-    @classmethod
-    def of(cls, labels: Iterable[str], alphabet: str) -> "Stress":
-        marks = {label: degree for label in labels if (degree := _marked_stress(label.strip(), alphabet)) is not None}
-        return cls(marks, 0 if marks and alphabet not in alphabets.ENGLISH else np.nan)
+        return {label: int(found[1]) for label in labels if (found := _ARPABET_STRESS.fullmatch(label.strip()))}
+    degrees = _STRESS_MARKS.get(alphabet, {})
+    return {label: degrees[mark] for label in labels if (mark := label.strip()[:1]) in degrees}
 
 
 @cache

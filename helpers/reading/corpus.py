@@ -1,9 +1,9 @@
 """A folder of audio and labels, read into one table of phone tokens. The manual's corpus page gives the rules."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any
 
 import numpy as np
@@ -13,14 +13,12 @@ from helpers import parallel
 from helpers.errors import Faults, InputError
 from helpers.fingerprints import checksum, fingerprint
 from helpers.reading import alphabets, context, label_files, layout, recognition, selection, timing
-from helpers.reading.alphabets import Readings
-from helpers.reading.audio import RATE, Audio
+from helpers.reading.audio import Audio
 from helpers.reading.columns import TextColumn, without_unused_categories
-from helpers.reading.context import Stress
 from helpers.reading.metadata import with_metadata
 from helpers.reading.segments import NOT_CHOSEN, Skipped, Token, tokens
 from helpers.reading.textgrid import TierNames, Wanted
-from helpers.reading.tracks import SILENT, Track, Tracks, read_tracks
+from helpers.reading.tracks import SILENT, Track, read_tracks
 from helpers.totals import UNKNOWN
 
 CONTEXT = ("previous", "next", "stress", "word", "position")
@@ -62,11 +60,6 @@ class Corpus:
         return fingerprint(self.segments, self.checksums)
 
     @property
-    def narrowband(self) -> list[str]:
-        """The recordings sampled below the analysis rate, whose highest bands are empty."""
-        return [name for name, audio in self.audio.items() if audio.rate < RATE]
-
-    @property
     def has_whole_runs(self) -> bool:
         """Whether every token still has its neighbours beside it, as it may not after `select`."""
         pairs = [(~self.segments[side].isin([context.PAUSE, UNKNOWN])).sum() for side in ("previous", "next")]
@@ -98,51 +91,45 @@ class Corpus:
         return f"<Corpus of {len(self.segments):,} segments in {len(self.audio):,} recordings>"
 
 
-def _context(track: Track, found: list[Token], readings: Readings, stress: Stress) -> tuple[np.ndarray, ...]:
-    """The `CONTEXT` of each token."""
-    phones, words = track.labels
-    unknown = np.array([(start, end) for start, end, label in phones if not readings[label] and end > start])
-    unknown = unknown.reshape(-1, 2)
-    marks = {(start + end) / 2: stress.marks[label] for start, end, label in phones if label in stress.marks}
-    stresses = context.stresses(found, marks, stress.unmarked, words)
-    return *context.neighbours(found, unknown), stresses, *context.in_words(found, words, unknown)
-
-
 def _segments(
-    tracks: Tracks,
-    readings: Readings,
-    stress: Stress,
+    tracks: list[Track],
+    counts: Counter[str],
+    alphabet: alphabets.Alphabet,
     speakers: dict[str, str],
     audio: dict[str, Audio],
     skipped: Skipped,
     faults: Faults,
 ) -> pd.DataFrame:
-    """Its last column, ``row``, is the token's row in a segment table that has further columns."""
-    size, filled = sum(count for label, count in tracks.written.items() if (readings[label] or [""])[0]), 0
+    """Return the tokens of all tracks. The last column, ``row``, is a token's row in a segment table."""
+    readings, marks = {label: alphabet.read(label) for label in counts}, context.stress_marks(counts, alphabet.name)
+    unmarked = 0 if marks and alphabet.name not in alphabets.ENGLISH else np.nan  # ARPAbet marks every vowel
+    size, filled = sum(count for label, count in counts.items() if alphabet.phone(label)), 0
     names = ("recording", "speaker", *Token._fields, "text", "channel", "duration", *CONTEXT, "row")
     columns: dict[str, Any] = {
         name: np.zeros(size, _NUMBERS[name]) if name in _NUMBERS else TextColumn(size) for name in names
     }
-    for track in parallel.progress(tracks, "Making the tokens", len(tracks)):
-        if found := tokens(track.labels.phones, readings, skipped):
+    for track in parallel.progress(tracks, "Making the tokens"):
+        phones, words, rows = track.labels()
+        if found := tokens(phones, readings, skipped):
             with faults.collect():
-                found = timing.within_audio(found, track.recording, audio[track.recording], track.source, skipped)
-                timing.check_overlaps(found, track.recording, track.source, skipped)
+                found = timing.within_audio(found, track.recording, audio[track.recording], track.files[0], skipped)
+                timing.check_overlaps(found, track.recording, track.files[0], skipped)
         if not found:
             continue
+        unknown = np.reshape([(start, end) for start, end, own in phones if not readings[own] and end > start], (-1, 2))
+        stressed = {(start + end) / 2: marks[label] for start, end, label in phones if label in marks}
         values: dict[str, Any] = dict(zip(Token._fields, zip(*found, strict=True), strict=True))
-        values |= zip(CONTEXT, _context(track, found, readings, stress), strict=True)
+        values["previous"], values["next"] = context.neighbours(found, unknown)
+        values["word"], values["position"] = context.in_words(found, words, unknown)
         values |= {
             "recording": [track.recording],
             "speaker": [speakers.get(track.recording, track.speaker)],
-            "text": np.array([*track.texts.values()], object)[
-                np.searchsorted([*track.texts], values["start"], "right") - 1
-            ],
+            "text": [layout.known(track.recording).get("text", UNKNOWN)],
             "channel": track.channel,
             "duration": np.subtract(values["end"], values["start"]).round(9),
+            "stress": context.stresses(found, stressed, unmarked, words),
+            "row": [rows[start] for start in values["start"]] if rows else 0,
         }
-        if track.lines:
-            values["row"] = [track.lines[start] for start in values["start"]]
         for name, value in values.items():
             columns[name][filled : filled + len(found)] = value
         filled += len(found)
@@ -151,14 +138,16 @@ def _segments(
 
 def _with_further_columns(segments: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
     """What a known corpus's file names tell, and a segment table's own columns, which may replace the `REPLACEABLE`."""
-    rows, recordings = segments.pop("row"), segments.recording.unique()
+    rows, recordings = segments.pop("row").to_numpy(), segments.recording.unique()
     if all(facts := list(map(layout.facts, recordings))):
         for name, column in pd.DataFrame(facts, list(recordings)).items():
             segments[name] = segments.recording.map(column).astype("category")
+    if "text" in table:
+        segments["text"] = pd.Series(table.pop("text").array[rows]).fillna(segments.text.astype(str)).astype("category")
     for name, column in table.items():
         folded = str(name).casefold()
         own_name = name if folded not in segments else folded if folded in REPLACEABLE else f"{folded}_table"
-        segments[own_name] = column.array[rows.to_numpy()]
+        segments[own_name] = column.array[rows]
     if "word" in map(str.casefold, table) and segments.position.isna().all():
         segments["position"] = context.positions_by_word(segments).astype("category")
     return segments
@@ -204,24 +193,18 @@ def read_corpus(
     skipped, faults = Skipped(), Faults()
     label_path = Path(labels).expanduser().absolute() if labels else folder
     rule = None if channel is None else str(channel)
-    with TemporaryFile() as file:
-        tracks, speakers = Tracks(file), dict[str, str]()
-        audio, further = read_tracks(folder, label_path, Wanted(tier, word_tier), rule, tracks, skipped, faults)
+    tracks, counts, audio, further = read_tracks(folder, label_path, Wanted(tier, word_tier), rule, skipped, faults)
+    speakers = dict[str, str]()
+    with faults.collect():
+        if speaker is not None:
+            speakers = layout.speakers_by_rule([track.recording for track in tracks], str(speaker))
+        else:
+            speakers = layout.speakers_by_layout([track.recording for track in tracks if not track.speaker], folder)
+    if tracks:
         with faults.collect():
-            if speaker is not None:
-                speakers = layout.speakers_by_rule(tracks.recordings, str(speaker))
-            else:
-                speakers = layout.speakers_by_layout(sorted(tracks.without_speaker), folder)
-        readings, segments = None, pd.DataFrame()
-        if tracks:
-            with faults.collect():
-                usual = label_files.ALPHABETS.get(next(iter(tracks)).source.suffix.casefold())
-                chosen = recognition.choose(
-                    tracks.written, label_path, alphabet, alphabets.load(usual) if usual else None
-                )
-                readings = {label: chosen.read(label) for label in tracks.written}
-        if readings:
-            segments = _segments(tracks, readings, Stress.of(readings, chosen.name), speakers, audio, skipped, faults)
+            usual = label_files.ALPHABETS.get(tracks[0].files[0].suffix.casefold())
+            chosen = recognition.choose(counts, label_path, alphabet, alphabets.load(usual) if usual else None)
+            segments = _segments(tracks, counts, chosen, speakers, audio, skipped, faults)
     faults.raise_any()
     timing.check_tails(skipped, len(audio), label_path)
     if segments.empty:
@@ -234,7 +217,7 @@ def read_corpus(
     silent = {name for reason, name in skipped if reason == SILENT}
     skipped.update(("no phones in the labels", name) for name in audio if name not in used and name not in silent)
     audio = {name: audio[name] for name in sorted(used)}
-    return Corpus(segments, skipped.table(), audio, sorted(set(tracks.files)), chosen)
+    return Corpus(segments, skipped.table(), audio, sorted({file for track in tracks for file in track.files}), chosen)
 
 
 def checked_corpus(corpus: Corpus) -> Corpus:

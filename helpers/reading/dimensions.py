@@ -50,6 +50,7 @@ def _describes(values: pd.Series, groups: pd.Series) -> bool:
 
 def _could_be_unrelated(values: pd.Series, labels: pd.Series) -> bool:
     """Return whether an analysis of variance has enough tokens, and finds no difference between the labels."""
+    values = values[np.isfinite(values)]
     between, n_labels = values.groupby(labels).transform("mean"), labels[values.index].nunique()
     degrees = n_labels - 1, len(values) - n_labels
     ratio = between.var() / max((values - between).var(), 1e-300) * degrees[1] / max(degrees[0], 1)
@@ -67,6 +68,9 @@ def _why_no_measure(column: pd.Series, kind: str, labels: pd.DataFrame) -> str:
 
 def measures_among(values: pd.DataFrame, labels: pd.DataFrame, path: Path, skipped: Skipped) -> list[str]:
     """Return the columns that are measures beyond real doubt, or ask. `labels` has the label, speaker and all text."""
+    mostly_missing = values.columns[values.isna().mean() > 0.5]
+    skipped.update(("column that is mostly missing", name) for name in mostly_missing)
+    values = values.drop(columns=mostly_missing)
     if values.columns.isin(labels.label).sum() > values.shape[1] / 2:  # a confusion matrix, where t is no time
         return list(values.columns)
     kinds = kinds_of(values.columns)
@@ -77,7 +81,7 @@ def measures_among(values: pd.DataFrame, labels: pd.DataFrame, path: Path, skipp
             kinds = kinds.drop(name)
     if is_of_tokens:
         sure = [name for name, kind in kinds.items() if kind in KNOWN_MEASURES] or list(kinds.index[kinds == SERIES])
-        sure = sure or [name for name in kinds.index if not _could_be_unrelated(values[name].dropna(), labels.label)]
+        sure = sure or [name for name in kinds.index if not _could_be_unrelated(values[name], labels.label)]
         if len(sure) < len(kinds):
             raise InputError(
                 f"{path}: cannot tell whether these columns are measures: {_as_listed(kinds.index.drop(sure))}. "

@@ -23,13 +23,10 @@ _DESCRIPTIONS = re.compile(  # the last are PHOIBLE's
 )
 
 
-def _describes(name: str) -> bool:
-    return any(map(_DESCRIPTIONS.fullmatch, (name, re.sub("[ _.-]", "", name))))
-
-
-def _identifies(column: pd.Series) -> bool:
-    """Whether nearly every phone has a value of its own, as with a code or a frequency. That makes no classes."""
-    return column.nunique() > max(5, 0.8 * len(column))
+def _is_no_feature(name: str, column: pd.Series) -> bool:
+    """Return whether it holds remarks, or nearly every phone has a value of its own, as with a code or a frequency."""
+    is_remark = any(map(_DESCRIPTIONS.fullmatch, (name, re.sub("[ _.-]", "", name))))
+    return is_remark or column.nunique() > max(5, 0.8 * len(column))
 
 
 def _values(column: pd.Series, table_has_minus: bool, path: Path) -> pd.Series:
@@ -68,12 +65,12 @@ def read_features(path: str | Path, *, alphabet: str | Path | None = None) -> pd
         {'voice': '+', 'place': 'labial', 'ROUND': '-'}
     """
     path = Path(path).expanduser()
-    cells = tables.with_header(tables.below_title(tables.read_cells(path)), path)
+    cells = tables.with_header(tables.below_title(tables.cells_in(tables.read_text(path), path)), path)
     at = tables.label_column(list(cells.columns))
     labels = cells.iloc[:, at]
-    tables.refuse_empty(labels, "phone", path)
+    tables.refuse_empty(labels.to_frame("phone"), path)
     others = [(i, name) for i, name in enumerate(cells.columns) if i != at]
-    left_out = {i: name for i, name in others if _describes(name) or _identifies(cells.iloc[:, i])}
+    left_out = {i: name for i, name in others if _is_no_feature(name, cells.iloc[:, i])}
     cells = cells.iloc[:, [i for i, _ in others if i not in left_out]]
     if cells.empty:
         raise InputError(f"{path}: has no features. Expected a column of phones, then one column per feature.")

@@ -9,15 +9,16 @@ import pandas as pd
 
 from helpers.errors import InputError, some
 from helpers.reading import alphabets, tables
-from helpers.reading.column_names import IPA_NAME, RECORDING, SPEAKER, named
+from helpers.reading.column_names import IPA_NAME, LABEL, RECORDING, SPEAKER, kind_of, named
 from helpers.reading.recognition import shows_ipa
 
 Recognise = Callable[[pd.Series], alphabets.Alphabet]
 
 
-def phone_column(cells: pd.DataFrame, texts: list[int], recognise: Recognise, path: Path) -> int:
+def phone_column(cells: pd.DataFrame, is_numeric: pd.Series, recognise: Recognise, path: Path) -> int:
     """Return the place of the phones: among the columns that are named like labels, or else among those of text."""
     folded = [name.casefold() for name in cells.columns]
+    texts = [at for at, name in enumerate(cells.columns) if not is_numeric.iloc[at] and kind_of(name) != LABEL]
     likely = [
         at for at, name in enumerate(folded) if name.removesuffix("s") in tables.LABEL_NAMES or IPA_NAME.search(name)
     ]

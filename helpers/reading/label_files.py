@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,10 +10,10 @@ import pandas as pd
 
 from helpers.errors import Faults, InputError
 from helpers.reading import kiel
-from helpers.reading.numbers import numbers, typed
+from helpers.reading.numbers import checked, parse_numbers, typed
 from helpers.reading.segments import Skipped
 from helpers.reading.tables import one_spelling, read_columns, read_text
-from helpers.reading.textgrid import Interval, Tier, Wanted, has_phone_tier, phone_tiers, read_textgrid, word_tiers
+from helpers.reading.textgrid import Interval, Tier, Wanted, phone_tiers, read_textgrid, tiers_named, word_tiers
 
 SUFFIXES = (".textgrid", ".phn", ".phones", ".lablaut", ".lab", *kiel.SUFFIXES)  # of several, the first is read
 WORD_SUFFIXES = (".wrd", ".words")  # TIMIT's and Buckeye's, beside the phones
@@ -21,6 +22,7 @@ _HTK_UNITS = 10_000_000
 _STATE = re.compile(r"(?:s|(.+)(?:_s|\[))(\d+)\]?")
 _TIER_COLUMNS = ["tier", "type", "level"]
 IS_WORD = "is word"  # a column that marks the words among a segment table's rows
+SEGMENT_COLUMNS = ["recording", "speaker", "start", "end", "label", IS_WORD]
 Line = tuple[int, list[str]]
 
 
@@ -29,6 +31,7 @@ class Labels(NamedTuple):
 
     phones: list[Interval]
     words: list[Interval]
+    rows: dict[float, int]  # in a segment table, the row of the phone that starts at each time
 
 
 def _time(word: str, line: int, path: Path) -> float:
@@ -73,26 +76,6 @@ def _start_and_end(lines: list[Line], units: float, path: Path) -> list[Interval
     return [(start / units, end / units, label) for start, end, label in intervals]
 
 
-def _marks(lines: list[Line], path: Path) -> list[tuple[float, str]]:
-    """xlabel's ``time colour label``."""
-    return [(_time(words[0], line, path), "".join(words[2:3])) for line, words in lines]
-
-
-def _ending_at(marks: list[tuple[float, str]]) -> list[Interval]:
-    intervals, start = [], 0.0
-    for end, label in marks:
-        intervals.append((start, end, label))
-        start = max(start, end)
-    return intervals
-
-
-def _starting_at(marks: list[tuple[float, str]], path: Path) -> list[Interval]:
-    marks = [(time, label) for time, label in marks if not re.match(r"[+-]|$", label)]  # these only switch diacritics
-    if marks and marks[-1][1] != ".":
-        raise InputError(f'{path}: the last phone has no end. Add a line with its end time and the label ".".')
-    return [(start, end, label) for (start, label), (end, _) in zip(marks, marks[1:], strict=False)]
-
-
 def _read_lines(path: Path, rate: int, skipped: Skipped) -> list[Interval] | None:
     """None for a transcript without times, as aligners read them."""
     suffix = path.suffix.casefold()
@@ -103,41 +86,44 @@ def _read_lines(path: Path, rate: int, skipped: Skipped) -> list[Interval] | Non
         return None
     if suffix in (".phn", ".wrd") or (suffix == ".lab" and body is None):
         return _start_and_end(lines, _HTK_UNITS if suffix == ".lab" else rate, path)
-    marks = _marks(lines if body is None else body, path)
-    return _starting_at(marks, path) if suffix == ".lablaut" else _ending_at(marks)
+    # What is left is xlabel's "time colour label". The time is where the segment ends, but in EmoDB where it starts.
+    marks = [(_time(words[0], line, path), "".join(words[2:3])) for line, words in (lines if body is None else body)]
+    if suffix != ".lablaut":
+        starts = accumulate((end for end, _ in marks), max, initial=0.0)
+        return [(start, end, label) for start, (end, label) in zip(starts, marks, strict=False)]
+    marks = [(time, label) for time, label in marks if not re.match(r"[+-]|$", label)]  # these only switch diacritics
+    if marks and marks[-1][1] != ".":
+        raise InputError(f'{path}: the last phone has no end. Add a line with its end time and the label ".".')
+    return [(start, end, label) for (start, label), (end, _) in pairwise(marks)]
 
 
-def _read_words(path: Path | None, rate: int, skipped: Skipped) -> list[Interval]:
-    try:
-        words = _read_lines(path, rate, skipped) if path else None
-    except InputError:  # the phones are of use without them
-        skipped["word file that cannot be read", path.name if path else ""] += 1
-        return []
-    return [(start, end, word.rstrip(";")) for start, end, word in words or []]
-
-
-def read_label_file(path: Path, word_file: Path | None, rate: int, tier: Wanted, skipped: Skipped) -> dict[str, Labels]:
-    """By speaker, who is empty unless the file names one. `rate` is the audio's, for TIMIT."""
+def read_label_files(files: list[Path], rate: int, tier: Wanted, skipped: Skipped) -> dict[str, Labels]:
+    """Read a file of phones and any file of words, by speaker, who is empty unless named. `rate` is the audio's."""
+    path, *word_files = files
     if path.suffix.casefold() in kiel.SUFFIXES:
-        speaker, *intervals = kiel.read_kiel(path)
-        return {speaker: Labels(*intervals)}
-    if path.suffix.casefold() != ".textgrid":
-        phones = _read_lines(path, rate, skipped)
-        return {} if phones is None else {"": Labels(phones, _read_words(word_file, rate, skipped))}
-    if not path.stat().st_size:
+        speaker, phones, words = kiel.read_kiel(path)
+        return {speaker: Labels(phones, words, {})}
+    if path.suffix.casefold() == ".textgrid":
+        if not path.stat().st_size:
+            return {}
+        tiers = read_textgrid(path)
+        spoken = {speaker: found.intervals for speaker, found in word_tiers(tiers, tier.words).items()}
+        found = phone_tiers(tiers, tier.phones, path)
+        return {speaker: Labels(own.intervals, spoken.get(speaker, []), {}) for speaker, own in found.items()}
+    if (timed := _read_lines(path, rate, skipped)) is None:
         return {}
-    tiers = read_textgrid(path)
-    words = {speaker: found.intervals for speaker, found in word_tiers(tiers, tier.words).items()}
-    return {
-        who: Labels(own.intervals, words.get(who, [])) for who, own in phone_tiers(tiers, tier.phones, path).items()
-    }
+    try:
+        words = [word for file in word_files for word in _read_lines(file, rate, skipped) or []]
+    except InputError:  # the phones are of use without them
+        words, skipped["word file that cannot be read", word_files[0].name] = [], 1
+    return {"": Labels(timed, [(start, end, word.rstrip(";")) for start, end, word in words], {})}
 
 
 def _tier_rows(table: pd.DataFrame, tier: Wanted, path: Path) -> pd.DataFrame:
     """Where a column says which tier each row is from, as in an aligner's CSV, the rows of phones and of words."""
     for column in (name for name in _TIER_COLUMNS if name in table):
         tiers = [Tier(number, name, []) for number, name in enumerate(table[column].unique(), 1)]
-        if tier.phones or has_phone_tier(tiers):
+        if tier.phones or tiers_named(tiers, None):
             phones = {own.name: who for who, own in phone_tiers(tiers, tier.phones, path).items()}
             words = {own.name: who for who, own in word_tiers(tiers, tier.words).items()}
             rows = table[table[column].isin([*phones, *words])]
@@ -149,10 +135,6 @@ def _tier_rows(table: pd.DataFrame, tier: Wanted, path: Path) -> pd.DataFrame:
     return table
 
 
-def further_columns(table: pd.DataFrame) -> list[str]:
-    return [name for name in table if name not in ("recording", "start", "end", "label", "speaker", "text", IS_WORD)]
-
-
 def read_segment_table(path: Path, tier: Wanted) -> pd.DataFrame:
     """``recording, start, end, label``, then ``speaker``, ``text``, `IS_WORD` and any others that the table has."""
     required = {"recording": ("file", "filename"), "start": ("onset", "begin"), "end": ("offset",), "label": ("phone",)}
@@ -160,11 +142,16 @@ def read_segment_table(path: Path, tier: Wanted) -> pd.DataFrame:
     table = _tier_rows(
         read_columns(path, required, ["speaker", *may_be_empty[1:]], may_be_empty, keep_others=True), tier, path
     )
-    table = table.assign(**{name: typed(table[name]) for name in further_columns(table)})
+    table = table.assign(**{name: typed(table[name]) for name in table if name not in (*SEGMENT_COLUMNS, "text")})
     table = table.assign(**{name: one_spelling(table[name]) for name in ("speaker", "text") if name in table})
-    table = table.assign(**numbers(table[["start", "end"]], path))
+    table = table.assign(**checked(times := table[["start", "end"]], parse_numbers(times), path))
     Faults(
         f"{path}, line {line}: the segment ends before it starts. Check the start and end columns."
         for line in table.index[table.end < table.start]
     ).raise_any()
+    if "text" in table:  # an empty cell goes on with its speaker's text, or else with the recording's
+        table["text"] = table.text.replace("", None)
+        for same in (list(table.filter(["recording", "speaker"])), ["recording"]):
+            texts = table.sort_values("start").groupby(same).text
+            table["text"] = texts.ffill().fillna(texts.transform("first"))
     return table

@@ -88,17 +88,14 @@ def recording_name(written: str) -> str:
     return str(path.with_suffix("") if path.suffix.casefold() in AUDIO_SUFFIXES else path)
 
 
-def _known(name: str) -> dict[str, str]:
+def known(name: str) -> dict[str, str]:
+    """Return the parts of a known corpus's name for a recording, such as its ``speaker`` and its ``text``."""
     return next((found.groupdict() for layout in _LAYOUTS if (found := layout.fullmatch(name))), {})
-
-
-def sentence_text(name: str) -> str:
-    return _known(name).get("text", UNKNOWN)
 
 
 def facts(name: str) -> dict[str, str | None]:
     """The ``emotion`` and the ``sex``, as far as a known corpus's name for a recording tells them."""
-    parts = _known(name)
+    parts = known(name)
     if "emotion" in parts:
         return {"emotion": _EMOTIONS[parts["emotion"].upper()], "sex": _EMODB_SEX.get(parts["speaker"])}
     return {"sex": "female" if parts["sex"] in "fF" else "male"} if "sex" in parts else {}
@@ -128,8 +125,8 @@ def speakers_by_rule(names: Sequence[str], rule: str) -> dict[str, str]:
 
 def speakers_by_layout(names: Sequence[str], folder: Path) -> dict[str, str]:
     """Each recording's speaker, from a known corpus's names or a single level of folders. Never a wilder guess."""
-    if all(map(_known, names)):
-        return {name: _known(name)["speaker"] for name in names}
+    if all(map(known, names)):
+        return {name: known(name)["speaker"] for name in names}
     parents = [PurePosixPath(name).parent.parts for name in names]
     shared = len(os.path.commonprefix(parents))
     below = [parts[shared:] for parts in parents]

@@ -28,13 +28,6 @@ def _read_sheet(path: Path) -> pd.DataFrame:
     return cells.loc[:, cells.columns != ""]
 
 
-def _as_our_recordings(listed: pd.Series, own: pd.Series, path: Path) -> pd.Series:
-    names = {layout.recording_name(str(name)): name for name in own.dropna().unique()}
-    recordings = layout.Recordings(names)
-    found = listed.map(layout.recording_name).map(lambda name: recordings.at_path(name) or recordings.named(name, path))
-    return found.map(names).dropna()
-
-
 def _keys(cells: pd.DataFrame, labels: pd.DataFrame, path: Path) -> tuple[str, list[str], pd.Series]:
     """Return the tokens' column that the table lists, its own columns that do so, and the value that each line means.
 
@@ -49,7 +42,10 @@ def _keys(cells: pd.DataFrame, labels: pd.DataFrame, path: Path) -> tuple[str, l
     if recordings and who and len(as_speakers(recordings + who)):
         return "speaker", recordings + who, as_speakers(recordings + who)
     if recordings and (ours := named(RECORDING, labels.columns)):
-        return ours[0], recordings, _as_our_recordings(cells[recordings[0]], labels[ours[0]], path)
+        names = {layout.recording_name(str(name)): name for name in labels[ours[0]].dropna().unique()}
+        own, listed = layout.Recordings(names), cells[recordings[0]].map(layout.recording_name)
+        found = listed.map(lambda name: own.at_path(name) or own.named(name, path))
+        return ours[0], recordings, found.map(names).dropna()
     known = {name: as_speakers([name]).nunique() for name in cells if cells[name].nunique() > len(cells) / 2}
     best = who or [name for name, count in known.items() if count == max(known.values()) > len(speakers) / 2]
     if len(best) != 1 or not speakers:

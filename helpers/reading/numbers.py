@@ -12,16 +12,6 @@ from helpers.reading.tables import MISSING, unquote
 MINUS_SIGNS = str.maketrans("−–—‐‑", "-----")
 
 
-def _is_text(cells: pd.DataFrame) -> np.ndarray:
-    return (cells.dtypes != np.float64).to_numpy()
-
-
-def is_missing(cells: pd.DataFrame) -> pd.DataFrame:
-    missing, is_text = cells.isna().to_numpy(copy=True), _is_text(cells)
-    missing[:, is_text] = cells.loc[:, is_text].isin(MISSING)
-    return pd.DataFrame(missing, cells.index, cells.columns, copy=False)
-
-
 def _ungrouped(column: pd.Series) -> pd.Series:
     """Without thousands separators, if the column shows them beyond doubt, as ``2,300.5`` or ``2.300,5`` does."""
     text = "\n".join(column.tolist())
@@ -35,33 +25,19 @@ def _ungrouped(column: pd.Series) -> pd.Series:
 def _parsed(column: np.ndarray) -> np.ndarray:
     codes, distinct = pd.factorize(column)  # most columns of text repeat themselves
     try:
-        values = pd.to_numeric(distinct)
+        return pd.to_numeric(distinct)[codes]
     except ValueError:
-        plain = _ungrouped(pd.Series(distinct)).str.translate(MINUS_SIGNS).str.replace(",", ".")
-        values = pd.to_numeric(plain, errors="coerce")
-    return np.where(np.isfinite(values), values, np.nan)[codes]
+        plain = _ungrouped(cells := pd.Series(distinct)).str.translate(MINUS_SIGNS).str.replace(",", ".")
+        return pd.to_numeric(plain, errors="coerce").fillna(np.inf).mask(cells.isin(MISSING)).to_numpy()[codes]
 
 
 def parse_numbers(cells: pd.DataFrame) -> pd.DataFrame:
-    """Cells as floats, NaN where there is no finite number. Accepts decimal commas and typographic minus signs."""
-    values, is_text = np.empty(cells.shape, order="F"), _is_text(cells)
+    """Return the cells as floats, with NaN for a missing value, and infinity for anything else that is no number."""
+    values, is_text = np.empty(cells.shape, order="F"), (cells.dtypes != np.float64).to_numpy()
     values.T[~is_text] = cells.loc[:, ~is_text].to_numpy().T
     for place, column in zip(np.flatnonzero(is_text), cells.loc[:, is_text].to_numpy(object).T, strict=True):
         values[:, place] = _parsed(column)
     return pd.DataFrame(values, cells.index, cells.columns, copy=False)
-
-
-def _refuse_gaps(cells: pd.DataFrame, is_gap: pd.DataFrame, path: Path) -> None:
-    faults = Faults()
-    for row, column in np.argwhere(is_gap.to_numpy()):
-        place, cell = f'{path}, line {cells.index[row]}, column "{cells.columns[column]}"', cells.iat[row, column]
-        is_written = cell and isinstance(cell, str)
-        faults.append(
-            f'{place}: "{cell}" is not a number. Correct it, or delete the row if it holds units.'
-            if is_written
-            else f"{place}: the cell is empty. Give a number."
-        )
-    faults.raise_any()
 
 
 def _refuse_doubtful_points(column: pd.Series, values: pd.Series, path: Path) -> None:
@@ -76,17 +52,17 @@ def _refuse_doubtful_points(column: pd.Series, values: pd.Series, path: Path) ->
         )
 
 
-def numbers(
-    cells: pd.DataFrame, path: Path, *, may_be_missing: bool = False, parsed: pd.DataFrame | None = None
-) -> pd.DataFrame:
-    """Cells as floats, or an error that names each cell without a clear number. They may be `parsed` already."""
-    if cells.empty:
-        return cells.astype(float)
-    values, is_text = parse_numbers(cells) if parsed is None else parsed, _is_text(cells)
-    if (is_gap := values.isna()).any(axis=None):
-        _refuse_gaps(cells, is_gap & ~is_missing(cells) if may_be_missing else is_gap, path)
-    has_points, with_comma = not is_text.all(), []
-    for name, column in cells.loc[:, is_text].items():
+def checked(cells: pd.DataFrame, values: pd.DataFrame, path: Path, *, may_be_missing: bool = False) -> pd.DataFrame:
+    """Return the `values` that were parsed from the cells, or raise an error for each cell without a clear number."""
+    faults, texts = Faults(), cells.select_dtypes(exclude=float)
+    for row, place in np.argwhere(np.isinf(values) if may_be_missing else ~np.isfinite(values)):
+        cell = cells.iat[row, place]
+        cause = "the cell is empty" if cell == "" or pd.isna(cell) else f'"{cell}" is not a number'
+        remedy = "Give a number, or delete the row if it holds units"
+        faults.append(f'{path}, line {cells.index[row]}, column "{cells.columns[place]}": {cause}. {remedy}.')
+    faults.raise_any()
+    has_points, with_comma = texts.shape != cells.shape, []
+    for name, column in texts.items():
         distinct = _ungrouped(column.drop_duplicates())
         text = "\n".join(distinct.tolist())
         if re.search(r"\.\d|\d\.", text):
@@ -110,7 +86,7 @@ def typed(column: pd.Series) -> pd.Series:
     distinct = pd.Series(column.unique(), dtype=object)
     distinct = distinct[~distinct.isin(MISSING)]
     values = parse_numbers(distinct.to_frame()).iloc[:, 0]
-    if len(values) and values.notna().all() and not distinct.str.match(r"0\d").any():  # 007 is a name
+    if len(values) and np.isfinite(values).all() and not distinct.str.match(r"0\d").any():  # 007 is a name
         return column.map(dict(zip(distinct, values, strict=True)))
     meant = {"none", "None", "-"} if "+" in distinct.array else {"none", "None"}  # as a diagnosis, or beside a plus
     is_spoken = str(column.name).casefold() in ("word", "previous", "next")  # where "nan" and "?" can be meant too

@@ -87,11 +87,8 @@ def _matching(column: pd.Series, value: str, as_phone: Callable[[str], str | Non
     classes = [word if word in CLASSES else word.removesuffix("s") for word in name.split()]
     if classes and {*classes} <= {*CLASSES}:  # several, as in "voiced stops", must all hold
         return [own for own in existing if all(_is_in_class(own, each) for each in classes)]
-    return [
-        own
-        for own in existing
-        if own in (normal_form(value), as_phone(value), name if name in (PAUSE, UNKNOWN) else None)
-    ]
+    meant = (normal_form(value), as_phone(value), name if name in (PAUSE, UNKNOWN) else None)
+    return [own for own in existing if own in meant]
 
 
 def as_conditions(where: Where | None) -> dict[str, Any]:

@@ -55,12 +55,8 @@ def separator_of(text: str) -> str:
     return next(separator for separator, count in counts.items() if count >= 0.7 * max(counts.values()))
 
 
-def read_cells(path: Path) -> pd.DataFrame:
-    """Return all filled rows and columns of a table as stripped strings, indexed by line number."""
-    return cells_in(read_text(path), path)
-
-
 def cells_in(text: str, path: Path) -> pd.DataFrame:
+    """Return all filled rows and columns of a table as stripped strings, indexed by line number."""
     text = unicodedata.normalize("NFC", text)
     try:
         reader = _split(text, separator := separator_of(text[:5_000_000]))
@@ -122,9 +118,10 @@ def label_column(names: Sequence[str]) -> int:
     return next((folded.index(name) for name in LABEL_NAMES if name in folded), int(folded[0] == "speaker"))
 
 
-def refuse_empty(column: pd.Series, name: str, path: Path) -> None:
+def refuse_empty(cells: pd.DataFrame, path: Path) -> None:
     Faults(
         f"{path}, line {line}: the {name} cell is empty. Fill it in, or delete the row if it holds totals or units."
+        for name, column in cells.items()
         for line in column.index[column == ""]
     ).raise_any()
 
@@ -138,7 +135,7 @@ def read_columns(
     keep_others: bool = False,
 ) -> pd.DataFrame:
     """Read columns by name, in any order and letter case. `required` gives further accepted names for each."""
-    cells = read_cells(path)
+    cells = cells_in(read_text(path), path)
     own_name = {other: name for name, others in required.items() for other in others}
     missing = list(required)
     for line, row in cells.head(50).iterrows():
@@ -153,10 +150,6 @@ def read_columns(
     else:
         raise InputError(f"{path}: no column is named {some(missing)}. The header needs: {', '.join(required)}.")
     table = with_header(cells.loc[line:], path)
-    named, faults = [name for name in (*required, *optional) if name in table], Faults()
-    table = table[named + [name for name in table if keep_others and name and name not in named]]
-    for name in sorted({*named} - {*may_be_empty}):
-        with faults.collect():
-            refuse_empty(table[name], name, path)
-    faults.raise_any()
-    return table
+    named = [name for name in (*required, *optional) if name in table]
+    refuse_empty(table[sorted({*named} - {*may_be_empty})], path)
+    return table[named + [name for name in table if keep_others and name and name not in named]]

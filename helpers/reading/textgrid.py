@@ -29,7 +29,12 @@ class Tier(NamedTuple):
     intervals: list[Interval]
 
 
-def _interval_tiers(text: str, path: Path) -> list[Tier]:
+def read_textgrid(path: Path) -> list[Tier]:
+    """Return the interval tiers, numbered as in Praat. Point tiers are left out."""
+    try:
+        text = read_text(path)
+    except InputError as error:
+        raise InputError(f"{error} In Praat, a binary TextGrid is converted by Save as text file.") from None
     tokens = deque(found for found in _TOKEN.finditer(text) if found.lastindex)
 
     def value(token: re.Match[str] | None, kind: type) -> Any:
@@ -64,21 +69,12 @@ def _interval_tiers(text: str, path: Path) -> list[Tier]:
     return [tier for tier, kinds in zip(tiers, fields, strict=True) if len(kinds) == 3]
 
 
-def read_textgrid(path: Path) -> list[Tier]:
-    """The interval tiers, numbered as in Praat. Point tiers are left out."""
-    try:
-        text = read_text(path)
-    except InputError as error:
-        raise InputError(f"{error} In Praat, a binary TextGrid is converted by Save as text file.") from None
-    return _interval_tiers(text, path)
-
-
 def _as_names(wanted: TierNames) -> list[str]:
     written = [str(name) for name in ([wanted] if isinstance(wanted, str | int) else wanted or [])]
     return list(dict.fromkeys([*written, *(part.strip() for name in written for part in name.split(","))]))
 
 
-def _named(tiers: list[Tier], wanted: str | None, usual: str = _PHONES) -> list[tuple[Tier, str]]:
+def tiers_named(tiers: list[Tier], wanted: str | None, usual: str = _PHONES) -> list[tuple[Tier, str]]:
     """Return the tiers of that name or number, or by default those with a `usual` name, each with its speaker."""
     if exact := [tier for tier in tiers if wanted in (str(tier.number), tier.name)]:
         return [(tier, (re.fullmatch(_OF_SPEAKER.format(usual), tier.name) or ["", ""])[1] or "") for tier in exact]
@@ -86,14 +82,10 @@ def _named(tiers: list[Tier], wanted: str | None, usual: str = _PHONES) -> list[
     return [(tier, hit[1] or "") for tier in tiers if (hit := re.fullmatch(pattern, tier.name.strip()))]
 
 
-def has_phone_tier(tiers: list[Tier]) -> bool:
-    return bool(_named(tiers, None))
-
-
 def phone_tiers(tiers: list[Tier], wanted: TierNames, path: Path) -> dict[str, Tier]:
     """Each speaker's phone tier, by the first wanted name that fits. Speakers are named as in ``Ann - phones``."""
     names = _as_names(wanted)
-    found = next(filter(None, (_named(tiers, name) for name in names)), []) if names else _named(tiers, None)
+    found = next(filter(None, (tiers_named(tiers, name) for name in names)), []) if names else tiers_named(tiers, None)
     speakers = [speaker for _, speaker in found]
     if found and len(set(speakers)) == len(found) and (all(speakers) or len(found) == 1):
         return {speaker: tier for tier, speaker in found}
@@ -110,5 +102,5 @@ def phone_tiers(tiers: list[Tier], wanted: TierNames, path: Path) -> dict[str, T
 
 def word_tiers(tiers: list[Tier], wanted: TierNames) -> dict[str, Tier]:
     """Return each speaker's tier of words: by the first wanted name that fits, or else by a usual one."""
-    found = next(filter(None, (_named(tiers, name, _WORDS) for name in [*_as_names(wanted), None])), [])
+    found = next(filter(None, (tiers_named(tiers, name, _WORDS) for name in [*_as_names(wanted), None])), [])
     return {speaker: tier for tier, speaker in reversed(found)}

@@ -11,17 +11,12 @@ OUTRUN = "after the audio ends"
 LONG = 60  # seconds. A shorter recording that its labels outrun is more likely the wrong one than a cut one
 
 
-def _longest_tail(audio: Audio, source: Path) -> float:
-    """How far labels may outrun the audio, in seconds. Some of Buckeye's do as it is distributed."""
-    if source.suffix.casefold() == ".phones":
-        return audio.duration / 3
-    return audio.duration / 10 if audio.duration >= LONG else 0
-
-
 def within_audio(found: list[Token], recording: str, audio: Audio, source: Path, skipped: Skipped) -> list[Token]:
     """The tokens without a short tail that the audio lacks. A longer one is a wrong unit or a wrong pairing."""
     last = max(token.end for token in found)
-    if last > audio.duration + ROUNDING + _longest_tail(audio, source):
+    is_buckeye = source.suffix.casefold() == ".phones"  # some of its labels outrun the audio as it is distributed
+    allowed_share = 1 / 3 if is_buckeye else 1 / 10 if audio.duration >= LONG else 0
+    if last > audio.duration * (1 + allowed_share) + ROUNDING:
         raise InputError(
             f"{source}: the labels run to {last:.3f} s, but {audio.path.name} lasts {audio.duration:.3f} s. "
             "Check that they belong together, that the audio is whole, and the unit of the times."

@@ -6,15 +6,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from helpers.analysis.origins import frequent_means
 from helpers.errors import InputError
-from helpers.reading import alphabets, context, dimensions, recognition, selection, vector_files
+from helpers.reading import alphabets, context, dimensions, key_columns, recognition, selection, tables, vector_files
 from helpers.reading.column_names import IPA_NAME
 from helpers.reading.metadata import UNLISTED, with_metadata
+from helpers.reading.numbers import checked, parse_numbers, typed
 from helpers.reading.segments import NOT_CHOSEN, Skipped
-from helpers.totals import Totals
+from helpers.totals import UNKNOWN, Totals
 
 
 class Table(NamedTuple):
@@ -31,12 +33,47 @@ class Table(NamedTuple):
         speakers, phones = self.labels.speaker[values.index], self.labels.phone[values.index]
         values = dimensions.varying(values, self.path, self.skipped)
         if not self.is_of_tokens:  # a table of means stays one, even where labels such as a1 and a2 are one phone
-            values, speakers, phones = (
-                values.groupby(phones).mean(),
-                speakers.groupby(phones).first(),
-                sorted({*phones}),
-            )
+            values, speakers = values.groupby(phones).mean(), speakers.groupby(phones).first()
+            phones = values.index
         return Totals.of(values, speakers, phones)
+
+
+def _read_columns(
+    path: Path,
+    columns: Sequence[str],
+    speaker: Sequence[str],
+    recognise: key_columns.Recognise,
+    conditions: set[str],
+    skipped: Skipped,
+) -> tuple[pd.Series, pd.Series, pd.DataFrame, pd.DataFrame]:
+    """Return the labels, the speakers, the measures and the other columns. Those in `conditions` are no measures."""
+    cells = vector_files.from_npz(path, skipped) if path.suffix.casefold() == ".npz" else vector_files.from_text(path)
+    names, parsed = list(cells.columns), parse_numbers(cells)
+    is_numeric = np.isfinite(parsed).sum() >= np.isinf(parsed).sum()
+    is_ours = {"source", "input", "phone", "label", "speaker"} <= {*names}  # the tokens.csv of a build
+    at = names.index("phone") if is_ours else key_columns.phone_column(cells, is_numeric, recognise, path)
+    labels = cells.iloc[:, at].rename("ipa" if is_ours else names[at])
+    who = dimensions.listed(speaker, cells.columns, path) or key_columns.speaker_columns(cells, labels, path)
+    tables.refuse_empty(cells[who].assign(label=labels), path)
+    if "" in names[at + 1 :] and (stray := cells.iloc[:, names.index("", at + 1)] != "").any():
+        raise InputError(f"{path}, line {stray.idxmax()}: has more cells than the header. Name every column.")
+    speakers = tables.one_spelling(key_columns.joined(cells[who]) if who else pd.Series(UNKNOWN, cells.index))
+    further = [name for name in names if name not in ("", names[at]) and [name.casefold(), *who] != ["speaker", name]]
+
+    if used := dimensions.listed(columns, cells.columns, path):
+        used = [name for name in further if name in used and name not in who]
+        skipped.update((dimensions.NOT_LISTED, name) for name in further if name not in (*used, *who))
+    else:
+        row_numbers = [name for name in names[:at] if name and dimensions.counts_up(parsed[name].to_numpy())]
+        excluded = conditions | {*map(str.casefold, [*who, *row_numbers])} | ({"release"} if is_ours else set())
+        numeric = [name for name in further if is_numeric[name] and name.casefold() not in excluded]
+        skipped.update((dimensions.NOT_A_MEASURE, name) for name in further if name not in (*numeric, *who))
+        texts = cells[[name for name in further if not is_numeric[name]]].assign(label=labels, speaker=speakers)
+        used = dimensions.measures_among(parsed[numeric], texts, path, skipped)
+    values = checked(cells[used], parsed[used], path, may_be_missing=not labels.is_unique)
+    values = values if is_ours or labels.is_unique else dimensions.without_codes(values, skipped)
+    others = {name: typed(cells[name]) for name in further if name not in values}
+    return labels, speakers, values, pd.DataFrame(others, cells.index)
 
 
 def read_table(
@@ -57,11 +94,7 @@ def read_table(
         is_ipa = IPA_NAME.search(str(column.name))
         return recognition.choose(column, path, alphabet, alphabets.load("ipa") if is_ipa else likely)
 
-    if path.suffix.casefold() == ".npz":
-        rows = vector_files.from_npz(path, columns, skipped)
-    else:
-        rows = vector_files.from_text(path, columns, _as_list(speaker), recognise, skipped, conditions)
-    written, speakers, values, others = rows
+    written, speakers, values, others = _read_columns(path, columns, _as_list(speaker), recognise, conditions, skipped)
     chosen = recognise(written)
     readings = {label: chosen.read(label) for label in written.unique()}
     phones = written.map({label: reading[0] if reading else "" for label, reading in readings.items()})

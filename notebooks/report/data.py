@@ -26,6 +26,7 @@ from helpers.analysis.feature_systems import paper_contrasts
 from helpers.analysis.minimal_pairs import in_inventory, without_references
 from helpers.analysis.significance import MIN_SPEAKERS
 from helpers.errors import InputError, some
+from helpers.reading.audio import RATE
 from helpers.reading.columns import as_plain_text
 from helpers.site import page, plots_speech, privacy, report_page
 from helpers.site.report_page import place
@@ -118,9 +119,9 @@ if corpus:
     The corpus has {minutes:,.1f} minutes of audio in {page.counted(len(corpus.audio), "recording")}. The median token
     lasts {1000 * segments.duration.median():,.0f} ms.
     """)
-    if corpus.narrowband:
+    if narrowband := sum(audio.rate < RATE for audio in corpus.audio.values()):
         page.say(f"""
-        **The sampling rate is below 16 kHz in {page.counted(len(corpus.narrowband), "recording")}.** Their highest
+        **The sampling rate is below 16 kHz in {page.counted(narrowband, "recording")}.** Their highest
         bands are empty, which weakens fricatives and makes them unlike recordings of full bandwidth.
         """)
     averaged = segments.recording[segments.channel == 0].unique()
