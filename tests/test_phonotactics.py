@@ -146,15 +146,14 @@ def text_with_rare_long_consonants(seed, long_ones_follow=""):
 def test_frequency_alone_gives_no_finding_and_a_rule_still_does(tmp_path):
     rows = "".join(f"long,{phone}ː,{phone}\n" for phone in "ptkmnsl")
     (pairs := tmp_path / "pairs.csv").write_text(f"contrast,first,second\n{rows}", encoding="utf-8")
-
-    def results(*arguments):
-        text = saved(tmp_path, text_with_rare_long_consonants(*arguments))
-        return alignment_of(transcripts=text, contrasts=pairs, embedding_size=5, permutations=999)
-
-    null = results(0).set_index("representation")
+    text = saved(tmp_path, text_with_rare_long_consonants(0))
+    null = alignment_of(transcripts=text, contrasts=pairs, embedding_size=5, permutations=999).set_index(
+        "representation"
+    )
     assert set(null.verdict) == {"not above chance"} and "frequency alone" in null.note["phonotactic-pmi"]
     # Frequency alone already gives over 0.9, which leaves a rule little room.
-    ruled = pd.concat(results(seed, "a") for seed in range(5)).query("representation == 'phonotactic-pmi'")
+    models = (helpers.phonotactic_vectors(text_with_rare_long_consonants(seed, "a"), runs=1) for seed in range(5))
+    ruled = pd.concat(helpers.alignment(own["phonotactic-pmi"], helpers.read_contrasts(pairs), 999) for own in models)
     assert (ruled.verdict == "above chance").sum() >= 3 and (ruled.excess > 0).all()
 
 

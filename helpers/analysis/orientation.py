@@ -4,6 +4,7 @@ Only features may settle that order. Choosing it by the vectors would make any c
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -127,8 +128,17 @@ def as_table(oriented: Oriented, inventory: Sequence[str]) -> pd.DataFrame:
     return attach(oriented.contrasts, "choice", (oriented, set(inventory)))
 
 
+@lru_cache(128)
+def _from_the_chart(inventory: tuple[str, ...]) -> Oriented:
+    """Return the chart's pairs. Several models of one language have the same phones, so they are found only once."""
+    return for_inventory(inventory, None, None)
+
+
 def chosen_pairs(inventory: Sequence[str], contrasts: pd.DataFrame | None, features: Features = None) -> Oriented:
     """Return the pairs that a caller asks for. Those of an unchanged table from `as_table` are checked already."""
+    if contrasts is None and features is None:
+        oriented = _from_the_chart(tuple(inventory))
+        return oriented._replace(contrasts=oriented.contrasts.copy())  # the caller may change it
     if isinstance(contrasts, pd.DataFrame) and features is None and (choice := attached(contrasts, "choice")):
         oriented, known = choice
         if contrasts.equals(oriented.contrasts) and known.issuperset(inventory):

@@ -64,6 +64,10 @@ class Ratios:
         return None  # a lexicon has no speakers
 
 
+def _scrambled_factors(counts: list[pd.DataFrame], size: int, seed: int) -> list[np.ndarray]:
+    return [phonotactics.factors_of(each, size) for each in phonotactics.scrambles(counts, SCRAMBLES, seed)]
+
+
 @dataclass(frozen=True)
 class Factors(Ratios):
     """A few factors of the log-ratios. They and the neural model take the reliability of the adjacent counts."""
@@ -75,15 +79,14 @@ class Factors(Ratios):
         (left2, right2), (left1, right1) = (self.neighbours.sides(name, self.modelled) for name in (SECOND, NEXT))
         return [table.drop(columns=EDGE) for table in (left2, left1, right1, right2)]
 
-    def _factors(self, counts: np.ndarray) -> pd.DataFrame:
-        vectors = pd.DataFrame(phonotactics.factors_of(counts, self.size), pd.Index(self.modelled, name="phone"))
-        return totals.only(vectors, self.kept)
-
     def table(self) -> pd.DataFrame:
-        return self._factors(np.array(self._counts()))
+        factors = phonotactics.factors_of(np.array(self._counts()), self.size)
+        return totals.only(pd.DataFrame(factors, pd.Index(self.modelled, name="phone")), self.kept)
 
     def scrambled(self, seed: int) -> list[pd.DataFrame]:
-        return list(map(self._factors, phonotactics.scrambles(self._counts(), SCRAMBLES, seed)))
+        index = pd.Index(self.modelled, name="phone")
+        rows, versions = index.isin(self.kept), cached(_scrambled_factors, self._counts(), self.size, seed)
+        return [pd.DataFrame(factors[rows], index[rows]) for factors in versions]
 
 
 @dataclass(frozen=True)
