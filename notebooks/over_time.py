@@ -25,7 +25,7 @@ min_tokens = None  # The fewest tokens that a phone needs: from 1, or None for 5
 seed = 0  # For every random choice: a whole number from 0
 
 # %% tags=["remove-cell"]
-from helpers.analysis.time_course import POINTS
+from helpers.analysis.time_points import POINTS
 from helpers.site import notebook, page, plots_time
 
 notebook.start(

@@ -156,7 +156,8 @@ def test_a_lexicon(tmp_path, pages_of):
     assert re.search(r"\(lexicon-tier\): back \(0\.\d\d\)", pages["index"]) and "the IPA chart" in pages["data"]
 
 
-def test_contrasts_alone_are_applied_to_the_open_data(tmp_path, pages_of):
+def test_contrasts_alone_are_applied_to_the_open_data(tmp_path, pages_of, empty_cache, monkeypatch):
+    monkeypatch.setattr("helpers.measuring.neural.TOLERANCE", 1e-3)  # nothing here reads the neural model's scores
     (tmp_path / "c.csv").write_text("contrast,first,second\ntense,i,ɪ\ntense,u,ʊ\ntense,eɪ,ɛ\n", encoding="utf-8")
     pages = pages_of(contrasts="c.csv", max_tokens=600, assignments=0, embedding_size=2, permutations=19)
     assert all(name in pages["index"] for name in ("LibriSpeech", "AMI", "EmoDB", "seeded sample"))

@@ -18,6 +18,7 @@ from sklearn.model_selection import GroupKFold, StratifiedKFold
 from helpers import parallel
 from helpers.analysis import ranking, significance
 from helpers.analysis.c45 import C45Classifier
+from helpers.analysis.classes import USUAL, classes_of, why_untestable
 from helpers.analysis.feature_systems import Targets
 from helpers.analysis.svm import LinearSVM
 from helpers.totals import count_known
@@ -32,7 +33,6 @@ CLASSIFIERS: dict[str, Any] = {
 RESULTS = ["accuracy", "balanced_accuracy", "majority", "ci_low", "ci_high", "balanced_low", "balanced_high"]
 DIAGNOSTICS = ["train_accuracy", "leaves", "stability"]
 ALL = 10**9  # measures, however many there are
-USUAL = 15
 Fold = tuple[np.ndarray, np.ndarray]
 
 
@@ -59,23 +59,6 @@ class Fit:
     predicted: np.ndarray
     train_accuracy: float
     leaves: float
-
-
-def classes_of(tokens: pd.DataFrame, classes: Mapping[str, bool]) -> tuple[np.ndarray, np.ndarray]:
-    """Return the rows of the tokens that take part in a feature's test, and their class."""
-    phones = tokens.index.get_level_values("phone")
-    rows = np.flatnonzero(phones.isin(list(classes)))
-    return rows, phones[rows].isin([phone for phone, has in classes.items() if has])
-
-
-def why_untestable(y: np.ndarray, folds: int) -> str:
-    if not len(y):
-        return "not testable: no token has a value for it"
-    if y.all() or not y.any():
-        return "not testable: all tokens are in one class"
-    if (fewest := min(y.sum(), (~y).sum())) < folds:
-        return f"not testable: one class has {fewest} tokens, fewer than the {folds} folds"
-    return ""
 
 
 def make_folds(index: pd.Index, y: np.ndarray, split: str, folds: int, seed: int) -> list[Fold]:

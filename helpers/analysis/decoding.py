@@ -4,16 +4,8 @@ import numpy as np
 import pandas as pd
 
 from helpers import parallel
-from helpers.analysis.classification import (
-    WEIGHTED,
-    Fold,
-    Grid,
-    accuracies,
-    fit_fold,
-    held_out_predictions,
-    make_folds,
-    why_untestable,
-)
+from helpers.analysis.classes import why_untestable
+from helpers.analysis.classification import WEIGHTED, Fold, Grid, accuracies, fit_fold, held_out_predictions, make_folds
 from helpers.analysis.minimal_pairs import Pair, pairs_of
 from helpers.analysis.orientation import chosen_pairs
 from helpers.analysis.token_checks import as_tokens, checked

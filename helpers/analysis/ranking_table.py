@@ -5,7 +5,8 @@ import pandas as pd
 
 from helpers import parallel
 from helpers.analysis import ranking
-from helpers.analysis.classification import classes_of, filled, why_untestable
+from helpers.analysis.classes import classes_of, why_untestable
+from helpers.analysis.classification import filled
 from helpers.analysis.feature_systems import Targets
 from helpers.wording import measure_name
 

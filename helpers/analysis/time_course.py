@@ -1,74 +1,31 @@
 """Stops and diphthongs, followed through time. Explained in the chapter "When is a feature heard?"."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from helpers import chart, parallel
-from helpers.analysis import chart_contrasts
-from helpers.analysis.classification import (
-    Fold,
-    accuracies,
-    classes_of,
-    make_folds,
-    means_over_speakers,
-    why_untestable,
-)
-from helpers.analysis.feature_systems import Targets
+from helpers import parallel
+from helpers.analysis.classes import classes_of, why_untestable
+from helpers.analysis.classification import Fold, accuracies, make_folds, means_over_speakers
 from helpers.analysis.freps import Scaling
 from helpers.analysis.own_vectors import alignment
 from helpers.analysis.scores import ALIGNMENT_COLUMNS, in_family
+from helpers.analysis.time_points import (
+    FEWEST_TOKENS,
+    MIDPOINT,
+    POINTS,
+    SHUFFLED,
+    TOGETHER,
+    WITH_DURATION,
+    contrasts,
+    targets,
+)
 from helpers.analysis.token_checks import as_tokens, checked
 from helpers.errors import InputError, check_whole, some
-from helpers.phones import is_stop
 from helpers.totals import count_known, only, scaling_set
 
-# Where the measures are taken: a share of the segment, and seconds from there.
-POINTS = {
-    "20 ms before": (0, -0.02),
-    "20%": (0.2, 0),
-    "50%": (0.5, 0),
-    "80%": (0.8, 0),
-    "end": (1, 0),
-    "20 ms after": (1, 0.02),
-}
-MIDPOINT, WITH_DURATION, TOGETHER, SHUFFLED = "50%", "50% and duration", "all", "all, shuffled"
-GLIDES = ("front diphthong", "back diphthong")
-FEWEST_TOKENS = 30  # in each class
 SHRINKAGE = 0.01  # of the covariance of the z-scored measures, towards the identity
-
-
-def glide_pairs(phones: Collection[str]) -> dict[str, list[tuple[str, str]]]:
-    return {name: pairs for name, pairs in chart_contrasts.all_pairs(phones).items() if name in GLIDES and pairs}
-
-
-def phones_in_motion(phones: Collection[str]) -> list[str]:
-    """The stops; and the diphthongs, with the steady vowels that they start from."""
-    vowels = {phone for pairs in glide_pairs(phones).values() for pair in pairs for phone in pair}
-    return [phone for phone in phones if is_stop(phone) or phone in vowels]
-
-
-def contrasts(phones: Collection[str]) -> pd.DataFrame:
-    pairs = chart_contrasts.all_pairs(list(filter(is_stop, phones))) | glide_pairs(phones)
-    return chart_contrasts.as_table({name: own for name, own in pairs.items() if len(own) > 1})
-
-
-def targets(phones: Collection[str]) -> Targets:
-    """For stops, each place against the others and the chart's other classes. For diphthongs, their pairs."""
-    stops = chart.describe_inventory(filter(is_stop, phones))
-    places = {each.place for each in stops.values()}
-    by_place = {
-        place: {phone: each.place == place for phone, each in stops.items()}
-        for place in ("labial", "coronal", "dorsal")
-        if {place} < places
-    }
-    others = {name: sides for name, sides in chart_contrasts.classes(stops).items() if "-" not in name}
-    found = {("stops", name): sides for name, sides in (others | by_place).items()}
-    glides = glide_pairs(phones).items()
-    return found | {
-        ("vowels", name): {phone: phone == pair[0] for pair in pairs for phone in pair} for name, pairs in glides
-    }
 
 
 def measures_at(tokens: pd.DataFrame, point: str) -> pd.DataFrame:

@@ -14,7 +14,8 @@ import pandas as pd
 
 from helpers import parallel
 from helpers.analysis import significance
-from helpers.analysis.classification import accuracies, classes_of, filled, why_untestable
+from helpers.analysis.classes import classes_of, why_untestable
+from helpers.analysis.classification import accuracies, filled
 from helpers.analysis.feature_systems import Targets
 
 BEST = 15

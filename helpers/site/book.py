@@ -27,7 +27,7 @@ from helpers.study.dataset import Dataset
 from helpers.study.from_parameters import datasets_of
 from helpers.study.inputs import CORPUS
 
-_SLOWEST = ("languages", "uncertainty", "controls", "words", "groups", "classification", "redundancy")
+_SLOWEST = "languages uncertainty controls words groups classification redundancy decodable held_out".split()
 _ORDER_OF_ROWS = ("reproduction", "alignment", "words", "layers")  # in a file that several add to. The others follow
 
 

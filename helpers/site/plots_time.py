@@ -1,4 +1,4 @@
-"""Plots over the points in time of `time_course.POINTS`."""
+"""Plots over the points in time of `time_points.POINTS`."""
 
 from collections.abc import Iterable
 
@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from helpers.analysis.significance import ABOVE
-from helpers.analysis.time_course import POINTS, TOGETHER
+from helpers.analysis.time_points import POINTS, TOGETHER
 from helpers.site.plots import legend, panels
 from helpers.site.style import BAND, CLASSIFIERS, GREY, colour
 

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from helpers import parallel
-from helpers.analysis import time_course
-from helpers.analysis.classification import classes_of, why_untestable
+from helpers.analysis import time_points
+from helpers.analysis.classes import classes_of, why_untestable
 from helpers.analysis.origins import Means
 from helpers.analysis.spaces import Vectors
 from helpers.analysis.token_checks import with_speaker_and_text
@@ -110,7 +110,7 @@ class Dataset:
             "sample": Recipe(asdict(bank), self._sample),
             "measures": Recipe({}, lambda: cached(recipes.token_table, self.corpus, p.max_tokens, p.seed)),
             "cues": Recipe({}, lambda: cached(recipes.cue_table, self.corpus, p.max_tokens, p.seed)),
-            "time": Recipe({}, lambda: cached(recipes.over_time, self.corpus, self._in_motion, time_course.POINTS)),
+            "time": Recipe({}, lambda: cached(recipes.over_time, self.corpus, self._in_motion, time_points.POINTS)),
             "windows": Recipe({"boundaries": False}, partial(self._windows, False)),
             "windows-boundaries": Recipe({"boundaries": True}, partial(self._windows, True)),
             "lexicon": Recipe({}, self.inputs.lexicon or (lambda: None)),
@@ -347,7 +347,7 @@ class Dataset:
 
     @property
     def _in_motion(self) -> list[str]:
-        return time_course.phones_in_motion(scaling_set(self.inventories[CORPUS].counts))
+        return time_points.phones_in_motion(scaling_set(self.inventories[CORPUS].counts))
 
     @cached_property
     def has_time_course(self) -> bool:
@@ -361,9 +361,9 @@ class Dataset:
         )
         tasks = (
             classes_of(phones.set_index("phone"), sides)[1]
-            for sides in time_course.targets(phones.phone.unique()).values()
+            for sides in time_points.targets(phones.phone.unique()).values()
         )
-        return any(not why_untestable(y, max(self.parameters.folds, time_course.FEWEST_TOKENS)) for y in tasks)
+        return any(not why_untestable(y, max(self.parameters.folds, time_points.FEWEST_TOKENS)) for y in tasks)
 
     @property
     def has_spectra(self) -> bool:

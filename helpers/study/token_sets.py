@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 import pandas as pd
 
-from helpers.analysis.classification import USUAL, why_untestable
+from helpers.analysis.classes import USUAL, why_untestable
 from helpers.analysis.feature_systems import Features, FeatureSystem, Targets
 from helpers.errors import InputError, some
 from helpers.measuring import acoustic, cues

@@ -26,7 +26,7 @@ seed = 0  # For every random choice
 
 # %% tags=["remove-cell"]
 from helpers.analysis.significance import ABOVE
-from helpers.analysis.time_course import MIDPOINT, POINTS, SHUFFLED, TOGETHER
+from helpers.analysis.time_points import MIDPOINT, POINTS, SHUFFLED, TOGETHER
 from helpers.site import notebook, page, plots_time, report_page
 
 report_page.start(

@@ -10,7 +10,8 @@ import pandas as pd
 
 import helpers
 from helpers.analysis import ranking
-from helpers.analysis.classification import CLASSIFIERS, PAPERS, classes_of, make_folds
+from helpers.analysis.classes import classes_of
+from helpers.analysis.classification import CLASSIFIERS, PAPERS, make_folds
 from tests.benchmarks import weka
 
 
