@@ -23,6 +23,7 @@ lint: .venv/test-installed
 	$(BIN)/pip install --quiet -c requirements.txt -e .
 	touch $@
 
-.venv/%-installed: .venv/installed
+.venv/%-installed: requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -c requirements.txt -e ".[$*]"
-	touch $@
+	touch .venv/installed $@

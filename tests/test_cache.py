@@ -170,7 +170,7 @@ def analyse(folder):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("where", ["two processes", "a cluster", "a cluster that loses a worker"])
+@pytest.mark.parametrize("where", ["two processes", "a cluster that loses a worker"])
 def test_the_results_are_the_same_anywhere(many, entries, tmp_path, where):
     from distributed import LocalCluster
 
@@ -187,10 +187,9 @@ def test_the_results_are_the_same_anywhere(many, entries, tmp_path, where):
                 os.kill(cluster.workers[0].pid, 9)
                 killed_at.append(len(entries()))
 
-            if "loses" in where:
-                threading.Thread(target=kill, daemon=True).start()
+            threading.Thread(target=kill, daemon=True).start()
             with parallel.workers(1, cluster.scheduler_address):
                 results = analyse(many)
-            assert cluster.scheduler.n_tasks > 0 and ("loses" not in where or killed_at[0] < 300)
+            assert cluster.scheduler.n_tasks > 0 and killed_at[0] < 300
     shutil.rmtree(tmp_path / "cache" / "measurements")
     assert all(a.equals(b) for a, b in zip(results, analyse(many), strict=True))

@@ -170,16 +170,20 @@ def test_transcripts_with_word_boundaries_yield_a_lexicon(tmp_path):
     assert lexicon.as_series().equals(Neighbours.of(words).as_series())
 
 
-@pytest.mark.parametrize("model", ["pmi", "factors"])
 @pytest.mark.parametrize("trials", [4, pytest.param(150, marks=pytest.mark.slow)])
-def test_rare_long_consonants_are_no_feature(tmp_path, model, trials):
-    with warnings.catch_warnings(action="ignore"):
-        paths = (saved(tmp_path, synthetic.words(2000, seed, long=0.08)) for seed in range(trials))
-        rows = pd.concat(helpers.alignment(helpers.lexicon_vectors(path, model), permutations=199) for path in paths)
-    rows = rows.dropna(subset="p_value")
+def test_rare_long_consonants_are_no_feature(tmp_path, trials):
+    tables = []
+    for seed in range(trials):
+        path = saved(tmp_path, synthetic.words(2000, seed, long=0.08))
+        for model in ("pmi", "factors"):
+            with warnings.catch_warnings(action="ignore"):
+                vectors = helpers.lexicon_vectors(path, model)
+            tables.append(helpers.alignment(vectors, permutations=199, shuffles=0).assign(model=model))
+    rows = pd.concat(tables, ignore_index=True).dropna(subset="p_value")
     length = rows[rows.contrast == "consonant length"]
-    print("rotations alone", (length.p_value <= 0.05).mean(), rates := passes_alone(rows).groupby(rows.contrast).mean())
-    assert (length.p_value <= 0.05).mean() >= 0.25 and rates.max() <= (0.07 if trials > 100 else 0.25)
+    print("rotations alone", fooled := (length.p_value <= 0.05).groupby(length.model).mean())
+    print("with scrambles", rates := passes_alone(rows).groupby([rows.model, rows.contrast]).mean())
+    assert fooled.min() >= 0.25 and rates.max() <= (0.07 if trials > 100 else 0.25)
     withdrawn = rows[(rows.p_holm <= 0.05) & (rows.verdict != "above chance")]
     assert withdrawn.note.str.startswith("frequency alone").all()
 

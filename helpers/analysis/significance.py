@@ -57,7 +57,10 @@ def holm(p_values: ArrayLike) -> np.ndarray:
 
 def holm_within(p: pd.Series, families: pd.Series | list[pd.Series]) -> pd.Series:
     """Return the p-values with Holm's correction applied to each family of tests on its own."""
-    return p.astype(float).groupby(families).transform(lambda own: holm(own.to_numpy()))
+    values, corrected = p.to_numpy(float), np.full(len(p), np.nan)
+    for rows in p.groupby(families).indices.values():
+        corrected[rows] = holm(values[rows])
+    return pd.Series(corrected, p.index, name=p.name)
 
 
 def _could_flip(p: pd.Series, counts: pd.Series, families: pd.Series) -> pd.Series:
