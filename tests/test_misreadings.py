@@ -146,6 +146,17 @@ def test_each_token_keeps_its_text(tmp_path):
     assert from_table(tmp_path, ",text", *rows).segments.text.tolist() == ["one", "one", "two", "one"]
 
 
+def test_the_text_on_a_row_of_words_is_no_sentence(tmp_path):
+    rows = ["0,0.3,ʃ,phones,one", "0.3,0.6,a,words,a", "0.3,0.6,a,phones,", "0.6,0.8,t,phones,"]
+    assert from_table(tmp_path, ",tier,text", *rows).segments.text.tolist() == ["one"] * 3
+
+
+def test_each_unreadable_file_of_words_is_counted(tmp_path):
+    files = {"sa1.wav": None, "sa1.phn": "0 4000 sh\n4000 8000 iy", "sa1.wrd": "she had"}
+    folder_of(tmp_path, {f"{who}/{name}": content for who in ("ann", "bob") for name, content in files.items()})
+    assert skipped(helpers.read_corpus(tmp_path)) == {"word file that cannot be read": 2}
+
+
 def test_a_cut_mp3_is_refused(tmp_path):
     folder_of(tmp_path, {"a.mp3": None, "a.TextGrid": GRID}, seconds=3)
     assert spans(read_corpus(tmp_path)) == PLAIN

@@ -115,7 +115,8 @@ def read_label_files(files: list[Path], rate: int, tier: Wanted, skipped: Skippe
     try:
         words = [word for file in word_files for word in _read_lines(file, rate, skipped) or []]
     except InputError:  # the phones are of use without them
-        words, skipped["word file that cannot be read", word_files[0].name] = [], 1
+        skipped["word file that cannot be read", word_files[0].name] += 1
+        words = []
     return {"": Labels(timed, [(start, end, word.rstrip(";")) for start, end, word in words], {})}
 
 
@@ -150,7 +151,7 @@ def read_segment_table(path: Path, tier: Wanted) -> pd.DataFrame:
         for line in table.index[table.end < table.start]
     ).raise_any()
     if "text" in table:  # an empty cell goes on with its speaker's text, or else with the recording's
-        table["text"] = table.text.replace("", None)
+        table["text"] = table.text.mask((table.text == "") | table.get(IS_WORD, False))
         for same in (list(table.filter(["recording", "speaker"])), ["recording"]):
             texts = table.sort_values("start").groupby(same).text
             table["text"] = texts.ffill().fillna(texts.transform("first"))
