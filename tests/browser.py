@@ -101,13 +101,12 @@ def _differs_from_its_csv(headings, address, n_rows):
     return [unquote(name) for name in saved.columns] != headings or len(saved) != n_rows
 
 
-def inspect_site(html, allowed=(), home=None, only=None):
+def inspect_site(html, allowed=(), home=None):
     """The faults, and each page's text. By default the site is opened from disk."""
     home, pages = home or f"{html.as_uri()}/", {}
     with phone(home) as (tab, faults):
         for path in sorted(html.rglob("*.html")):
-            is_wanted = path.stem in only if only else path.stem not in ("search", "genindex")
-            if is_wanted and "_static" not in path.parts:
+            if "_static" not in path.parts and path.stem not in ("search", "genindex"):
                 tab.goto(home + path.relative_to(html).as_posix())
                 tab.evaluate("() => window.MathJax?.startup?.promise")
                 tab.evaluate("() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")

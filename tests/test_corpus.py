@@ -52,7 +52,7 @@ def test_timit(tmp_path):
         "tɪk",
         "dʒɑtt",
     ]  # epi parts nothing
-    assert corpus.audio["TRAIN/DR1/FCJF0/SA1"].rate < 16_000
+    assert [name for name, audio in corpus.audio.items() if audio.rate < 16_000] == ["TRAIN/DR1/FCJF0/SA1"]
 
 
 def test_buckeye_gives_end_times(tmp_path):

@@ -29,10 +29,9 @@ def tab(home):
     assert faults == []
 
 
-def test_each_kind_of_page_is_sound_on_a_server_too(default_book):
-    only = ("index", "alignment", "measures", "data", "python", "glossary")
+def test_every_page_is_sound_on_a_server_too(default_book):
     with browser.served(default_book / "html") as address:
-        assert browser.inspect_site(default_book / "html", home=address, only=only)[0] == []
+        assert browser.inspect_site(default_book / "html", home=address)[0] == []
 
 
 def test_the_front_page_leads_to_a_citation_with_the_version(tab, home):
