@@ -55,7 +55,7 @@ def _in_bulk(content: bytes, path: Path) -> pd.DataFrame:
     header, first = _header_and_rows(tables.cells_in(text := b"".join(opening).decode(), path))
     names, places = tables.with_header(pd.concat([header, first]), path).columns, header.columns
     decimals = [at for at, name in zip(places[1:], names[1:], strict=True) if _has_decimals(name, first[at].to_numpy())]
-    if not decimals or len(opening) < OPENING:
+    if not decimals:
         raise ValueError("there is nothing to gain")
     file.seek(sum(map(len, opening[: first.index[0] - 1])))
     rows = pd.read_csv(
@@ -81,8 +81,9 @@ def _in_bulk(content: bytes, path: Path) -> pd.DataFrame:
 
 def from_text(path: Path) -> pd.DataFrame:
     content = unicodedata.normalize("NFC", tables.read_text(path)).encode()  # a string can take four times the memory
-    with suppress(ValueError, KeyError):  # reading cell by cell then copes with the table, or names its fault
-        return _in_bulk(content, path)
+    if content.count(b"\n") >= OPENING:
+        with suppress(ValueError, KeyError):  # reading cell by cell then copes with the table, or names its fault
+            return _in_bulk(content, path)
     return tables.with_header(pd.concat(_header_and_rows(tables.cells_in(content.decode(), path))), path)
 
 

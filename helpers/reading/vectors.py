@@ -38,7 +38,7 @@ class Table(NamedTuple):
         return Totals.of(values, speakers, phones)
 
 
-def _read_columns(
+def _read_parts(
     path: Path,
     columns: Sequence[str],
     speaker: Sequence[str],
@@ -58,7 +58,8 @@ def _read_columns(
     if "" in names[at + 1 :] and (stray := cells.iloc[:, names.index("", at + 1)] != "").any():
         raise InputError(f"{path}, line {stray.idxmax()}: has more cells than the header. Name every column.")
     speakers = tables.one_spelling(key_columns.joined(cells[who]) if who else pd.Series(UNKNOWN, cells.index))
-    further = [name for name in names if name not in ("", names[at]) and [name.casefold(), *who] != ["speaker", name]]
+    plain_speaker = who if len(who) == 1 and who[0].casefold() == "speaker" else []  # any other stays under its name
+    further = [name for name in names if name not in ("", names[at], *plain_speaker)]
 
     if used := dimensions.listed(columns, cells.columns, path):
         used = [name for name in further if name in used and name not in who]
@@ -94,7 +95,7 @@ def read_table(
         is_ipa = IPA_NAME.search(str(column.name))
         return recognition.choose(column, path, alphabet, alphabets.load("ipa") if is_ipa else likely)
 
-    written, speakers, values, others = _read_columns(path, columns, _as_list(speaker), recognise, conditions, skipped)
+    written, speakers, values, others = _read_parts(path, columns, _as_list(speaker), recognise, conditions, skipped)
     chosen = recognise(written)
     readings = {label: chosen.read(label) for label in written.unique()}
     phones = written.map({label: reading[0] if reading else "" for label, reading in readings.items()})

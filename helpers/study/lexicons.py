@@ -79,14 +79,14 @@ class Factors(Ratios):
         (left2, right2), (left1, right1) = (self.neighbours.sides(name, self.modelled) for name in (SECOND, NEXT))
         return [table.drop(columns=EDGE) for table in (left2, left1, right1, right2)]
 
-    def table(self) -> pd.DataFrame:
-        factors = phonotactics.factors_of(np.array(self._counts()), self.size)
+    def _as_table(self, factors: np.ndarray) -> pd.DataFrame:
         return totals.only(pd.DataFrame(factors, pd.Index(self.modelled, name="phone")), self.kept)
 
+    def table(self) -> pd.DataFrame:
+        return self._as_table(phonotactics.factors_of(np.array(self._counts()), self.size))
+
     def scrambled(self, seed: int) -> list[pd.DataFrame]:
-        index = pd.Index(self.modelled, name="phone")
-        rows, versions = index.isin(self.kept), cached(_scrambled_factors, self._counts(), self.size, seed)
-        return [pd.DataFrame(factors[rows], index[rows]) for factors in versions]
+        return list(map(self._as_table, cached(_scrambled_factors, self._counts(), self.size, seed)))
 
 
 @dataclass(frozen=True)
